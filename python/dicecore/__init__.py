@@ -1,0 +1,59 @@
+"""A fast, exact engine for dice games: see `dicecore.yatzy` and `dicecore.dropdead`.
+
+>>> from dicecore import DiceStream
+>>> DiceStream(seed=42).roll(0)
+(1, 4, 4, 4, 3)
+"""
+
+from typing import TYPE_CHECKING
+
+from ._core import VERSION as _VERSION
+from ._core import instruction_set, instruction_sets
+from ._errors import (
+    AmbiguousInputError,
+    DiceError,
+    IllegalMoveError,
+    InvalidCardError,
+    InvalidDiceError,
+    InvalidRulesError,
+    InvalidSaveError,
+    UnreadableInputError,
+)
+from ._lazy import lazy_exports
+from ._stream import DiceStream
+
+if TYPE_CHECKING:
+    from . import dropdead, yatzy
+    from ._audit import Audit, ChiSquare, audit
+    from ._distribution import Distribution, Matchup
+else:
+    __getattr__, __dir__ = lazy_exports(
+        __name__,
+        dropdead=["dropdead"],
+        yatzy=["yatzy"],
+        _audit=["Audit", "ChiSquare", "audit"],
+        _distribution=["Distribution", "Matchup"],
+    )
+
+__version__: str = _VERSION
+
+__all__ = [
+    "AmbiguousInputError",
+    "Audit",
+    "ChiSquare",
+    "DiceError",
+    "DiceStream",
+    "Distribution",
+    "IllegalMoveError",
+    "InvalidCardError",
+    "InvalidDiceError",
+    "InvalidRulesError",
+    "InvalidSaveError",
+    "Matchup",
+    "UnreadableInputError",
+    "audit",
+    "dropdead",
+    "instruction_set",
+    "instruction_sets",
+    "yatzy",
+]

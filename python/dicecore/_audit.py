@@ -1,0 +1,122 @@
+"""Statistical tests of a source of dice."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+import numpy as np
+
+from ._checks import DICE, FACES, Progress, whole
+from ._errors import InvalidDiceError
+from ._statistics import chi_square_tail
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+MIN_ROLLS = 10_000
+MAX_ROLLS = 10**11
+# Fair dice fail each test this often in each direction.
+SIGNIFICANCE = 1e-6
+
+_SIDES = len(FACES)
+_OUTCOMES = _SIDES**DICE
+_SLICE = 2**18
+
+
+class RollSource(Protocol):
+    """Anything that gives rolls as `DiceStream` does."""
+
+    def rolls(self, count: int, start: int) -> NDArray[np.uint8]:
+        """A `(count, 5)` array of faces."""
+
+
+class ChiSquare(NamedTuple):
+    """One chi-square test, with its degrees of freedom."""
+
+    name: str
+    statistic: float
+    freedom: int
+    p_value: float
+
+    @property
+    def passed(self) -> bool:
+        """Whether the counts are neither too uneven nor, over many cells, too even for chance."""
+        too_even = self.freedom > _SIDES and self.p_value > 1 - SIGNIFICANCE
+        return self.p_value >= SIGNIFICANCE and not too_even
+
+
+@dataclass(frozen=True)
+class Audit:
+    """What `audit` found. Rolls are numbered from 0, and a mean is that of one die."""
+
+    rolls: int
+    faces: tuple[int, ...]
+    even_mean: float
+    odd_mean: float
+    five_alike: int
+    five_alike_expected: float
+    tests: tuple[ChiSquare, ...]
+
+    @property
+    def passed(self) -> bool:
+        """Whether every test passed."""
+        return all(test.passed for test in self.tests)
+
+
+def audit(stream: RollSource, rolls: int = 2_000_000, *, progress: Progress | None = None) -> Audit:
+    """Tests the first rolls of a `DiceStream`, or of anything else with its `rolls` method."""
+    rolls = whole("rolls", rolls, MIN_ROLLS, MAX_ROLLS)
+    # Both by the parity of the roll's number, or of the first roll's in a pair.
+    outcomes = np.zeros((2, _OUTCOMES), np.int64)
+    pairs = np.zeros((2, DICE, _SIDES**2), np.int64)
+    last = np.empty((0, DICE), np.int32)
+    for start in range(0, rolls, _SLICE):
+        digits = _digits(stream, min(_SLICE, rolls - start), start)
+        numbers = digits @ _SIDES ** np.arange(DICE)
+        joined = np.concatenate([last, digits])
+        successive = joined[:-1] * _SIDES + joined[1:]
+        for parity in (0, 1):
+            outcomes[parity] += np.bincount(numbers[parity::2], minlength=_OUTCOMES)
+            for die, column in enumerate(successive[(parity + len(last)) % 2 :: 2].T):
+                pairs[parity, die] += np.bincount(column, minlength=_SIDES**2)
+        last = digits[-1:]
+        if progress:
+            progress((start + len(digits)) / rolls)
+    return _report(rolls, outcomes, pairs)
+
+
+def _digits(stream: RollSource, count: int, start: int) -> NDArray[np.int32]:
+    faces = np.asarray(stream.rolls(count, start=start))
+    if faces.shape != (count, DICE) or faces.min() < 1 or faces.max() > _SIDES:
+        raise InvalidDiceError(f"the source must give {count} rolls of {DICE} faces from 1 to 6")
+    return faces.astype(np.int32) - 1
+
+
+def _report(rolls: int, outcomes: NDArray[np.int64], pairs: NDArray[np.int64]) -> Audit:
+    dice = np.indices([_SIDES] * DICE).reshape(DICE, -1) + 1
+    shown = np.stack([(dice == face).sum(axis=0) for face in FACES], axis=1)
+    faces = outcomes @ shown
+    even_mean, odd_mean = (faces @ FACES / faces.sum(axis=1)).tolist()
+    return Audit(
+        rolls=rolls,
+        faces=tuple(faces.sum(axis=0).tolist()),
+        even_mean=even_mean,
+        odd_mean=odd_mean,
+        five_alike=int(outcomes[:, shown.max(axis=1) == DICE].sum()),
+        five_alike_expected=rolls * _SIDES / _OUTCOMES,
+        tests=(
+            _uniformity("faces", faces.sum(axis=0, keepdims=True)),
+            _uniformity("outcomes", outcomes.sum(axis=0, keepdims=True)),
+            _uniformity("successive, even to odd", pairs[0]),
+            _uniformity("successive, odd to even", pairs[1]),
+        ),
+    )
+
+
+def _uniformity(name: str, counts: NDArray[np.int64]) -> ChiSquare:
+    """Tests that each row of counts is spread evenly."""
+    expected = counts.mean(axis=1, keepdims=True)
+    statistic = float(((counts - expected) ** 2 / expected).sum())
+    freedom = counts.size - len(counts)
+    return ChiSquare(name, statistic, freedom, chi_square_tail(statistic, freedom))

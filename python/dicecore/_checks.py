@@ -1,0 +1,74 @@
+"""Checks of the arguments that every part of the package takes."""
+
+import operator
+import os
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import SupportsIndex, TypeAlias
+
+from ._errors import DiceError, InvalidDiceError
+from ._text import brief, counted
+
+DICE = 5
+FACES = (1, 2, 3, 4, 5, 6)
+MAX_THREADS = 1024
+
+Dice: TypeAlias = tuple[int, ...]
+DiceLike: TypeAlias = Iterable[SupportsIndex]
+Progress: TypeAlias = Callable[[float], object]
+Job: TypeAlias = tuple[int, Progress | None]
+
+_FACE_SET = frozenset(FACES)
+_PLAIN_INT = frozenset({int})
+
+
+def _integer(value: object) -> int | None:
+    # numpy 1's bool has `__index__` too, and is no subclass of Python's.
+    if type(value).__name__ in ("bool", "bool_"):
+        return None
+    try:
+        return operator.index(value)  # type: ignore[arg-type]
+    except TypeError:
+        return None
+
+
+def whole(name: str, value: object, low: int, high: int, error: type[DiceError] = DiceError) -> int:
+    """`value` as an int from `low` to `high`. Bools and floats are refused."""
+    number = value if type(value) is int else _integer(value)
+    if number is None or not low <= number <= high:
+        all_ones = high > 2**32 and high & (high + 1) == 0
+        top = f"2^{high.bit_length()} - 1" if all_ones else f"{high:,}"
+        raise error(f"{name} must be a whole number from {low:,} to {top}, not {brief(value)}")
+    return number
+
+
+def flag(name: str, value: object, error: type[DiceError] = DiceError) -> bool:
+    """`value`, which must be a real bool: the text "no" would count as true."""
+    if not isinstance(value, bool):
+        raise error(f"{name} must be true or false, not {brief(value)}")
+    return value
+
+
+def check_dice(dice: DiceLike, count: int = DICE, *, or_fewer: bool = False) -> Dice:
+    """The faces as a tuple of ints, in the order given."""
+    try:
+        faces = tuple(islice(dice, count + 1))
+    except TypeError:
+        raise InvalidDiceError(f"dice must be a sequence of faces, not {brief(dice)}") from None
+    if len(faces) > count or (len(faces) < count and not or_fewer):
+        wanted = ("at most " if or_fewer else "") + counted(count, "die", "dice")
+        given = len(dice) if isinstance(dice, tuple | list) else len(faces)
+        raise InvalidDiceError(f"expected {wanted}, not {given}")
+    if _PLAIN_INT.issuperset(map(type, faces)) and _FACE_SET.issuperset(faces):
+        return faces  # type: ignore[return-value]
+    return tuple(whole("a die", face, 1, FACES[-1], InvalidDiceError) for face in faces)
+
+
+def job(threads: int | None = None, progress: Progress | None = None) -> Job:
+    """How the native module is to run a long call."""
+    if threads is None:
+        affinity = getattr(os, "sched_getaffinity", None)
+        threads = min(len(affinity(0)) if affinity else os.cpu_count() or 1, MAX_THREADS)
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function of the share done, not {brief(progress)}")
+    return whole("threads", threads, 1, MAX_THREADS), progress

@@ -1,0 +1,129 @@
+"""The native module. It is private: arguments are checked by the Python that calls it."""
+
+from collections.abc import Callable, Sequence
+from typing import Self, TypeAlias, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+__all__ = [
+    "VERSION",
+    "Champion",
+    "Chase",
+    "Level",
+    "Rules",
+    "Solution",
+    "deal",
+    "evaluate",
+    "fill_rolls",
+    "instruction_set",
+    "instruction_sets",
+    "play_actions",
+    "play_match",
+    "roll",
+    "simulate",
+    "simulate_drop_dead",
+]
+
+# The threads, and what to tell the share done. A call that takes one releases the GIL.
+_Job: TypeAlias = tuple[int, Callable[[float], object] | None]
+# A card's filled rows as bits, its upper total, whether it is armed, and its total.
+_State: TypeAlias = tuple[int, int, bool, int]
+# Each move's code, worth and loss, best first. Keeps count up from 0 and rows down from 255.
+_Ranking: TypeAlias = list[tuple[int, float, float]]
+# One row for each position: filled rows, upper total, armed, rolls left, rolls made, five dice.
+_Records: TypeAlias = NDArray[np.uint16]
+
+VERSION: str
+
+def instruction_sets() -> list[str]:
+    """The instruction sets that this CPU can run, fastest first."""
+
+def instruction_set() -> str:
+    """The instruction set in use: the fastest, unless `DICECORE_ISA` names another."""
+
+def roll(seed: bytes, game: int, number: int) -> bytes: ...
+def fill_rolls(seed: bytes, game: int, start: int, out: NDArray[np.uint8], job: _Job) -> None: ...
+def simulate_drop_dead(
+    tables: tuple[int, Sequence[bool], Sequence[tuple[int, bool, int]]],
+    seed: bytes,
+    start: int,
+    scores: NDArray[np.int32],
+    job: _Job,
+) -> None: ...
+
+@final
+class Rules:
+    def __new__(cls, tables: object) -> Self:
+        """Takes a `yatzy._native.Tables`."""
+
+@final
+class Solution:
+    def __new__(cls, rules: Rules, job: _Job) -> Self: ...
+    def to_come(self, state: _State) -> float: ...
+
+@final
+class Level:
+    def __new__(
+        cls, solution: Solution, weight: float, habit: tuple[Sequence[int], Sequence[int]] | None
+    ) -> Self: ...
+    def rank(self, state: _State, dice: Sequence[int], rolls_left: int) -> _Ranking: ...
+    def choose(self, state: _State, dice: Sequence[int], rolls_left: int) -> int: ...
+    def distribution(
+        self, rules: Rules, job: _Job
+    ) -> tuple[list[float], list[float], float, float]:
+        """The chance of each total, the rows' means, the bonus's chance and the extras' mean."""
+
+@final
+class Chase:
+    def __new__(cls, solution: Solution, target: int, root: _State, job: _Job) -> Self: ...
+    def covers(self, state: _State) -> bool: ...
+    def probability(self, state: _State) -> float: ...
+    def rank(self, state: _State, dice: Sequence[int], rolls_left: int) -> _Ranking: ...
+
+@final
+class Champion:
+    def __new__(cls, solution: Solution, job: _Job) -> Self: ...
+    def rank(
+        self, state: _State, dice: Sequence[int], rolls_left: int, rival: _State
+    ) -> _Ranking: ...
+
+def simulate(
+    rules: Rules,
+    level: Level,
+    seed: bytes,
+    start: int,
+    totals: NDArray[np.int32],
+    judged: tuple[Level, NDArray[np.float64]] | None,
+    job: _Job,
+) -> None: ...
+def play_match(
+    rules: Rules,
+    players: Sequence[Level | Champion],
+    seed: bytes,
+    start: int,
+    count: int,
+    job: _Job,
+) -> tuple[int, int, int]:
+    """The first player's wins, draws and losses."""
+
+def evaluate(
+    level: Level,
+    records: _Records,
+    worths: NDArray[np.float64],
+    legal: NDArray[np.bool_],
+    best: NDArray[np.uint8],
+    job: _Job,
+) -> None: ...
+def deal(rules: Rules, seed: bytes, games: NDArray[np.uint64], records: _Records) -> None:
+    """Sets each record to its game's first decision."""
+
+def play_actions(
+    rules: Rules,
+    seed: bytes,
+    games: NDArray[np.uint64],
+    records: _Records,
+    actions: NDArray[np.uint8],
+    gains: NDArray[np.float64],
+) -> None:
+    """Plays one action in each game. An illegal one changes nothing and gains 0."""

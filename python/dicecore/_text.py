@@ -1,0 +1,61 @@
+"""Users' text: making it safe to show, and comparing it as people mean it."""
+
+import reprlib
+import unicodedata
+from collections.abc import Iterable
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = _BRIEF.maxother = _BRIEF.maxlong = 40
+_BRIEF.maxtuple = _BRIEF.maxlist = 12
+_BRIEF.maxlevel = 2
+
+
+def plain(text: str) -> str:
+    """The text with every control or invisible character spelt out as an escape."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def brief(value: object) -> str:
+    """A short, safe `repr` for a message."""
+    try:
+        return plain(_BRIEF.repr(value))
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return "a huge number"
+
+
+def fold(name: str) -> str:
+    """A name without its letter case, spacing and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """The items as in a sentence: `a, b and c`."""
+    *rest, final = [str(item) for item in items] or ["none"]
+    return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """`1 roll`, `2 rolls`."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def spaced(faces: Iterable[int]) -> str:
+    """`3 3 5`."""
+    return " ".join(map(str, faces))
+
+
+def nearest(name: object, known: Iterable[str]) -> str | None:
+    """The known name that `name` is most likely a slip for, if any."""
+    from difflib import get_close_matches
+
+    by_folded = {fold(candidate): candidate for candidate in known}
+    matches = get_close_matches(fold(name[:80]), by_folded, n=1) if isinstance(name, str) else []
+    return by_folded[matches[0]] if matches else None
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+    """The message for a name that is not known, with the nearest match or else all of them."""
+    known = list(known)
+    guess = nearest(name, known)
+    advice = f"did you mean {guess}?" if guess else f"choose from {listed(known, 'or')}"
+    return f"unknown {kind} {brief(name)}; {advice}"

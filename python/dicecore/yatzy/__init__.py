@@ -1,0 +1,80 @@
+"""Yatzy: the rules, the game, the computer's levels and exact analysis.
+
+>>> from dicecore import yatzy
+>>> yatzy.solve().advise(yatzy.Card(), (1, 1, 6, 6, 6), rolls_left=2)[0].move
+Keep(faces=(6, 6, 6))
+"""
+
+from typing import TYPE_CHECKING
+
+from .._lazy import lazy_exports
+from ._card import Card, score
+from ._files import load_card, load_rules
+from ._levels import Level, Player, advise_win, computer
+from ._moves import Advice, Chance, Keep, Move, Write
+from ._position import Position
+from ._presets import Joker
+from ._rows import Row
+from ._rules import PRESETS, Rules
+from ._solver import Solver, solve
+from ._target import Chase, solve_target
+
+if TYPE_CHECKING:
+    from ._batch import Evaluation, action_move, position_arrays
+    from ._distribution import LevelDistribution, distribution
+    from ._game import Game
+    from ._odds import RowOdds, odds
+    from ._review import Decision, Luck, Review, review
+    from ._simulate import MatchResult, Simulation, match, resembles, simulate
+else:
+    __getattr__, __dir__ = lazy_exports(
+        __name__,
+        _batch=["Evaluation", "action_move", "position_arrays"],
+        _distribution=["LevelDistribution", "distribution"],
+        _game=["Game"],
+        _odds=["RowOdds", "odds"],
+        _review=["Decision", "Luck", "Review", "review"],
+        _simulate=["MatchResult", "Simulation", "match", "resembles", "simulate"],
+    )
+
+__all__ = [
+    "PRESETS",
+    "Advice",
+    "Card",
+    "Chance",
+    "Chase",
+    "Decision",
+    "Evaluation",
+    "Game",
+    "Joker",
+    "Keep",
+    "Level",
+    "LevelDistribution",
+    "Luck",
+    "MatchResult",
+    "Move",
+    "Player",
+    "Position",
+    "Review",
+    "Row",
+    "RowOdds",
+    "Rules",
+    "Simulation",
+    "Solver",
+    "Write",
+    "action_move",
+    "advise_win",
+    "computer",
+    "distribution",
+    "load_card",
+    "load_rules",
+    "match",
+    "odds",
+    "position_arrays",
+    "resembles",
+    "review",
+    "score",
+    "simulate",
+    "solve",
+    "solve_target",
+]

@@ -1,0 +1,125 @@
+"""The computer's levels."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from typing import Protocol
+
+from .. import _core
+from .._checks import DICE, Job, job
+from .._documents import known_name
+from .._errors import DiceError
+from .._text import brief
+from ._moves import Chance, Move
+from ._native import FIRST_ROW_CODE, Recent, moves_by_code, row_bits, solution
+from ._position import Position
+from ._rows import KEEPS, ROLLS
+from ._rules import Rules
+
+
+class Level(StrEnum):
+    """The levels, weakest first."""
+
+    BEGINNER = "beginner"
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+    EXPERT = "expert"
+    CHAMPION = "champion"
+
+
+# Below Expert, a level plays for a turn's points plus this share of what the card is worth
+# afterwards in a game with no upper bonus.
+_FORESIGHT = {Level.BEGINNER: 0.0, Level.EASY: 0.0, Level.MEDIUM: 0.4, Level.HARD: 0.82}
+
+_CHAMPIONS = Recent[_core.Champion](1)
+
+
+class Player(Protocol):
+    """Anything that can choose a move."""
+
+    def choose(self, position: Position, /) -> Move:
+        """The move to make, once the dice have been rolled."""
+
+
+@dataclass(frozen=True, slots=True)
+class Computer:
+    """A level as a player, under whatever rules the position has."""
+
+    level: Level
+
+    def choose(self, position: Position, /) -> Move:
+        """The move that this level makes."""
+        _check_position(position)
+        if self.level is Level.CHAMPION and len(position.cards) > 1:
+            return advise_win(position)[0].move
+        level = native_level(self.level, position.rules, job())
+        code = level.choose(position.card._state, position.dice, position.rolls_left)
+        return moves_by_code(position.rules)[code]
+
+    def __repr__(self) -> str:
+        return f"computer({self.level.value!r})"
+
+
+def computer(level: str = Level.EXPERT) -> Computer:
+    """The player for a level: beginner, easy, medium, hard, expert or champion."""
+    return Computer(as_level(level))
+
+
+def advise_win(position: Position) -> list[Chance]:
+    """Champion's advice: every legal move with its chance of winning, best first.
+
+    The chance is against the rival with the best expected total, and a draw counts half. It is
+    exact in the game's last turn; before that it supposes that both go on as Expert.
+    """
+    _check_position(position)
+    rivals = [card._state for index, card in enumerate(position.cards) if index != position.player]
+    if not rivals:
+        raise DiceError("there is nobody to beat in a game for one")
+    solved = solution(position.rules, job())
+    rival = max(rivals, key=lambda state: state.total + solved.to_come(state))
+    champion = native_champion(position.rules, job())
+    ranking = champion.rank(position.card._state, position.dice, position.rolls_left, rival)
+    moves = moves_by_code(position.rules)
+    return [Chance(moves[code], min(chance, 1.0)) for code, chance, _ in ranking]
+
+
+def as_level(level: str) -> Level:
+    """The level of that name."""
+    return Level(known_name("level", level, Level, DiceError))
+
+
+def native_level(level: Level, rules: Rules, job: Job) -> _core.Level:
+    """A level as it plays alone."""
+    if level not in _FORESIGHT:
+        return _core.Level(solution(rules, job), 1.0, None)
+    habit = _beginners_habit(rules) if level is Level.BEGINNER else None
+    return _core.Level(solution(_without_bonus(rules), job), _FORESIGHT[level], habit)
+
+
+def native_champion(rules: Rules, job: Job) -> _core.Champion:
+    """Champion's tables, which are large, so only those of the last rules are kept."""
+    return _CHAMPIONS.get(rules, lambda: _core.Champion(solution(rules, job), job))
+
+
+def _check_position(position: Position) -> None:
+    if not isinstance(position, Position):
+        raise TypeError(f"expected a Position, such as game.position, not {brief(position)}")
+    position._check_rolled()
+
+
+@lru_cache(maxsize=16)
+def _without_bonus(rules: Rules) -> Rules:
+    return Rules.from_dict(rules.to_dict() | {"bonus": 0})
+
+
+@lru_cache(maxsize=16)
+def _beginners_habit(rules: Rules) -> tuple[bytes, list[int]]:
+    """For each roll: keep the most common face, but stop for an open house or straight."""
+    shapes = [row for row, scoring in rules._scoring.items() if scoring.is_shape]
+    keeps, stops = [], []
+    for dice in ROLLS:
+        count, face = max((dice.count(face), face) for face in dice)
+        keeps.append(KEEPS.index((face,) * count) if count < DICE else FIRST_ROW_CODE)
+        stops.append(row_bits(rules, (row for row in shapes if rules._points(row, dice))))
+    return bytes(keeps), stops

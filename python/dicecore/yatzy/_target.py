@@ -1,0 +1,87 @@
+"""Best play for reaching a total."""
+
+from .. import _core
+from .._checks import DiceLike, Progress, job, whole
+from ._card import Card, State, check_card
+from ._moves import Chance
+from ._native import moves_by_code, solution
+from ._rules import Rules, RulesLike, as_rules
+from ._solver import check_decision
+
+MAX_TARGET = 50_000
+
+
+class Chase:
+    """The play that gives the best chance of a total of at least `target`.
+
+    The first question solves all that can follow its card, and no more. Later questions reuse
+    that table if it covers their card, as it does every card later in the same game.
+    """
+
+    def __init__(
+        self,
+        target: int,
+        rules: RulesLike = "standard",
+        threads: int | None = None,
+        *,
+        progress: Progress | None = None,
+    ) -> None:
+        self._target = whole("target", target, 0, MAX_TARGET)
+        self._rules = as_rules(rules)
+        self._job = job(threads, progress)
+        self._table: _core.Chase | None = None
+
+    @property
+    def target(self) -> int:
+        """The total to reach."""
+        return self._target
+
+    @property
+    def rules(self) -> Rules:
+        """The rules in force."""
+        return self._rules
+
+    def probability(self, card: Card | None = None) -> float:
+        """The best chance from a card between turns, or from an empty one."""
+        state = check_card(Card(rules=self._rules) if card is None else card, self._rules)
+        return self._covering(state).probability(state)
+
+    def advise(self, card: Card, dice: DiceLike, rolls_left: int) -> list[Chance]:
+        """Every legal move with its chance, best first. Of equal chances, the best mean leads."""
+        decision = check_decision(self._rules, card, dice, rolls_left)
+        ranking = self._covering(card._state).rank(*decision)
+        expert = _core.Level(solution(self._rules, self._job), 1.0, None)
+        by_mean = {code: place for place, (code, _, _) in enumerate(expert.rank(*decision))}
+        tied = sum(loss == 0 for _, _, loss in ranking)
+        ranking[:tied] = sorted(
+            ((code, ranking[0][1], 0.0) for code, _, _ in ranking[:tied]),
+            key=lambda entry: by_mean[entry[0]],
+        )
+        moves = moves_by_code(self._rules)
+        return [Chance(moves[code], min(chance, 1.0)) for code, chance, _ in ranking]
+
+    def _covering(self, state: State) -> _core.Chase:
+        table = self._table
+        if table is None or not table.covers(state):
+            # The old table goes first, so that the two are never in memory together.
+            table = self._table = None
+            solved = solution(self._rules, (self._job[0], None))
+            table = self._table = _core.Chase(solved, self._target, state, self._job)
+        return table
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self._target, self._rules)
+
+    def __repr__(self) -> str:
+        return f"Chase({self._target}, {self._rules!r})"
+
+
+def solve_target(
+    target: int,
+    rules: RulesLike = "standard",
+    threads: int | None = None,
+    *,
+    progress: Progress | None = None,
+) -> Chase:
+    """The play for a total of at least `target`, solved exactly when it is first asked."""
+    return Chase(target, rules, threads, progress=progress)

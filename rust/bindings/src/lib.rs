@@ -1,0 +1,26 @@
+//! The private module `dicecore._core`: convert, release the GIL, call the core.
+//!
+//! `python/dicecore/_core.pyi` documents it. Python checks what users pass and allocates the
+//! arrays that results go into.
+
+mod dice;
+mod dropdead;
+mod run;
+mod yatzy;
+
+#[pyo3::pymodule]
+mod _core {
+    #[pymodule_export]
+    use crate::dice::{fill_rolls, roll};
+    #[pymodule_export]
+    use crate::dropdead::simulate_drop_dead;
+    #[pymodule_export]
+    use crate::run::{instruction_set, instruction_sets};
+    #[pymodule_export]
+    use crate::yatzy::{
+        Champion, Chase, Level, Rules, Solution, deal, evaluate, play_actions, play_match, simulate,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,197 @@
+//! Play for the chance of beating one rival.
+//!
+//! Each way of ending the turn is worth the chance of winning if both sides then go on as Expert,
+//! from the distributions of their points to come. The turn is searched exactly on those worths.
+
+use std::sync::Arc;
+
+use fearless_simd::{dispatch, f32x16, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::card::{Card, Seat};
+use super::curves::{Curve, Curves, FLANK, Sheet};
+use super::level::Level;
+use super::moves::{Choice, Decision};
+use super::plan::{Planner, Stage};
+use super::solver::Solution;
+use super::states::MAX_LANES;
+use super::turn::Turn;
+use crate::{Isa, Result, Runner};
+
+/// Cards in one thread's slice of the work.
+const SLICE: usize = 512;
+/// A curve is cut where it comes this close to 0 or 1, which bounds the table's size.
+const NEGLIGIBLE: f32 = 2e-5;
+/// The worth of one expected point. It settles ties, so that a game that is won or lost is played
+/// out as Expert would, and is too small to outweigh any difference in chance in a last turn.
+const POINT: f64 = 1e-11;
+
+/// The tables that Champion plays from.
+pub struct Champion {
+    pub(super) expert: Level,
+    /// Expert's points to come. Single precision halves the memory, and these are only estimates.
+    curves: Curves<f32>,
+}
+
+/// How a rival's final total falls: the weight of each total that would just beat it.
+#[derive(Default)]
+struct Rival {
+    first: i32,
+    weights: Vec<[f32; FLANK]>,
+}
+
+impl Champion {
+    /// Works out Expert's points to come from every card.
+    pub fn new(runner: &Runner, solution: Arc<Solution>) -> Result<Self> {
+        let Solution { rules, states, .. } = &*solution;
+        let mut champion =
+            Self { expert: Level::expert(solution.clone()), curves: Curves::new(states.len())? };
+        let mut done = 0;
+        for filled in (0..rules.row_count()).rev() {
+            let cards = states.layer(filled)?;
+            let sheets = dispatch!(runner.isa.level, simd => runner.part(done..done + cards.len(), states.len()).map_with(
+                cards.chunks(SLICE),
+                || Ok((Planner::new(simd, rules)?, Sheet::default())),
+                |(planner, sheet), cards| champion.draw_curves(simd, planner, sheet, cards),
+            ))?;
+            champion.curves.extend(sheets)?;
+            done += cards.len();
+        }
+        Ok(champion)
+    }
+
+    #[inline(always)]
+    fn curve(&self, card: Card) -> Curve<'_, f32> {
+        self.curves.get(self.expert.solution.states.number(card))
+    }
+
+    #[simd]
+    fn draw_curves<S: Simd>(
+        &self,
+        simd: S,
+        planner: &mut Planner<S>,
+        sheet: &mut Sheet<f32>,
+        cards: &[Card],
+    ) -> Result<Sheet<f32>> {
+        // Several vectors at a time, so that the additions do not wait on each other.
+        const TILE: usize = 4;
+        let rules = self.expert.rules();
+        let (mut onward, mut chances) = (Vec::new(), Vec::new());
+        for exits in self.expert.exits(planner, rules, cards)?.chunk_by(|a, b| a.from == b.from) {
+            let card = cards[exits[0].from as usize];
+            onward.clear();
+            onward.extend(exits.iter().map(|exit| {
+                let (after, gain) = card.after(rules, rules.endings[usize::from(exit.ending)]);
+                (self.curve(after).plus(gain), exit.chance as f32)
+            }));
+            let first = onward.iter().map(|(curve, _)| curve.window().start).min().unwrap_or(1);
+            chances.clear();
+            while chances.last().is_none_or(|&chance| chance >= NEGLIGIBLE) {
+                let points = first + chances.len() as i32;
+                let mut sums = [f32x16::splat(simd, 0.0); TILE];
+                for &(curve, chance) in &onward {
+                    for (index, sum) in sums.iter_mut().enumerate() {
+                        *sum +=
+                            f32x16::from_slice(simd, curve.from(points + (index * FLANK) as i32))
+                                * chance;
+                    }
+                }
+                for sum in sums {
+                    chances.extend(sum.as_slice());
+                }
+            }
+            let start = chances.partition_point(|&chance| chance > 1.0 - NEGLIGIBLE);
+            let len = chances[start..].partition_point(|&chance| chance >= NEGLIGIBLE);
+            sheet.push(
+                self.expert.solution.states.number(card),
+                first + start as i32,
+                &chances[start..][..len],
+            )?;
+        }
+        sheet.take()
+    }
+
+    /// Prices the turn for one seat and its rival in each lane.
+    #[simd]
+    fn price<S: Simd>(&self, simd: S, turn: &mut Turn<S>, seats: &[Seat], rivals: &[Seat]) {
+        let mut cards = [Card::default(); MAX_LANES];
+        let mut outlooks: [Rival; MAX_LANES] = Default::default();
+        for (lane, (seat, rival)) in seats.iter().zip(rivals).enumerate() {
+            cards[lane] = seat.card;
+            outlooks[lane] = Rival::new(simd, self.curve(rival.card).plus(rival.total));
+        }
+        turn.price_cards(
+            &cards[..seats.len()],
+            #[inline(always)]
+            |lane, after, gain| {
+                let mine = self.curve(after).plus(seats[lane].total).plus(gain);
+                outlooks[lane].beaten_by(simd, mine)
+                    + POINT * (f64::from(gain) + self.expert.solution.to_come(after))
+            },
+        );
+    }
+
+    /// Every legal move with its estimated chance of winning, best first. A draw counts half.
+    pub fn rank(
+        &self,
+        isa: Isa,
+        decision: &Decision,
+        total: u16,
+        rival: Seat,
+    ) -> Result<Vec<Choice>> {
+        self.expert.check(decision)?;
+        self.expert.solution.states.check(rival.card)?;
+        dispatch!(isa.level, simd => {
+            let mut turn = Turn::new(simd, self.expert.rules())?;
+            self.price(simd, &mut turn, &[Seat { card: decision.card, total }], &[rival]);
+            Ok(turn.ranking(decision))
+        })
+    }
+
+    /// Writes a plan for each seat, one after another.
+    pub(super) fn plan<S: Simd>(
+        &self,
+        simd: S,
+        planner: &mut Planner<S>,
+        seats: &[Seat],
+        rivals: &[Seat],
+        plans: &mut [Stage],
+    ) {
+        let lanes = S::f64s::LEN;
+        let blocks = seats.chunks(lanes).zip(rivals.chunks(lanes));
+        for ((seats, rivals), plans) in
+            blocks.zip(plans.chunks_mut(lanes * self.expert.rules().rolls))
+        {
+            self.price(simd, &mut planner.turn, seats, rivals);
+            planner.plan(simd, plans);
+        }
+    }
+}
+
+impl Rival {
+    /// Half of the chance of each total goes to matching it, and half to passing it.
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, curve: Curve<'_, f32>) -> Self {
+        let window = curve.window();
+        let mut weights = Vec::with_capacity(window.len() / FLANK + 2);
+        for total in (window.start - 1..=window.end).step_by(FLANK) {
+            let (below, above) = (curve.from(total - 1), curve.from(total + 1));
+            weights.push(
+                ((f32x16::from_slice(simd, below) - f32x16::from_slice(simd, above)) * 0.5)
+                    .to_array(),
+            );
+        }
+        Self { first: window.start - 1, weights }
+    }
+
+    #[inline(always)]
+    fn beaten_by<S: Simd>(&self, simd: S, mine: Curve<'_, f32>) -> f64 {
+        let mut sums = f32x16::splat(simd, 0.0);
+        for (index, weights) in self.weights.iter().enumerate() {
+            let reached = f32x16::from_slice(simd, mine.from(self.first + (index * FLANK) as i32));
+            sums += reached * f32x16::from_slice(simd, weights);
+        }
+        // A fixed width sums in one order on every instruction set.
+        f64::from(sums.reduce_sum()).max(0.0)
+    }
+}

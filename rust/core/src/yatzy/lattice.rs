@@ -1,0 +1,108 @@
+//! The passes over the multisets of dice that a turn is made of, a separate turn in each lane.
+//!
+//! They are unrolled, which turns every index into a constant offset and drops the bounds checks.
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+use seq_macro::seq;
+
+use super::multiset::{KEEPS, LARGER, ROLLS, SETS, SMALLER, WAYS};
+use crate::dice::{FACES, OUTCOMES};
+
+// `seq!` needs its ranges as literals.
+const _: () = assert!(KEEPS == 210 && SETS == 462);
+
+const ONE_FACE: f64 = 1.0 / FACES as f64;
+
+/// A vector for every keep and every roll.
+pub struct Lattice<S: Simd>([S::f64s; SETS]);
+
+impl<S: Simd> Lattice<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self([S::f64s::splat(simd, 0.0); SETS])
+    }
+
+    #[inline(always)]
+    pub fn keeps(&self) -> &[S::f64s] {
+        &self.0[..KEEPS]
+    }
+
+    #[inline(always)]
+    pub fn keeps_mut(&mut self) -> &mut [S::f64s] {
+        &mut self.0[..KEEPS]
+    }
+
+    #[inline(always)]
+    pub fn rolls(&self) -> &[S::f64s] {
+        &self.0[KEEPS..]
+    }
+
+    #[inline(always)]
+    pub fn rolls_mut(&mut self) -> &mut [S::f64s] {
+        &mut self.0[KEEPS..]
+    }
+
+    /// Sets each keep to the mean of the rolls that it can become.
+    #[simd]
+    pub fn average_down(&mut self, _: S) {
+        seq!(STEP in 1..=210 { self.average(KEEPS - STEP); });
+    }
+
+    /// Raises each set to the best of the keeps within it.
+    #[simd]
+    pub fn maximise_up(&mut self, _: S) {
+        seq!(SET in 1..462 { self.maximise(SET); });
+    }
+
+    /// Adds to each roll the chance of reaching it from the chances that the keeps hold.
+    #[simd]
+    pub fn spread_up(&mut self, _: S) {
+        seq!(SET in 1..462 { self.spread(SET); });
+    }
+
+    /// The mean of the rolls, weighted as a throw of all the dice.
+    #[inline(always)]
+    pub fn mean_roll(&self, simd: S) -> S::f64s {
+        // Separate sums keep the adder busy.
+        const SUMS: usize = 6;
+        const _: () = assert!(ROLLS.is_multiple_of(SUMS));
+        let mut sums = [S::f64s::splat(simd, 0.0); SUMS];
+        for (values, ways) in self.rolls().chunks_exact(SUMS).zip(WAYS.chunks_exact(SUMS)) {
+            for index in 0..SUMS {
+                sums[index] += values[index] * ways[index];
+            }
+        }
+        let [a, b, c, d, e, f] = sums;
+        ((a + b) + (c + d) + (e + f)) / OUTCOMES as f64
+    }
+
+    #[inline(always)]
+    fn average(&mut self, keep: usize) {
+        let [a, b, c, d, e, f] = LARGER[keep];
+        self.0[keep] = (self.pair(a, b) + self.pair(c, d) + self.pair(e, f)) * ONE_FACE;
+    }
+
+    #[inline(always)]
+    fn pair(&self, a: u16, b: u16) -> S::f64s {
+        self.0[usize::from(a)] + self.0[usize::from(b)]
+    }
+
+    #[inline(always)]
+    fn maximise(&mut self, set: usize) {
+        let mut best = self.0[set];
+        for index in 0..SMALLER[set].len {
+            best = best.max(self.0[usize::from(SMALLER[set].keeps[index])]);
+        }
+        self.0[set] = best;
+    }
+
+    #[inline(always)]
+    fn spread(&mut self, set: usize) {
+        let mut inflow = self.0[usize::from(SMALLER[set].keeps[0])];
+        for index in 1..SMALLER[set].len {
+            inflow += self.0[usize::from(SMALLER[set].keeps[index])];
+        }
+        self.0[set] += inflow * ONE_FACE;
+    }
+}

@@ -1,0 +1,186 @@
+//! The best chance of reaching a total. The lanes of a vector are the points still needed.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use fearless_simd::{dispatch, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::card::{Card, Seat};
+use super::curves::{Curve, Curves, FLANK, Sheet};
+use super::moves::{Choice, Decision};
+use super::rules::rows_in;
+use super::solver::Solution;
+use super::turn::Turn;
+use crate::error::ensure;
+use crate::{Isa, Result, Runner, memory};
+
+/// Cards in one thread's slice of the work.
+const SLICE: usize = 128;
+
+/// The lowest and highest total that a card can be reached with.
+#[derive(Clone, Copy)]
+struct Totals {
+    low: u16,
+    high: u16,
+}
+
+const UNREACHED: Totals = Totals { low: u16::MAX, high: 0 };
+
+/// The play for a target, solved for all that can follow one card.
+pub struct Chase {
+    solution: Arc<Solution>,
+    target: u16,
+    totals: Vec<Totals>,
+    curves: Curves<f64>,
+}
+
+impl Chase {
+    /// Solves what is left of the game from `root`.
+    pub fn new(runner: &Runner, solution: Arc<Solution>, target: u16, root: Seat) -> Result<Self> {
+        solution.states.check(root.card)?;
+        let cards = solution.states.len();
+        let mut chase = Self {
+            solution,
+            target,
+            totals: memory::filled(cards, UNREACHED)?,
+            curves: Curves::new(cards)?,
+        };
+        let layers = chase.explore(runner, root)?;
+
+        let work =
+            |layer: &[Card]| layer.iter().map(|&card| chase.needs(card).count() + 2 * FLANK).sum();
+        let sizes: Vec<usize> = layers.iter().map(|layer| work(layer)).collect();
+        let (mut done, total) = (0, sizes.iter().sum::<usize>());
+        memory::check_table(total.saturating_mul(size_of::<f64>()))?;
+        for (layer, size) in layers.iter().zip(sizes).rev() {
+            let sheets = dispatch!(runner.isa.level, simd => runner.part(done..done + size, total).map_with(
+                layer.chunks(SLICE),
+                || Turn::new(simd, &chase.solution.rules),
+                |turn, cards| chase.solve_cards(simd, turn, cards),
+            ))?;
+            chase.curves.extend(sheets)?;
+            done += size;
+        }
+        Ok(chase)
+    }
+
+    /// Lists the unfinished cards that can follow `root`, by turn, and notes their totals.
+    fn explore(&mut self, runner: &Runner, root: Seat) -> Result<Vec<Vec<Card>>> {
+        let Solution { rules, states, .. } = &*self.solution;
+        let mut numbers = vec![states.number(root.card)];
+        self.totals[numbers[0]] = Totals { low: root.total, high: root.total };
+        let mut layers = Vec::new();
+        for _ in rows_in(root.card.open(rules)) {
+            runner.report(0, 1)?;
+            numbers.sort_unstable();
+            let layer = memory::collect(numbers.drain(..).map(|number| states.card(number)))?;
+            for &card in &layer {
+                let Totals { low, high } = self.totals[states.number(card)];
+                for row in rows_in(card.open(rules)) {
+                    for &ending in &rules.endings[rules.rows[row].endings.clone()] {
+                        let (after, gain) = card.after(rules, ending);
+                        let totals = &mut self.totals[states.number(after)];
+                        if totals.low > totals.high {
+                            memory::push(&mut numbers, states.number(after))?;
+                        }
+                        totals.low = totals.low.min(low.saturating_add(gain));
+                        totals.high = totals.high.max(high.saturating_add(gain));
+                    }
+                }
+            }
+            layers.push(layer);
+        }
+        Ok(layers)
+    }
+
+    /// The points that may be needed at a card and that are neither certain nor out of reach.
+    fn needs(&self, card: Card) -> RangeInclusive<i32> {
+        let Totals { low, high } = self.totals[self.solution.states.number(card)];
+        self.need(high).max(1)..=self.need(low).min(card.most_to_come(&self.solution.rules).into())
+    }
+
+    fn need(&self, total: u16) -> i32 {
+        i32::from(self.target) - i32::from(total)
+    }
+
+    #[inline(always)]
+    fn curve(&self, card: Card) -> Curve<'_, f64> {
+        self.curves.get(self.solution.states.number(card))
+    }
+
+    #[simd]
+    fn solve_cards<S: Simd>(
+        &self,
+        simd: S,
+        turn: &mut Turn<S>,
+        cards: &[Card],
+    ) -> Result<Sheet<f64>> {
+        let (rules, lanes) = (turn.rules, S::f64s::LEN);
+        let mut sheet = Sheet::with_capacity(
+            cards.len(),
+            cards.iter().map(|&card| self.needs(card).count()).sum(),
+        )?;
+        let (mut onward, mut chances) = (Vec::new(), Vec::new());
+        for &card in cards {
+            let (open, needs) = (card.open(rules), self.needs(card));
+            onward.clear();
+            for row in rows_in(open) {
+                onward.extend(rules.endings[rules.rows[row].endings.clone()].iter().map(
+                    |&ending| {
+                        let (after, gain) = card.after(rules, ending);
+                        self.curve(after).plus(gain)
+                    },
+                ));
+            }
+            chances.clear();
+            for need in needs.clone().step_by(lanes) {
+                let mut curves = 0..;
+                turn.price(
+                    open,
+                    #[inline(always)]
+                    |_| {
+                        S::f64s::from_slice(
+                            simd,
+                            &onward[curves.next().unwrap_or(0)].from(need)[..lanes],
+                        )
+                    },
+                );
+                chances.extend(turn.expected().min(1.0).as_slice());
+            }
+            chances.truncate(needs.clone().count());
+            // With nothing to store, the step from ones to zeros must still fall in the right place.
+            let first = if needs.is_empty() { 1 } else { *needs.start() };
+            sheet.push(self.solution.states.number(card), first, &chances)?;
+        }
+        Ok(sheet)
+    }
+
+    /// Whether `seat` is among those solved.
+    pub fn covers(&self, seat: Seat) -> bool {
+        self.solution.states.check(seat.card).is_ok() && {
+            let Totals { low, high } = self.totals[self.solution.states.number(seat.card)];
+            (low..=high).contains(&seat.total)
+        }
+    }
+
+    /// The best chance of reaching the target.
+    pub fn probability(&self, seat: Seat) -> Result<f64> {
+        ensure!(self.covers(seat), "that card cannot follow the one that was solved");
+        Ok(self.curve(seat.card).at(self.need(seat.total)))
+    }
+
+    /// Every legal move with its chance of reaching the target, best first.
+    pub fn rank(&self, isa: Isa, decision: &Decision, total: u16) -> Result<Vec<Choice>> {
+        ensure!(
+            self.covers(Seat { card: decision.card, total }),
+            "that card cannot follow the one that was solved"
+        );
+        decision.check(&self.solution.rules)?;
+        dispatch!(isa.level, simd => {
+            let mut turn = Turn::new(simd, &self.solution.rules)?;
+            turn.price_cards(&[decision.card], |_, after, gain| self.curve(after).plus(gain).at(self.need(total)));
+            Ok(turn.ranking(decision))
+        })
+    }
+}
