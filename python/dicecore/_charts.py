@@ -31,8 +31,9 @@ def histogram(pmf: NDArray[np.float64], scores: range, width: int, beside: Array
 
     def shares(values: ArrayLike, weights: ArrayLike | None = None) -> NDArray[np.float64]:
         bars = np.clip((np.asarray(values) - starts[0]) // step, 0, len(starts) - 1)
-        sums = np.bincount(bars, weights, len(starts))
-        return np.divide(sums, sums.sum())
+        sums = np.bincount(bars, weights, len(starts)).astype(np.float64)
+        sums /= sums.sum()
+        return sums
 
     columns = {"exact": shares(np.arange(len(pmf)), pmf)}
     if beside is not None:

@@ -20,6 +20,8 @@ FORMAT = 1
 MAX_NAME = 64
 MAX_SAVE_BYTES = 128 * 2**20
 
+# Where the console notes who its players are. A game itself ignores it.
+CONSOLE_KEY = "console"
 _COMMON_KEYS = ("format", "kind", "players", "seed", "game", "commitment", "final", "totals")
 
 
@@ -55,7 +57,7 @@ class BaseGame(ABC):
     @property
     def commitment(self) -> str | None:
         """The hash that fixes the dice in advance; None with real dice."""
-        return self._stream and self._stream.commitment
+        return self._stream.commitment if self._stream else None
 
     @property
     def final(self) -> bool:
@@ -85,20 +87,24 @@ class BaseGame(ABC):
         if not self.over:
             raise IllegalMoveError("the seed stays secret until the game is over")
         self._final = True
-        return self._stream and self._stream.seed
+        return self._stream.seed if self._stream else None
 
     def to_json(self) -> str:
         """The game as it stands. It holds the seed, so keep it from the players until the end."""
+        return self._to_json({})
+
+    def _to_json(self, extras: Table) -> str:
         head = {
             "format": FORMAT,
             "kind": self._KIND,
             "players": self._players,
             **self._setup(),
-            "seed": self._stream and hex(self._stream.seed),
+            "seed": hex(self._stream.seed) if self._stream else None,
             "game": self._stream.game if self._stream else 0,
             "commitment": self.commitment,
             "final": self._final,
             "totals": self.totals,
+            **extras,
         }
         actions = ",\n".join(self._actions)
         return f'{json.dumps(head)[:-1]}, "actions": [\n{actions}\n]}}'
@@ -119,7 +125,9 @@ class BaseGame(ABC):
     def _replay(cls, save: Table) -> Self:
         if save.get("kind") != cls._KIND:
             raise DiceError(f"this is a game of {brief(save.get('kind'))}, not of {cls._KIND}")
-        expect_keys(save, (*_COMMON_KEYS, *cls._SETUP_KEYS, "actions"))
+        expect_keys(
+            {CONSOLE_KEY: None} | save, (CONSOLE_KEY, *_COMMON_KEYS, *cls._SETUP_KEYS, "actions")
+        )
         for key in ("players", "actions"):
             if not isinstance(save[key], list):
                 raise DiceError(f"{key} must be a list, not {brief(save[key])}")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from .._checks import Dice, whole
 from .._documents import known_keys, known_name, naming
@@ -78,12 +78,15 @@ def _is_row_name(name: str) -> bool:
 def _check_row(name: str, row: RowLike, preset: Mapping[str, Row]) -> CheckedRow:
     if callable(row):
         return _check_table([row(dice) for dice in ROLLS])
+    fields: Mapping[str, Any]
     if isinstance(row, Row):
-        row = row._asdict()
+        fields = row._asdict()
+    elif isinstance(row, Mapping):
+        fields = known_keys(row, Row._fields, InvalidRulesError)
     elif isinstance(row, Sequence) and not isinstance(row, str):
         return _check_table(row)
-    fields = known_keys(row, Row._fields, InvalidRulesError) if isinstance(row, Mapping) else None
-    fields = {"points": row} if fields is None else fields
+    else:
+        fields = {"points": row}
 
     if "pattern" in fields:
         pattern = known_name("pattern", fields["pattern"], PATTERNS, InvalidRulesError)

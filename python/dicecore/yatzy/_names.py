@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from .._errors import AmbiguousInputError, UnreadableInputError
-from .._text import brief, fold, listed, nearest, unknown
+from .._errors import UnreadableInputError
+from .._text import brief, fold, nearest, unknown
 from ._rules import Rules
 
-_FIVE_ALIKE = ("yatzy", "yahtzee", "yatzee", "yacht", "five of a kind", "5 of a kind", "5k", "y")
+_FIVE_ALIKE = ("yatzy", "yahtzee", "yatzee", "yacht", "five of a kind", "5 of a kind", "5k")
 _ALIASES = {
     "ones": ("aces", "1s", "one"),
     "twos": ("deuces", "2s", "two"),
@@ -48,15 +48,3 @@ def read_row(text: str, rules: Rules, *, others: Iterable[str] = ()) -> str:
         meant = known.get(guess, guess)
         raise UnreadableInputError(f"unknown row {brief(text)}; did you mean {meant}?")
     raise UnreadableInputError(unknown("row", text, rules.rows))
-
-
-def complete_row(text: str, rules: Rules) -> str | None:
-    """The row that a name, an alias or the start of a name stands for, if there is one."""
-    start, known = fold(text), spellings(rules)
-    if start in known or not start:
-        return known.get(start)
-    rows = [row for row in rules.rows if fold(row).startswith(start)]
-    rows = rows or list(dict.fromkeys(row for name, row in known.items() if name.startswith(start)))
-    if len(rows) > 1:
-        raise AmbiguousInputError(f"{start!r} could be {listed(rows, 'or')}")
-    return rows[0] if rows else None

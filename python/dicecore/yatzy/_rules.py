@@ -9,7 +9,7 @@ from .._documents import Table, known_keys, known_name, naming
 from .._errors import InvalidRulesError
 from .._frozen import Frozen
 from .._text import brief
-from ._house_rows import MAX_POINTS, RowLike, arrange, check_drop, check_rows
+from ._house_rows import MAX_POINTS, CheckedRow, RowLike, arrange, check_drop, check_rows
 from ._presets import BY_NAME, Joker
 from ._rows import ALIKE, ALIKE_ROWS, HOUSE, ROLL_NUMBERS, UPPER_ROWS, Row, Scoring, scoring_of
 
@@ -65,6 +65,7 @@ class Rules(Frozen):
     five_alike_is_house: bool
 
     _changes: Table
+    _definitions: dict[str, CheckedRow]
     _scoring: dict[str, Scoring]
     # The row whose filling brings the joker and the extra payment into play, if they exist.
     _alike_row: str | None
@@ -126,6 +127,7 @@ class Rules(Frozen):
         self._set(
             upper_rows=upper_rows,
             _changes={"preset": preset, **changes},
+            _definitions=card,
             _scoring=scoring,
             _alike_row=alike_row if self.joker != Joker.NONE or self.extra_yatzy else None,
             _identity=identity,
@@ -174,6 +176,14 @@ class Rules(Frozen):
             case Joker.FORCED:
                 groups = (own, lower, self.upper_rows)
                 return [Tier(rows, {row: wild[row] for row in rows}) for rows in groups]
+
+    def _fingerprint(self) -> bytes:
+        """The same for rules that are equal, and stable: stored records are grouped by it."""
+        rows = [
+            [row, *scoring.by_roll, *scoring.as_joker] for row, scoring in self._scoring.items()
+        ]
+        bonus = [self.bonus, self.bonus and self.bonus_threshold]
+        return str([rows, bonus, str(self.joker), self.extra_yatzy, self.rolls]).encode()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rules):

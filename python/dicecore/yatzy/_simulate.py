@@ -173,7 +173,7 @@ def resembles(played: Review) -> Level | None:
 
 @lru_cache(maxsize=16)
 def _usual_losses(rules: Rules) -> dict[Level, float]:
-    usual = {}
+    usual: dict[Level, float] = {}
     for level in (level for level in Level if level is not Level.CHAMPION):
         _, losses = _play_alone(computer(level), rules, 0, True, job(), range(_YARDSTICK_GAMES))
         assert losses is not None

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _core
 from .._checks import job
-from .._stream import key_of
+from .._stream import DiceStream, key_of
 from ._batch import ARMED, FIELDS, FILLED, FIRST_DIE, HOLDS, ROLLS_LEFT, UPPER, evaluate, row_flags
 from ._levels import Level, native_level
 from ._native import native_rules
@@ -24,9 +24,9 @@ _TIE = 2.0**-40
 class Solitaires:
     """Game `i` is followed by game `i + count` of the same seed."""
 
-    def __init__(self, rules: Rules, count: int, seed: int) -> None:
+    def __init__(self, rules: Rules, count: int, seed: int | None) -> None:
         self._rules = rules
-        self._key = key_of(seed)
+        self._key = key_of(DiceStream(seed).seed)
         self.actions = HOLDS + len(rules.rows)
         self._numbers = np.arange(count, dtype=np.uint64)
         self._records = np.zeros((count, FIELDS), np.uint16)

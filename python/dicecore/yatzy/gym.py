@@ -67,7 +67,7 @@ class YatzyEnv(gymnasium.Env[_Arrays, np.int64]):
         """Starts a game and makes its first roll."""
         super().reset(seed=seed)
         if self._games is None or seed is not None:
-            self._games = Solitaires(self.rules, 1, self.np_random_seed % 2**256)
+            self._games = Solitaires(self.rules, 1, seed)
         else:
             self._games.deal_next(np.ones(1, np.bool_))
         return _only(self._games.observations()), _only(self._games.info())
@@ -114,7 +114,7 @@ class YatzyVectorEnv(gymnasium.vector.VectorEnv[_Arrays, Any, Any]):
         """Starts every game anew."""
         super().reset(seed=seed)
         if self._games is None or seed is not None:
-            self._games = Solitaires(self.rules, self.num_envs, self.np_random_seed % 2**256)
+            self._games = Solitaires(self.rules, self.num_envs, seed)
         else:
             self._games.deal_next(np.ones(self.num_envs, np.bool_))
         return self._games.observations(), self._present(self._games.info())

@@ -25,6 +25,11 @@ pub fn resize<T: Clone>(items: &mut Vec<T>, len: usize, value: T) -> Result<()> 
     Ok(())
 }
 
+pub fn refill<T: Clone>(items: &mut Vec<T>, len: usize, value: T) -> Result<()> {
+    items.clear();
+    resize(items, len, value)
+}
+
 pub fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
     items.try_reserve(1)?;
     items.push(item);

@@ -21,7 +21,7 @@ use crate::{Isa, Result, Runner};
 /// Cards in one thread's slice of the work.
 const SLICE: usize = 512;
 /// A curve is cut where it comes this close to 0 or 1, which bounds the table's size.
-const NEGLIGIBLE: f32 = 2e-5;
+const NEGLIGIBLE: f32 = 1e-4;
 /// The worth of one expected point. It settles ties, so that a game that is won or lost is played
 /// out as Expert would, and is too small to outweigh any difference in chance in a last turn.
 const POINT: f64 = 1e-11;
@@ -73,10 +73,8 @@ impl Champion {
         sheet: &mut Sheet<f32>,
         cards: &[Card],
     ) -> Result<Sheet<f32>> {
-        // Several vectors at a time, so that the additions do not wait on each other.
-        const TILE: usize = 4;
         let rules = self.expert.rules();
-        let (mut onward, mut chances) = (Vec::new(), Vec::new());
+        let (mut onward, mut chances, mut certain) = (Vec::new(), Vec::new(), Vec::new());
         for exits in self.expert.exits(planner, rules, cards)?.chunk_by(|a, b| a.from == b.from) {
             let card = cards[exits[0].from as usize];
             onward.clear();
@@ -84,22 +82,32 @@ impl Champion {
                 let (after, gain) = card.after(rules, rules.endings[usize::from(exit.ending)]);
                 (self.curve(after).plus(gain), exit.chance as f32)
             }));
-            let first = onward.iter().map(|(curve, _)| curve.window().start).min().unwrap_or(1);
+            let windows = || onward.iter().map(|(curve, _)| curve.window());
+            let first = windows().map(|window| window.start).min().unwrap_or(1);
+            let place = |points: i32| (points - first) as usize / FLANK;
             chances.clear();
-            while chances.last().is_none_or(|&chance| chance >= NEGLIGIBLE) {
-                let points = first + chances.len() as i32;
-                let mut sums = [f32x16::splat(simd, 0.0); TILE];
-                for &(curve, chance) in &onward {
-                    for (index, sum) in sums.iter_mut().enumerate() {
-                        *sum +=
-                            f32x16::from_slice(simd, curve.from(points + (index * FLANK) as i32))
-                                * chance;
-                    }
-                }
-                for sum in sums {
-                    chances.extend(sum.as_slice());
+            chances.resize(
+                windows().map(|window| place(window.end) + 1).max().unwrap_or(0),
+                [0.0; FLANK],
+            );
+            certain.clear();
+            certain.resize(chances.len(), 0.0);
+            for &(curve, chance) in &onward {
+                let (from, to) = (place(curve.window().start), place(curve.window().end));
+                certain[from] += chance;
+                let values = curve.onwards(first + (from * FLANK) as i32).chunks_exact(FLANK);
+                for (sum, values) in chances[from..=to].iter_mut().zip(values) {
+                    (f32x16::from_slice(simd, sum) + f32x16::from_slice(simd, values) * chance)
+                        .store_slice(sum);
                 }
             }
+            // Before its window, each curve is 1.
+            let mut later = 0.0;
+            for (sum, starting) in chances.iter_mut().zip(&certain).rev() {
+                (f32x16::from_slice(simd, sum) + later).store_slice(sum);
+                later += starting;
+            }
+            let chances = chances.as_flattened();
             let start = chances.partition_point(|&chance| chance > 1.0 - NEGLIGIBLE);
             let len = chances[start..].partition_point(|&chance| chance >= NEGLIGIBLE);
             sheet.push(

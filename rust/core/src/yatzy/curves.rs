@@ -109,11 +109,16 @@ impl<'c, T: Copy> Curve<'c, T> {
         self.origin + FLANK as i32..self.origin + (self.values.len() - FLANK) as i32
     }
 
-    /// The chances of at least `points`, `points + 1` and so on.
+    /// The chances of at least `points`, `points + 1` and so on: [`FLANK`] of them or more.
+    #[inline(always)]
+    pub fn onwards(self, points: i32) -> &'c [T] {
+        &self.values[((points - self.origin).max(0) as usize).min(self.values.len() - FLANK)..]
+    }
+
+    /// Just [`FLANK`] of them.
     #[inline(always)]
     pub fn from(self, points: i32) -> &'c [T] {
-        let offset = ((points - self.origin).max(0) as usize).min(self.values.len() - FLANK);
-        &self.values[offset..][..FLANK]
+        &self.onwards(points)[..FLANK]
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::multiset::{KEEPS, LARGER, ROLLS, SETS, SMALLER, WAYS};
 use crate::dice::{FACES, OUTCOMES};
 
 // `seq!` needs its ranges as literals.
-const _: () = assert!(KEEPS == 210 && SETS == 462);
+const _: () = assert!(KEEPS == 210 && ROLLS == 252 && SETS == 462);
 
 const ONE_FACE: f64 = 1.0 / FACES as f64;
 
@@ -61,26 +61,30 @@ impl<S: Simd> Lattice<S> {
         seq!(SET in 1..462 { self.spread(SET); });
     }
 
-    /// The mean of the rolls, weighted as a throw of all the dice.
-    #[inline(always)]
-    pub fn mean_roll(&self, simd: S) -> S::f64s {
+    /// The mean over a throw of all the dice of what [`Self::maximise_up`] would leave the rolls.
+    #[simd]
+    pub fn mean_of_best(&mut self, simd: S) -> S::f64s {
+        seq!(SET in 1..210 { self.maximise(SET); });
         // Separate sums keep the adder busy.
-        const SUMS: usize = 6;
-        const _: () = assert!(ROLLS.is_multiple_of(SUMS));
-        let mut sums = [S::f64s::splat(simd, 0.0); SUMS];
-        for (values, ways) in self.rolls().chunks_exact(SUMS).zip(WAYS.chunks_exact(SUMS)) {
-            for index in 0..SUMS {
-                sums[index] += values[index] * ways[index];
-            }
-        }
-        let [a, b, c, d, e, f] = sums;
-        ((a + b) + (c + d) + (e + f)) / OUTCOMES as f64
+        let mut sums = [S::f64s::splat(simd, 0.0); 4];
+        seq!(ROLL in 0..252 { self.weigh(ROLL, &mut sums); });
+        let [a, b, c, d] = sums;
+        ((a + b) + (c + d)) / OUTCOMES as f64
+    }
+
+    #[inline(always)]
+    fn weigh(&self, roll: usize, sums: &mut [S::f64s; 4]) {
+        sums[roll % 4] += self.best_within(KEEPS + roll) * WAYS[roll];
     }
 
     #[inline(always)]
     fn average(&mut self, keep: usize) {
         let [a, b, c, d, e, f] = LARGER[keep];
         self.0[keep] = (self.pair(a, b) + self.pair(c, d) + self.pair(e, f)) * ONE_FACE;
+        // Left alone, the compiler holds on to every value for later use, and spills most of them.
+        if keep.is_multiple_of(15) {
+            std::hint::black_box(self);
+        }
     }
 
     #[inline(always)]
@@ -90,11 +94,16 @@ impl<S: Simd> Lattice<S> {
 
     #[inline(always)]
     fn maximise(&mut self, set: usize) {
+        self.0[set] = self.best_within(set);
+    }
+
+    #[inline(always)]
+    fn best_within(&self, set: usize) -> S::f64s {
         let mut best = self.0[set];
         for index in 0..SMALLER[set].len {
             best = best.max(self.0[usize::from(SMALLER[set].keeps[index])]);
         }
-        self.0[set] = best;
+        best
     }
 
     #[inline(always)]

@@ -9,9 +9,10 @@ use super::card::Card;
 use super::moves::{Choice, Decision, Move};
 use super::multiset::ROLLS;
 use super::plan::{BLANK, Planner, Stage};
+use super::prices::CLOSED;
 use super::rules::{Rows, Rules, rows_in};
 use super::solver::Solution;
-use super::turn::{CLOSED, Turn};
+use super::turn::Turn;
 use crate::error::ensure;
 use crate::{Isa, Result};
 

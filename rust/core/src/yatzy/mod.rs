@@ -13,11 +13,14 @@ mod level;
 mod moves;
 mod multiset;
 mod plan;
+mod playbook;
+mod prices;
 mod rules;
 mod simulate;
 mod solver;
 mod states;
 mod target;
+mod tile;
 mod turn;
 
 pub use batch::Solitaire;

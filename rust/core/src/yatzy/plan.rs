@@ -7,8 +7,9 @@ use super::card::Card;
 use super::lattice::Lattice;
 use super::moves::{Move, keys};
 use super::multiset::{ROLLS, WAYS};
+use super::prices::Prices;
 use super::rules::{Rules, rows_in};
-use super::turn::{Prices, Turn};
+use super::turn::Turn;
 use crate::dice::OUTCOMES;
 use crate::{Result, memory};
 
@@ -20,7 +21,7 @@ pub const BLANK: Stage = [Move(0); ROLLS];
 /// A [`Turn`] that also records which move is best.
 pub struct Planner<'r, S: Simd> {
     pub turn: Turn<'r, S>,
-    write_keys: Prices<S>,
+    write_keys: Prices<'r, S>,
     best_writes: Vec<S::f64s>,
     lattice: Lattice<S>,
 }
@@ -48,7 +49,7 @@ impl<'r, S: Simd> Planner<'r, S> {
                     keys::<S>(turn.prices.worths[ending], Move::writing(row));
             }
         }
-        write_keys.best_writes(simd, rules, best_writes);
+        write_keys.best_writes(simd, best_writes);
         record::<S>(best_writes, plans.iter_mut().step_by(rules.rolls));
 
         turn.start();

@@ -142,8 +142,9 @@ impl Rules {
     /// Checks the tables and works out the distinct endings.
     pub fn new(tables: &Tables) -> Result<Self> {
         tables.check()?;
+        let alike_row = tables.alike_row.map_or(0, |row| 1 << row);
         let tier = |tier: &JokerTier| Tier {
-            when_open: tier.when_open,
+            when_open: tier.when_open & !alike_row,
             allowed: 0,
             endings: [0; MAX_ROWS],
         };
@@ -156,7 +157,7 @@ impl Rules {
             bonus: tables.bonus,
             threshold: if tables.bonus > 0 { tables.threshold } else { 0 },
             rolls: tables.rolls,
-            alike_row: tables.alike_row.map_or(0, |row| 1 << row),
+            alike_row,
             extra: tables.alike_row.map_or(0, |_| tables.extra),
         };
         for row in 0..tables.points.len() {

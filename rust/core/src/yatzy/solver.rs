@@ -10,9 +10,10 @@ use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::card::Card;
+use super::prices::CLOSED;
 use super::rules::{Rows, Rules, rows_in};
 use super::states::{MAX_LANES, States};
-use super::turn::{CLOSED, Turn};
+use super::turn::Turn;
 use crate::{Result, Runner, memory};
 
 /// A solved game.

@@ -1,88 +1,19 @@
 //! The search of one turn, given the worth of each way of ending it. Each lane is its own turn.
 
 use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
 
 use super::card::Card;
 use super::lattice::Lattice;
 use super::moves::{Choice, Decision, Move};
-use super::multiset::{ALIKE, ROLLS};
+use super::prices::{CLOSED, Prices};
 use super::rules::{Ending, Rows, Rules, rows_in};
 use crate::{Result, memory};
-
-/// The worth of an ending in a lane whose card has that row filled. Real worths are not negative.
-pub const CLOSED: f64 = -1e9;
-/// A row's endings are read through a window that any byte can index unchecked.
-const WINDOW: usize = 256;
-
-/// The worth of every ending in the rows that are open in some lane.
-pub struct Prices<S: Simd> {
-    pub worths: Vec<S::f64s>,
-    pub open: Rows,
-}
-
-impl<S: Simd> Prices<S> {
-    #[inline(always)]
-    pub fn new(simd: S, rules: &Rules) -> Result<Self> {
-        Ok(Self {
-            worths: memory::filled(rules.endings.len() + WINDOW, S::f64s::splat(simd, CLOSED))?,
-            open: 0,
-        })
-    }
-
-    /// Sets each roll to the worth of its best legal write.
-    #[simd]
-    pub fn best_writes(&self, simd: S, rules: &Rules, rolls: &mut [S::f64s]) {
-        // As many rolls at a time as fit in the registers.
-        const TILE: usize = 12;
-        const _: () = assert!(ROLLS.is_multiple_of(TILE));
-        let closed = S::f64s::splat(simd, CLOSED);
-        for (tile, out) in rolls[..ROLLS].chunks_exact_mut(TILE).enumerate() {
-            let mut best = [closed; TILE];
-            for row in rows_in(self.open) {
-                let row = &rules.rows[row];
-                let worths = &self.worths[row.endings.start..][..WINDOW];
-                for (best, &ending) in best.iter_mut().zip(&row.by_roll[tile * TILE..][..TILE]) {
-                    *best = best.max(worths[usize::from(ending)]);
-                }
-            }
-            out.copy_from_slice(&best);
-        }
-
-        let further_alike = self.any_open(closed, rules, rules.alike_row).simd_lt(0.0);
-        if rules.alike_row == 0 || further_alike.all_false() {
-            return;
-        }
-        for (tiers, roll) in rules.tiers.iter().zip(ALIKE) {
-            let mut best = closed;
-            for tier in tiers.iter().rev() {
-                let mut offer = closed;
-                for row in rows_in(tier.allowed & self.open) {
-                    offer = offer.max(self.worths[usize::from(tier.endings[row])]);
-                }
-                best =
-                    self.any_open(closed, rules, tier.when_open).simd_lt(0.0).select(best, offer);
-            }
-            rolls[roll] = further_alike.select(best, rolls[roll]);
-        }
-    }
-
-    /// Negative in just those lanes that have none of `rows` open.
-    #[inline(always)]
-    fn any_open(&self, closed: S::f64s, rules: &Rules, rows: Rows) -> S::f64s {
-        let mut best = closed;
-        for row in rows_in(rows & self.open) {
-            best = best.max(self.worths[rules.rows[row].endings.start]);
-        }
-        best
-    }
-}
 
 /// The workspace of a search. Price the endings, then ask one question.
 pub struct Turn<'r, S: Simd> {
     pub simd: S,
     pub rules: &'r Rules,
-    pub prices: Prices<S>,
+    pub prices: Prices<'r, S>,
     pub values: Lattice<S>,
     /// What comes after each step, for [`Self::price_points`].
     pub later: Vec<S::f64s>,
@@ -153,7 +84,7 @@ impl<'r, S: Simd> Turn<'r, S> {
     /// Sets the rolls to their worth with no roll left.
     #[inline(always)]
     pub fn start(&mut self) {
-        self.prices.best_writes(self.simd, self.rules, self.values.rolls_mut());
+        self.prices.best_writes(self.simd, self.values.rolls_mut());
     }
 
     /// Sets the keeps to their worth with `rolls_left`, which counts up from 1 after [`Self::start`].
@@ -169,11 +100,13 @@ impl<'r, S: Simd> Turn<'r, S> {
     #[inline(always)]
     pub fn expected(&mut self) -> S::f64s {
         self.start();
-        for _ in 1..self.rules.rolls {
-            self.values.average_down(self.simd);
-            self.values.maximise_up(self.simd);
+        for rolls_left in 1..self.rules.rolls {
+            self.value_keeps(rolls_left);
         }
-        self.values.mean_roll(self.simd)
+        if self.rules.rolls == 1 {
+            self.values.keeps_mut().fill(S::f64s::splat(self.simd, 0.0));
+        }
+        self.values.mean_of_best(self.simd)
     }
 
     /// Shows `visit` the options at each lane's decision.

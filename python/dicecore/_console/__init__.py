@@ -1,0 +1,1 @@
+"""The command line. Nothing outside this package prints, prompts or opens the data folder."""

@@ -1,0 +1,1 @@
+"""The commands that report, each imported only when it is run."""

@@ -1,0 +1,50 @@
+"""A distribution as part of a report."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ..arguments import Arguments
+from ..output import prose, width
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from ..._distribution import Distribution
+
+
+def summary_data(scores: Distribution) -> dict[str, Any]:
+    """The figures that `--json` gives for any distribution."""
+    return {
+        "mean": scores.mean,
+        "sd": scores.sd,
+        "quartiles": [scores.quantile(q) for q in (0.25, 0.5, 0.75)],
+        "omitted": scores.omitted,
+    }
+
+
+def summary(title: str, scores: Distribution) -> str:
+    """The same figures as a sentence."""
+    low, median, high = summary_data(scores)["quartiles"]
+    return prose(
+        f"{title}: mean {scores.mean:.6f}, SD {scores.sd:.6f}, median {median},",
+        f"quartiles {low} and {high}.",
+    )
+
+
+def chart(
+    arguments: Arguments, title: str, scores: Distribution, sample: NDArray[Any] | None
+) -> tuple[dict[str, Any], str]:
+    """A distribution in full, as data and as text; it is also drawn if `--plot` asks."""
+    if arguments.plot is not None:
+        scores.plot(arguments.plot, title=title, beside=sample)
+    data = summary_data(scores) | {"pmf": scores.pmf.tolist()}
+    lines = [summary(title, scores), scores.histogram(width=width() - 1, beside=sample)]
+    if sample is not None:
+        data["simulated_mean"] = float(sample.mean())
+        lines.append(f"The {len(sample):,} simulated results average {sample.mean():.3f}.")
+    if scores.omitted:
+        lines.append(
+            prose(f"Scores have no upper bound; a chance of {scores.omitted:.0e} is left out.")
+        )
+    return data, "\n".join(lines)

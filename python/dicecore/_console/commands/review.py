@@ -1,0 +1,48 @@
+"""`review`."""
+
+import os
+
+from ... import yatzy
+from ..._errors import DiceError
+from ..arguments import YATZY, Arguments
+from ..output import report
+from ..review_wording import describe
+from ..store import records
+from ..store.sitting import Sitting, read_game
+from .advice import move_data
+
+
+def review(arguments: Arguments) -> None:
+    """Luck and skill in a saved or finished game."""
+    source = arguments.source or records.LAST
+    if records.is_reference(source) and not os.path.exists(source):  # noqa: PTH110
+        sitting = Sitting.from_json(records.exported(source, YATZY))
+    else:
+        sitting = read_game(source)
+    game = sitting.game
+    if not isinstance(game, yatzy.Game):
+        raise DiceError("that is a game of Drop Dead, and a review is for Yatzy")
+    reviews = yatzy.review(game)
+    data = {"over": game.over, "players": [_data(entry) for entry in reviews]}
+    people = [level is None for level in sitting.computers]
+    report(arguments, data, describe(reviews, game.over, people))
+
+
+def _data(entry: yatzy.Review) -> dict[str, object]:
+    decisions = [
+        {
+            "turn": decision.turn,
+            "dice": decision.position.dice,
+            "rolls_left": decision.position.rolls_left,
+            "move": move_data(decision.move),
+            "best": move_data(decision.best),
+            "loss": decision.loss,
+        }
+        for decision in entry.decisions
+    ]
+    return {
+        **{name: getattr(entry, name) for name in ("player", "total", "expected", "luck", "loss")},
+        "resembles": yatzy.resembles(entry),
+        "decisions": decisions,
+        "rolls": [roll._asdict() for roll in entry.rolls],
+    }

@@ -1,0 +1,1 @@
+"""Playing at the prompt."""

@@ -1,0 +1,203 @@
+"""Drop Dead at the prompt."""
+
+from collections.abc import Iterable, Sequence
+
+from ... import dropdead
+from ..._checks import Dice
+from ..._errors import IllegalMoveError, UnreadableInputError
+from ..._text import counted, listed, unknown
+from ..._typed import complete, is_faces, read_faces, tidy
+from ..output import table
+from ..variant_wording import explain, variant_name
+from . import drop_dead_view as view
+from .session import Session
+
+_COMMANDS = {
+    "throw": "throw the dice that are left; or just press Enter",
+    "bank": "with a hold: keep the turn's score",
+    "hint": "with a hold: whether to bank",
+    "score": "the scoreboard",
+    "log": "every throw so far",
+    "rules": "the rules of this match",
+    "set": "see or change the settings, such as the pace",
+    "help": "this list",
+    "quit": "leave; the match is saved",
+}
+_MEANINGS = {verb: verb for verb in _COMMANDS} | {
+    **{"": "throw", "roll": "throw", "r": "throw", "hold": "bank", "card": "score"},
+    **{"?": "help", "exit": "quit", "undo": "undo"},
+}
+
+
+class DropDeadSession(Session):
+    """Computers throw by themselves, unless the dice are real and somebody must type them."""
+
+    @property
+    def game(self) -> dropdead.Game:
+        assert isinstance(self.sitting.game, dropdead.Game)
+        return self.sitting.game
+
+    @property
+    def _computer_to_move(self) -> bool:
+        return not self.game.over and self.sitting.computers[self.game.position.player] is not None
+
+    def words(self) -> Iterable[str]:
+        return _COMMANDS
+
+    def rules_name(self) -> str:
+        helped = any(handicap != dropdead.Handicap() for handicap in self.game.position.handicaps)
+        return variant_name(self.game.rules) + ", handicaps" * helped
+
+    def best_rounds(self) -> Sequence[int | None]:
+        return [max(scores) for scores in self.game.scores]
+
+    def begin(self) -> None:
+        game = self.game
+        self.terminal.say(f"Drop Dead ({variant_name(game.rules)}): {listed(self.names)}.", "bold")
+        self.show_commitment()
+        self._show_rules()
+        self.terminal.say("Type help or quit at any time.")
+        self._between_turns()
+        for throw, after in game._history[len(game._history) - game.position.throws :]:
+            self._show_action(throw, after)
+        self._let_computers_play()
+
+    def prompt(self) -> str:
+        position = self.game.position
+        dice = counted(position.dice_left, "die", "dice")
+        what = f"type {dice}" if self.game.real_dice else f"Enter throws {dice}"
+        what += f" or bank {position.turn_score}" * position.can_bank
+        if position.throws and view.has_chances(position):
+            what += f" ({view.percent(view.chances_to_win(position)[position.player])} to win)"
+        return self.asks(position.player, what)
+
+    def obey(self, line: str) -> None:
+        text = tidy(line)
+        word, _, rest = ("throw", "", text) if is_faces(text) else text.partition(" ")
+        verb = complete(word.lower(), _MEANINGS)
+        if verb is None:
+            raise UnreadableInputError(unknown("command", word, _COMMANDS))
+        if rest and verb not in ("throw", "set", "help"):
+            raise UnreadableInputError(f"{verb} takes nothing after it")
+        match verb:
+            case "throw":
+                self._throw(self._typed(rest))
+                self._let_computers_play()
+            case "bank" if self._computer_to_move:
+                raise IllegalMoveError("the computer decides when it banks")
+            case "bank":
+                self._bank()
+                self._let_computers_play()
+            case "hint":
+                self.terminal.say(self._hint())
+            case "score":
+                self.terminal.show(view.scoreboard(self.game, self.names))
+            case "log":
+                self._show_log()
+            case "rules":
+                self._show_rules()
+            case "set":
+                self.change_setting(rest)
+            case "help":
+                self.terminal.show(table(_COMMANDS.items(), "ll"))
+            case "undo":
+                raise IllegalMoveError("nothing can be undone in Drop Dead")
+            case "quit":
+                self.leaving = True
+
+    def _typed(self, text: str) -> Dice | None:
+        if self.game.real_dice != bool(text):
+            wanted = "type the faces that you threw" if self.game.real_dice else "press Enter"
+            raise IllegalMoveError(f"to throw, {wanted}")
+        return read_faces(text) if text else None
+
+    def _throw(self, faces: Dice | None) -> None:
+        self.game.throw(faces)
+        self._after_action()
+
+    def _bank(self) -> None:
+        self.game.bank()
+        self._after_action()
+
+    def _after_action(self) -> None:
+        self.save()
+        self._show_action(*self.game._history[-1])
+        if not self.game.position.throws:
+            self._between_turns()
+
+    def _let_computers_play(self) -> None:
+        while self._computer_to_move:
+            banks = dropdead.should_bank(self.game.position)
+            if self.game.real_dice and not banks:
+                return
+            self.pause()
+            if banks:
+                self._bank()
+            else:
+                self._throw(None)
+
+    def _between_turns(self) -> None:
+        position = self.game.position
+        if position.player == 0 or not self._computer_to_move:
+            self.terminal.show()
+            self.terminal.show(view.scoreboard(self.game, self.names))
+        if self.game.over:
+            self._finish()
+        else:
+            self.terminal.show()
+            self.terminal.show(view.turn_heading(position, self.names[position.player]))
+
+    def _finish(self) -> None:
+        game = self.game
+        self.announce()
+        if game.pot:
+            takers = listed(self.names[seat] for seat in game.winners)
+            share = f", {float(max(game.payouts)):,.2f} each" * (len(game.winners) > 1)
+            self.terminal.say(f"The pot of {game.pot:,} goes to {takers}{share}.")
+        seats = zip(self.names, self.best_rounds(), self.sitting.computers, strict=True)
+        if bests := [f"{name} {best}" for name, best, computer in seats if not computer]:
+            self.terminal.say(f"Best single round: {listed(bests)}.")
+        self.close()
+        self.leaving = True
+
+    def _show_action(self, throw: dropdead.Throw | None, after: dropdead.Position) -> None:
+        if throw is not None:
+            self.terminal.show(view.throw_line(throw, after))
+        if throw is None or not after.dice_left:
+            bonus = after._turn_points - after.turn_score
+            ending = (
+                f"{self.does(after.player, 'bank')}"
+                if throw is None
+                else f"{self.does(after.player, 'drop')} dead with"
+            )
+            self.terminal.say(
+                f"{ending} {after.turn_score}{f', plus {bonus}' * (bonus > 0)}.", "bold"
+            )
+
+    def _show_log(self) -> None:
+        if not self.game._history:
+            self.terminal.say("Nobody has thrown yet.")
+        for throw, after in self.game._history:
+            if throw is not None and after.throws == 1:
+                self.terminal.show(view.turn_heading(after, self.names[after.player]))
+            self._show_action(throw, after)
+
+    def _show_rules(self) -> None:
+        self.terminal.show(explain(self.game.rules))
+        for seat, handicap in enumerate(self.game.position.handicaps):
+            helps = ["one more die"] * handicap.extra_dice
+            helps += [f"{handicap.bonus} more each round"] * (handicap.bonus > 0)
+            if helps:
+                self.terminal.say(f"{self.does(seat, 'get')} {listed(helps)}.")
+
+    def _hint(self) -> str:
+        position, rules = self.game.position, self.game.rules
+        dice = counted(position.dice_left, "die", "dice")
+        clean = float(dropdead.clean_chance(rules, position.dice_left))
+        odds = f"A throw of {dice} is clean with chance {clean:.1%}."
+        if not rules.hold:
+            more = float(dropdead.expected(rules, position.dice_left))
+            return f"Throw: there is no choice. {odds} Expect {more:.1f} more points this turn."
+        advice = "Bank" if dropdead.should_bank(position) else "Throw"
+        limit = dropdead.bank_from(rules, position.dice_left)
+        return f"{advice}. With {dice}, bank a clean throw from {limit} points. {odds}"

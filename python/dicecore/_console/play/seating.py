@@ -1,0 +1,57 @@
+"""Who plays, from the flags and the settings."""
+
+from typing import NamedTuple
+
+from ..._errors import DiceError
+from ..._text import brief, fold
+from ...yatzy import Level
+from ..arguments import YATZY, Arguments
+from ..store.settings import Settings
+from ..store.sitting import COMPUTER
+from ..values import refuse_flags
+from .session import YOU
+
+_MAX_SEATS = 1000
+
+
+class Seat(NamedTuple):
+    name: str
+    computer: str | None
+
+
+def seat_players(arguments: Arguments, kind: str, settings: Settings) -> list[Seat]:
+    """The players in the order given."""
+    if arguments.solo:
+        refuse_flags(arguments, ["players"], "contradicts --solo")
+    if arguments.players is None:
+        alone = arguments.solo or (arguments.real_dice and arguments.level is None)
+        words = [YOU] if alone else [YOU, COMPUTER]
+    elif arguments.players.strip().isdecimal() and len(arguments.players) < 9:
+        words = [f"P{number + 1}" for number in range(min(int(arguments.players), _MAX_SEATS))]
+    else:
+        words = [word.strip() for word in arguments.players.split(",", _MAX_SEATS)]
+
+    seats: list[Seat] = []
+    for word in words:
+        computer = None
+        if word.lower() in (COMPUTER, *Level):
+            level = settings.level if word.lower() == COMPUTER else word.lower()
+            computer = level if kind == YATZY else COMPUTER
+            twins = sum(seat.computer == computer for seat in seats)
+            word = computer.title() + (f" {twins + 1}" if twins else "")
+        name = YOU if fold(word) == fold(YOU) and word.isalpha() else word
+        if any(name == seat.name for seat in seats):
+            raise DiceError(f"two players are called {brief(name)}")
+        seats.append(Seat(name, computer))
+    return seats
+
+
+def first_player(arguments: Arguments, seats: list[Seat], settings: Settings) -> int:
+    """Who starts. A list of players starts from its head, unless `--first` says otherwise."""
+    if arguments.first is None and arguments.players is not None:
+        return 0
+    wanted = settings.first == COMPUTER
+    first = next((n for n, seat in enumerate(seats) if (seat.computer is not None) == wanted), None)
+    if first is None and arguments.first is not None:
+        raise DiceError(f"--first {settings.first}: this game has no such player")
+    return first or 0

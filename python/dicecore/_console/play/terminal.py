@@ -1,0 +1,89 @@
+"""The keyboard and the screen, whatever they turn out to be."""
+
+import os
+import sys
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from ..._text import plain
+from ..._typed import MAX_LINE
+from ..output import width
+
+_ECHOED = 40
+_SKIP = 2**16
+
+
+class Terminal:
+    """Colour and pauses only where they are welcome. Text is never read as markup."""
+
+    def __init__(self) -> None:
+        self._interactive = bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        colour = colour and os.environ.get("TERM") not in ("dumb", "unknown")
+        self._lively = colour and self._interactive and sys.stdout.encoding.lower() != "ascii"
+        self._console = Console(
+            color_system="auto" if colour else None, markup=False, highlight=False, emoji=False
+        )
+
+    def show(self, text: RenderableType = "", style: str = "") -> None:
+        """Prints lines that are laid out already."""
+        self._console.width = width()
+        self._console.print(text, style=style or None, soft_wrap=isinstance(text, str | Text))
+
+    def say(self, text: str, style: str = "") -> None:
+        """Prints a paragraph, which may hold users' text."""
+        for line in Text(plain(text)).wrap(self._console, width()):
+            line.rstrip()
+            self.show(line, style)
+
+    def pause(self, seconds: float) -> None:
+        """Waits, if somebody is watching."""
+        if self._lively:
+            time.sleep(seconds)
+
+    def offer(self, words: Iterable[str]) -> None:
+        """Turns on history and tab completion, where Python has them."""
+        words = sorted(words)
+
+        def complete(start: str, index: int) -> str | None:
+            matches = [word for word in words if word.startswith(start.lower())]
+            return f"{matches[index]} " if index < len(matches) else None
+
+        if self._interactive:
+            with suppress(ImportError):
+                import readline
+
+                readline.set_completer(complete)
+                readline.set_completer_delims(" ")
+                is_libedit = "libedit" in (readline.__doc__ or "")
+                readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
+
+    def ask(self, prompt: str) -> str | None:
+        """The next line, or None at the end of the input."""
+        prompt = (
+            plain(prompt)
+            .encode(sys.stdout.encoding, "backslashreplace")
+            .decode(sys.stdout.encoding)
+        )
+        if self._interactive:
+            try:
+                return input(prompt)
+            except EOFError:
+                self.show()
+                return None
+        print(prompt, end="", flush=True)
+        line = self._read_line()
+        # Nobody saw piped input being typed, so the transcript shows it.
+        self.show(plain((line or "").strip()[:_ECHOED])[:_ECHOED])
+        return line
+
+    def _read_line(self) -> str | None:
+        """One line, of which no more is kept than shows that it is too long."""
+        line = rest = sys.stdin.readline(MAX_LINE + 2) if sys.stdin else ""
+        while len(line) > MAX_LINE and rest and not rest.endswith("\n"):
+            rest = sys.stdin.readline(_SKIP)
+        return line.rstrip("\n") if line else None

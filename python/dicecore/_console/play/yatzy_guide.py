@@ -1,0 +1,107 @@
+"""What the console tells a Yatzy player: help, hints, the joker and the coach."""
+
+from collections import Counter
+
+from ... import yatzy
+from ..._checks import Dice, job
+from ..._errors import IllegalMoveError, UnreadableInputError
+from ..._text import brief, listed, spaced
+from ...yatzy._levels import native_champion
+from ...yatzy._sheet import show_dice
+from ..output import progress, table
+from ..wording import JOKERS, SHOWN_MOVES, advice_table, chance_table, move_words, row_name
+
+# The coach lets smaller losses pass.
+COSTLY = 1.0
+
+_COMMANDS = [
+    ("roll", "roll the dice not held; Enter starts a turn"),
+    ("keep 6 6", "keep those faces and roll the rest"),
+    ("hold 6", "move dice aside without rolling"),
+    ("release 6", "and back; or: release all"),
+    ("full house", "write a row: also fh, 3k, ss, ls, 6s"),
+    ("hint", "the best moves for a high score"),
+    ("hint win", "the best moves for winning"),
+    ("undo", "take back a hold or a write, never a roll"),
+    ("card", "show the cards again"),
+    ("review", "luck and mistakes so far"),
+    ("rules", "how each row scores"),
+    ("set", "see or change level, rules, first and pace"),
+    ("quit", "leave; the game is saved"),
+]
+_REAL_DICE = [
+    ("1 3 3 5 6", "type the faces that you rolled"),
+    ("retype 13356", "correct the faces just typed"),
+    ("keep 6 6", "keep those faces, then type the new ones"),
+]
+
+
+def help_text(real_dice: bool) -> str:
+    """The commands."""
+    return table(_REAL_DICE + _COMMANDS[2:] if real_dice else _COMMANDS, "ll")
+
+
+def hint(position: yatzy.Position, words: str) -> str:
+    """Expert's advice, or Champion's for `win`."""
+    position._check_rolled()
+    card, dice = position.card, position.dice
+    if not words:
+        advice = yatzy.solve(position.rules).advise(card, dice, position.rolls_left)
+        return advice_table(advice[:SHOWN_MOVES], card, dice)
+    if words.lower() != "win":
+        raise UnreadableInputError(f"type hint or hint win, not hint {brief(words)}")
+    if len(position.cards) > 1:
+        prepare_champion(position.rules)
+    return chance_table(yatzy.advise_win(position)[:SHOWN_MOVES], card, dice, "Chance to win")
+
+
+def prepare_champion(rules: yatzy.Rules) -> None:
+    """Builds Champion's tables now, with progress, so that no move waits for them."""
+    with progress("Champion is studying") as draw:
+        native_champion(rules, job(progress=draw))
+
+
+def next_step(position: yatzy.Position) -> str:
+    """What a newcomer can type now, with examples from the dice on the table."""
+    options = position.card.options(position.dice)
+    row = f"a row's name ({row_name(max(options, key=options.__getitem__))})"
+    if not position.rolls_left:
+        return f"Type {row}, or hint."
+    face, count = Counter(sorted(position.dice, reverse=True)).most_common(1)[0]
+    return f"Type what to keep (keep {spaced([face] * min(count, 4))}), {row}, or hint."
+
+
+def joker_note(position: yatzy.Position) -> str:
+    """What a further five alike means here; nothing for other dice."""
+    card, rules = position.card, position.rules
+    if not position.dice or not card._is_further_alike(position.dice):
+        return ""
+    note = f"Five alike again, which pays {rules.extra_yatzy} more. " * card._state.armed
+    if rules.joker in JOKERS:
+        rows = listed(map(row_name, card.options(position.dice)), "or")
+        forced = f" Here that means {rows}." * (rules.joker == yatzy.Joker.FORCED)
+        note += f"These dice are a joker: {JOKERS[rules.joker]}.{forced}"
+    return note
+
+
+def coaching(position: yatzy.Position, move: yatzy.Move) -> str:
+    """A word on a costly move; nothing for a sound one."""
+    advice = yatzy.solve(position.rules).advise(position.card, position.dice, position.rolls_left)
+    loss = next(option.loss for option in advice if option.move == move)
+    best = move_words(advice[0].move, position.card, position.dice)
+    return f"Coach: that gave up {loss:.1f} points. Best was {best}." * (loss >= COSTLY)
+
+
+def held_after(position: yatzy.Position, verb: str, faces: Dice) -> Dice:
+    """The dice held after `hold` or `release` moves these faces."""
+    position._check_rolled()
+    held, moved = Counter(position.held), Counter(faces)
+    if verb == "release":
+        if not moved <= held:
+            raise IllegalMoveError(
+                f"cannot release {spaced(faces)}: the dice are {show_dice(position)}"
+            )
+        return tuple((held - moved).elements()) if faces else ()
+    # People also name all that they want held, those already aside included.
+    more = held + moved
+    return tuple((more if more <= Counter(position.dice) else held | moved).elements())

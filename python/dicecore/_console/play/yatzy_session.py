@@ -1,0 +1,275 @@
+"""Yatzy at the prompt."""
+
+from collections import Counter
+from collections.abc import Iterable
+from hashlib import sha256
+
+from ... import yatzy
+from ..._checks import DICE, Dice
+from ..._errors import IllegalMoveError
+from ..._text import counted, listed, spaced
+from ...yatzy import Keep, Level, Write
+from ...yatzy._rules import as_rules
+from ...yatzy._sheet import show_dice
+from ...yatzy.text import VERBS, Command, parse
+from .. import review_wording, wording
+from ..output import width
+from . import yatzy_guide as guide
+from .session import Session
+from .yatzy_view import draw_dice, draw_sheet
+
+# Tips on what to type are shown for this many of a player's turns.
+_TUTORED_TURNS = 2
+
+
+class YatzySession(Session):
+    """Nothing rolls until somebody asks, so a write can be undone until then."""
+
+    # The row in which a zero awaits a yes.
+    _doubtful: Write | None = None
+
+    @property
+    def game(self) -> yatzy.Game:
+        assert isinstance(self.sitting.game, yatzy.Game)
+        return self.sitting.game
+
+    @property
+    def _level(self) -> str | None:
+        """The level of the computer whose turn it is."""
+        return None if self.game.over else self.sitting.computers[self.game.position.player]
+
+    def words(self) -> Iterable[str]:
+        return (*VERBS, *self.game.rules.rows, "win", *Level, *yatzy.PRESETS)
+
+    def rules_name(self) -> str:
+        rules = self.game.rules
+        for preset in yatzy.PRESETS:
+            if rules == as_rules(preset):
+                return preset
+        # Two houses may give different rules one name.
+        return f"{rules.name} {sha256(rules._fingerprint()).hexdigest()[:6]}"
+
+    def begin(self) -> None:
+        self.terminal.say(f"Yatzy ({self.game.rules.name}): {listed(self.names)}.", "bold")
+        self.show_commitment()
+        if not self.game._actions:
+            self.terminal.say(
+                f"Roll up to {counted(self.game.rules.rolls, 'time')}, keeping the dice you like,"
+                " then fill a row. Type help, rules or quit at any time."
+            )
+        self._show_turn()
+
+    def prompt(self) -> str:
+        position, player = self.game.position, self.game.position.player
+        if self._doubtful:
+            return "Write the zero? (y/n)> "
+        if self.game.over:
+            return f"Type review{', undo' * self._may_undo()}, or press Enter to finish> "
+        if self.game.real_dice and (self._level or not position.dice):
+            return self.asks(player, "type the dice rolled")
+        if self._level:
+            return f"Press Enter for {self.names[player]}'s turn{', or undo' * self._may_undo()}> "
+        if not position.dice:
+            return self.asks(player, "press Enter to roll")
+        return self.asks(player, f"{counted(position.rolls_left, 'roll')} left")
+
+    def obey(self, line: str) -> None:
+        doubtful, self._doubtful = self._doubtful, None
+        said = parse(line, self.game.rules)
+        match said:
+            case _ if doubtful and said in (doubtful, Command("yes")):
+                self._write(doubtful)
+            case Command("" | "no") if doubtful:
+                self.terminal.say("Nothing written.")
+            case Command("yes" | "no"):
+                raise IllegalMoveError("there is no question to answer")
+            case Command("quit"):
+                self.leaving = True
+            case Command("help"):
+                self.terminal.show(guide.help_text(self.game.real_dice))
+            case Command("rules"):
+                self.terminal.show(wording.explain(self.game.rules))
+            case Command("card"):
+                self._show_table()
+            case Command("set", words=words):
+                self.change_setting(words)
+            case Command("review"):
+                self._review()
+            case Command("undo"):
+                self._undo()
+            case Command("") if self.game.over:
+                self.leaving = True
+            case _ if self.game.over:
+                raise IllegalMoveError("the game is over")
+            case Command("retype", faces):
+                self.game.retype(faces)
+                self.save()
+                self._show_turn()
+            case Command("" | "roll" | "dice") if self._level:
+                self._let_computers_play(said)
+            case _ if self._level:
+                raise IllegalMoveError(f"it is {self.names[self.game.position.player]}'s turn")
+            case _:
+                self._take_turn(said)
+
+    def _take_turn(self, said: yatzy.Move | Command) -> None:
+        position = self.game.position
+        match said:
+            case Write():
+                self._offer_write(said)
+            case Keep(faces) if self.game.real_dice:
+                self._hold(faces)
+                self.terminal.say(
+                    f"Roll {counted(DICE - len(faces), 'die', 'dice')} and type the faces."
+                )
+            case Keep():
+                self._roll(said, None)
+            case Command("hint", words=words):
+                self.terminal.show(guide.hint(position, words))
+            case Command("hold" | "release" as verb, faces):
+                self._hold(guide.held_after(position, verb, faces))
+            case Command("") if position.dice:
+                self.terminal.say(guide.next_step(position))
+            case Command(faces=faces):
+                thrown = self._typed(faces, position.held)
+                position._dice_to_roll()
+                self._roll(Keep(position.held) if position.dice else None, thrown)
+
+    def _typed(self, faces: Dice, held: Dice) -> Dice | None:
+        """The faces of a roll of real dice, which may be typed with the held ones or without."""
+        if not self.game.real_dice:
+            if faces:
+                raise IllegalMoveError(
+                    f"to keep those faces and roll the rest, type keep {spaced(faces)}"
+                )
+            return None
+        if not faces:
+            raise IllegalMoveError("roll your own dice and type their faces, such as 1 3 3 5 6")
+        if len(faces) == DICE and Counter(held) <= Counter(faces):
+            return tuple((Counter(faces) - Counter(held)).elements()) if held else faces
+        return faces
+
+    def _throw(self, keep: Keep | None, faces: Dice | None) -> str:
+        """Rolls and saves, and says what happened."""
+        if keep is None:
+            self.game.roll(faces)
+        else:
+            self.game.play(keep, faces)
+        self.save()
+        position = self.game.position
+        if keep is None:
+            return f"{self.does(position.player, 'roll')} {show_dice(position)}"
+        kept = spaced(keep.faces) or "nothing"
+        return f"{self.does(position.player, 'keep')} {kept}: {show_dice(position)}"
+
+    def _roll(self, keep: Keep | None, faces: Dice | None) -> None:
+        before = self.game.position
+        told = self._throw(keep, faces)
+        if keep is not None:
+            self.terminal.say(told)
+        self._show_turn()
+        if keep is not None:
+            self._coach(before, keep)
+
+    def _hold(self, faces: Dice) -> None:
+        self.game.hold(faces)
+        self.save()
+        self.terminal.show(draw_dice(self.game.position))
+
+    def _offer_write(self, move: Write) -> None:
+        position = self.game.position
+        options = position.card.options(position.dice) if position.dice else {}
+        if options.get(move.row) == 0 and any(options.values()):
+            best = max(options, key=options.__getitem__)
+            row, other = wording.row_name(move.row), wording.row_name(best)
+            self.warn(f"these dice score 0 in {row}, but {options[best]} in {other}")
+            self._doubtful = move
+        else:
+            self._write(move)
+
+    def _write(self, move: Write) -> None:
+        before = self.game.position
+        points = self.game.write(move.row)
+        self.save()
+        card, rules = self.game.position.cards[before.player], before.rules
+        extras = f" Extra Yatzy: {rules.extra_yatzy}!" * (
+            card.extra_yatzys > before.card.extra_yatzys
+        )
+        extras += f" Upper bonus: {card.bonus}!" * (card.bonus > before.card.bonus)
+        wrote = f"{self.does(before.player, 'write')} {points} in {wording.row_name(move.row)}"
+        self.terminal.say(f"{wrote}.{extras} Total {card.total}.", "bold")
+        if self.sitting.computers[before.player] is None:
+            self._coach(before, move)
+        if not self._level:
+            self._show_turn()
+
+    def _let_computers_play(self, said: Command) -> None:
+        """Plays until a person must act. With real dice that is at each roll."""
+        faces = said.faces
+        if not self.game.real_dice:
+            self._typed(faces, ())
+        while level := self._level:
+            position = self.game.position
+            move = yatzy.computer(level).choose(position) if position.dice else None
+            if isinstance(move, Write):
+                self.pause()
+                self._write(move)
+            elif self.game.real_dice and not faces:
+                kept = (
+                    f"{self.does(position.player, 'keep')} {spaced(move.faces) or 'nothing'}. "
+                    if move
+                    else ""
+                )
+                count = counted(DICE - len(move.faces if move else ()), "die", "dice")
+                self.terminal.say(f"{kept}Roll {count} for {self.names[position.player]}.")
+                return
+            else:
+                self.pause()
+                self.terminal.say(self._throw(move, self._typed(faces, move.faces if move else ())))
+                faces = ()
+        if said.verb == "roll" and not self.game.over and not self.game.real_dice:
+            self._roll(None, None)
+
+    def _may_undo(self) -> bool:
+        position = self.game.position
+        last_mover = position.player if position.dice else position.player - 1
+        return self.game.can_undo and self.sitting.computers[last_mover] is None
+
+    def _undo(self) -> None:
+        if self.game.can_undo and not self._may_undo():
+            raise IllegalMoveError("the computer's moves cannot be undone")
+        self.game.undo()
+        self.save()
+        self.terminal.say("Undone.")
+        self._show_table()
+
+    def _review(self) -> None:
+        if self.game.over:
+            self.close()
+        people = [level is None for level in self.sitting.computers]
+        self.terminal.show(review_wording.describe(yatzy.review(self.game), self.game.over, people))
+
+    def _coach(self, before: yatzy.Position, move: yatzy.Move) -> None:
+        if self.sitting.coach and (note := guide.coaching(before, move)):
+            self.terminal.say(note, "magenta")
+
+    def _show_table(self) -> None:
+        position = self.game.position
+        self.terminal.show()
+        self.terminal.show(draw_sheet(position, self.names, width()))
+        if position.dice:
+            self.terminal.show(draw_dice(position))
+
+    def _show_turn(self) -> None:
+        """The table, and whatever the moment calls for."""
+        self._show_table()
+        position = self.game.position
+        if self.game.over:
+            self.announce()
+            # The seed would give away the next roll, so it waits while a write can be undone.
+            if not self._may_undo():
+                self.close()
+        elif note := guide.joker_note(position):
+            self.terminal.say(note, "cyan")
+        elif position.dice and not self._level and len(position.card.points) < _TUTORED_TURNS:
+            self.terminal.say(guide.next_step(position), "dim")

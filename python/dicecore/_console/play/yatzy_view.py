@@ -1,0 +1,63 @@
+"""The score sheet and the dice, drawn to fit the terminal."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from ..._text import counted, spaced
+from ...yatzy import Position
+from ...yatzy._sheet import OPEN, Line, sheet, show_dice
+
+_GAP = 3
+_OFFER = 5
+# A player's column, with the space before it.
+_NARROWEST, _ROOMY, _WIDEST = 5, 7, 11
+
+
+def draw_sheet(position: Position, names: Sequence[str], width: int) -> Text:
+    """The two halves side by side if they fit, and otherwise one above the other."""
+    halves = [half for half in sheet(position) if half]
+    labels = [max(cell_len(line.label) for line in half) for half in halves]
+    wanted = min(max(_NARROWEST, *(cell_len(name) + 1 for name in names)), _WIDEST)
+    beside = (width - sum(labels) - 2 * _OFFER - _GAP) // (2 * len(names))
+    if len(halves) == 1 or beside < _NARROWEST:
+        halves, labels = [[line for half in halves for line in half]], [max(labels)]
+        room = (width - labels[0] - _OFFER) // len(names)
+    else:
+        room = beside
+    column = max(min(max(wanted, _ROOMY), room), _NARROWEST - 1)
+    blocks = [_block(position, names, *half, column) for half in zip(halves, labels, strict=True)]
+    blank = Text(" " * blocks[0][0].cell_len)
+    lines = [Text(" " * _GAP).join(parts) for parts in zip_longest(*blocks, fillvalue=blank)]
+    for line in lines:
+        line.rstrip()
+    return Text("\n").join(lines)
+
+
+def draw_dice(position: Position) -> Text:
+    """The dice, which are held, and the rolls left."""
+    dice = Text(show_dice(position), "bold")
+    dice.highlight_regex(r"\*\d\*", "cyan")
+    held = f"holding {spaced(position.held)}, " if position.held and position.rolls_left else ""
+    return Text.assemble("Dice  ", dice, f"   {held}{counted(position.rolls_left, 'roll')} left")
+
+
+def _block(
+    position: Position, names: Sequence[str], lines: list[Line], label: int, column: int
+) -> list[Text]:
+    heading = Text(" " * label)
+    for player, name in enumerate(names):
+        short = set_cell_size(name, column - 1).rstrip()
+        heading.append(" " * (column - cell_len(short)))
+        heading.append(short, "bold underline" if player == position.player else "bold")
+    heading.append(f"{'now' if position.dice else '':>{_OFFER}}", "green")
+    block = [heading]
+    for line in lines:
+        text = Text(set_cell_size(line.label, label), "bold" if line.is_sum else "")
+        for cell in line.cells:
+            text.append(cell.rjust(column), "dim" if cell == OPEN else "")
+        text.append(line.offer.rjust(_OFFER), "dim" if line.offer == "0" else "green")
+        block.append(text)
+    return block

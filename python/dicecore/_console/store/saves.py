@@ -1,0 +1,115 @@
+"""Unfinished games: a file each, replaced whole, and locked by the console that plays it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ..._errors import DiceError
+from ..._text import brief, plain
+from ..files import replacing
+from .home import home, make_folder
+from .sitting import Sitting, read_game
+
+Warn = Callable[[str], object]
+
+
+class SaveFile:
+    """One game's place in the data folder."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = FileLock(path.with_suffix(".lock"), blocking=False)
+
+    @classmethod
+    def new(cls, sitting: Sitting) -> "SaveFile":
+        """The place for a game that has none yet."""
+        return cls(_folder() / f"{sitting.game._KIND}-{sitting.id}.json")
+
+    def claim(self) -> bool:
+        """Takes the lock, unless another console has it. A folder that allows none needs none."""
+        try:
+            if not self._lock.is_locked:
+                self._lock.acquire()
+        except Timeout:
+            return False
+        except (OSError, NotImplementedError):
+            pass
+        return True
+
+    def write(self, sitting: Sitting) -> None:
+        """Saves the game, so that a crash at any moment leaves the old save or the new."""
+        make_folder(self.path.parent)
+        self.claim()
+        with replacing(self.path) as file:
+            file.write(sitting.to_json().encode())
+
+    def release(self) -> None:
+        """Lets another console resume the game."""
+        self._lock.release()
+
+    def delete(self) -> None:
+        """Removes the save of a game that is safely in the records, and what killed runs left."""
+        with suppress(OSError):
+            for path in [self.path, *self.path.parent.glob(f".{self.path.name}.*.part")]:
+                path.unlink()
+            self.release()
+            self.path.with_suffix(".lock").unlink()
+
+
+def unfinished(warn: Warn) -> Iterator[Sitting]:
+    """The saved games, newest first. A damaged one is named and passed over."""
+    for path in _newest_first():
+        try:
+            yield read_game(path)
+        except DiceError as error:
+            warn(_left_alone(error))
+
+
+def resume(kind: str | None, identity: str | None, warn: Warn) -> tuple[Sitting, SaveFile]:
+    """Claims the latest game that fits. One in which nobody has rolled yet comes last."""
+    problems, untouched = [], None
+    for path in _newest_first():
+        saved_kind, _, saved_identity = path.stem.rpartition("-")
+        if kind not in (None, saved_kind) or not saved_identity.startswith(identity or ""):
+            continue
+        file = SaveFile(path)
+        if not file.claim():
+            problems.append(f"the game {saved_identity[:6]} is open in another console")
+            continue
+        try:
+            found = read_game(path), file
+        except DiceError as error:
+            problems.append(_left_alone(error))
+            continue
+        if found[0].game._actions:
+            break
+        untouched = untouched or found
+    else:
+        if untouched is None:
+            wanted = (
+                f" with the id {brief(identity)}" if identity else f" of {kind}" if kind else ""
+            )
+            raise DiceError("; ".join(problems) or f"there is no unfinished game{wanted} to resume")
+        found = untouched
+    for problem in problems:
+        warn(problem)
+    return found
+
+
+def _left_alone(error: DiceError) -> str:
+    return f"{plain(str(error))} (the file is left as it is)"
+
+
+def _folder() -> Path:
+    return home() / "saves"
+
+
+def _newest_first() -> list[Path]:
+    dated = []
+    for path in _folder().glob("*.json"):
+        # Another console may finish a game, and remove its save, at any moment.
+        with suppress(FileNotFoundError):
+            dated.append((path.stat().st_mtime_ns, path))
+    return [path for _, path in sorted(dated, reverse=True)]

@@ -1,0 +1,89 @@
+"""Yatzy's moves, advice and rules in words."""
+
+from collections.abc import Sequence
+
+from .._text import counted
+from ..yatzy import Advice, Card, Chance, Joker, Move, Row, Rules, Write
+from ..yatzy._names import label
+from ..yatzy._rows import UPPER_ROWS
+from .output import prose, table
+
+SHOWN_MOVES = 5
+
+_PATTERNS = {
+    **{row: f"any {row}" for row in UPPER_ROWS},
+    "one_pair": "two alike",
+    "two_pairs": "two different pairs",
+    "three_of_a_kind": "three alike",
+    "four_of_a_kind": "four alike",
+    "five_alike": "five alike",
+    "full_house": "three and two alike",
+    "four_in_a_row": "four in a row",
+    "five_in_a_row": "five in a row",
+    "one_to_five": "1 2 3 4 5",
+    "two_to_six": "2 3 4 5 6",
+    "any": "any dice",
+}
+_PRICES: dict[int | str, str] = {"sum": "sum of all dice", "matched": "sum of those dice"}
+_AS_JOKER = "a house or a straight scores in full"
+JOKERS = {
+    Joker.FORCED: "they must go in their own upper row if it is open; if not, in a lower row,"
+    f" where {_AS_JOKER}; failing that, as a zero in an upper row",
+    Joker.FREE_CHOICE: f"they may go in any open row, and once their own upper row is filled"
+    f" {_AS_JOKER}",
+    Joker.ALWAYS: f"they may go in any open row, and {_AS_JOKER}",
+}
+
+
+def row_name(row: str) -> str:
+    """A row's name inside a sentence."""
+    return label(row).lower()
+
+
+def move_words(move: Move, card: Card, dice: Sequence[int]) -> str:
+    """`keep 6 6`, or `write full house (25)`."""
+    if isinstance(move, Write):
+        return f"write {row_name(move.row)} ({card.options(dice)[move.row]})"
+    return str(move)
+
+
+def advice_table(advice: Sequence[Advice], card: Card, dice: Sequence[int]) -> str:
+    """Moves with their expected totals."""
+    rows = [
+        (move_words(move, card, dice), f"{expected:.2f}", f"{loss:.2f}" if loss else "best")
+        for move, expected, loss in advice
+    ]
+    return table([("Move", "Expected total", "Gives up"), *rows])
+
+
+def chance_table(chances: Sequence[Chance], card: Card, dice: Sequence[int], heading: str) -> str:
+    """Moves with their chances."""
+    rows = [(move_words(move, card, dice), f"{chance:.2%}") for move, chance in chances]
+    return table([("Move", heading), *rows])
+
+
+def explain(rules: Rules) -> str:
+    """The rules in full."""
+    rows = [
+        (label(name), _PATTERNS[row.pattern], _PRICES.get(row.points, row.points))
+        if isinstance(row, Row)
+        else (label(name), "the house's own rule", f"up to {max(row)}")
+        for name, row in rules._definitions.items()
+    ]
+    opening = prose(
+        f"Rules: {rules.name}. A turn has up to {counted(rules.rolls, 'roll')}, and you may keep",
+        "any dice between them. Then fill one open row, with 0 if the dice do not fit it.",
+    )
+    alike = row_name(rules._alike_row or "")
+    notes = [
+        rules.bonus
+        and f"The upper rows earn {rules.bonus} more once they add up to {rules.bonus_threshold}."
+        " Par is how far they are ahead of three of each face.",
+        rules.five_alike_is_house and "Five alike count as a full house.",
+        rules.extra_yatzy
+        and f"While {alike} holds points, five alike pay {rules.extra_yatzy} more.",
+        rules.joker in JOKERS
+        and f"Once {alike} is filled, five alike are a joker: {JOKERS[rules.joker]}.",
+    ]
+    closing = prose(*(note for note in notes if isinstance(note, str)))
+    return "\n".join(filter(None, [opening, table(rows, "lll"), closing]))

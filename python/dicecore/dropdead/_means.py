@@ -1,0 +1,91 @@
+"""Exact means and chances, as fractions.
+
+`dice_left` is the number of dice to start from: by default the rules' own.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+
+from .._checks import FACES, whole
+from .._errors import DiceError
+from ._banking import best_play, threshold
+from ._position import Position
+from ._rules import MAX_DICE, MAX_EXTRA_DICE, Effect, Rules, as_rules
+from ._throws import throws_of, turn_rules
+
+
+def expected(rules: Rules | None = None, dice_left: int | None = None) -> Fraction:
+    """The mean score of a turn; with a hold, under best play."""
+    rules, dice = _start(rules, dice_left)
+    if rules.hold:
+        return best_play(rules, dice).mean
+    return sum(points_by_dice(rules, dice).values(), Fraction(0))
+
+
+def clean_chance(rules: Rules | None = None, dice_left: int | None = None) -> Fraction:
+    """The chance that a throw kills no die."""
+    rules, dice = _start(rules, dice_left)
+    return _each_throw(rules, dice, lambda effect: effect.dice_left == dice)
+
+
+def expected_throws(rules: Rules | None = None, dice_left: int | None = None) -> Fraction:
+    """The mean number of throws in a turn; with a hold, under best play."""
+    return sum(_throws_by_dice(*_start(rules, dice_left)).values(), Fraction(0))
+
+
+def expected_clean_throws(rules: Rules | None = None, dice_left: int | None = None) -> Fraction:
+    """The mean number of clean throws in a turn; with a hold, under best play."""
+    throws = _throws_by_dice(*_start(rules, dice_left))
+    return sum((mean * clean_chance(rules, left) for left, mean in throws.items()), Fraction(0))
+
+
+def points_by_dice(rules: Rules | None = None, dice_left: int | None = None) -> dict[int, Fraction]:
+    """The mean points that a turn throws with each number of dice, forfeited ones included."""
+    rules, dice = _start(rules, dice_left)
+    return {
+        left: throws * _each_throw(rules, left, lambda effect: effect.points)
+        for left, throws in _throws_by_dice(rules, dice).items()
+    }
+
+
+def bank_from(rules: Rules, dice_left: int | None = None) -> int:
+    """The lowest turn score at which banking is at least as good for the mean as throwing on."""
+    rules, dice = _start(rules, dice_left)
+    if not rules.hold:
+        raise DiceError("these rules have no hold, so nobody banks")
+    return threshold(rules, dice)
+
+
+def should_bank(position: Position) -> bool:
+    """Whether best play for the mean banks now. This is how the computer plays."""
+    return position.can_bank and position.turn_score >= bank_from(
+        position.rules, position.dice_left
+    )
+
+
+def _start(rules: Rules | None, dice_left: int | None) -> tuple[Rules, int]:
+    rules = as_rules(rules)
+    dice = rules.dice if dice_left is None else dice_left
+    return turn_rules(rules), whole("dice_left", dice, 1, MAX_DICE + MAX_EXTRA_DICE)
+
+
+def _each_throw(rules: Rules, dice: int, count: Callable[[Effect], int]) -> Fraction:
+    """The mean of `count` over one throw."""
+    total = sum(ways * count(effect) for effect, ways in throws_of(rules, dice))
+    return Fraction(total, len(FACES) ** dice)
+
+
+@lru_cache(maxsize=64)
+def _throws_by_dice(rules: Rules, dice: int) -> dict[int, Fraction]:
+    """The mean number of throws that a turn makes with each number of dice."""
+    if rules.hold:
+        return best_play(rules, dice).throws
+    arrivals = defaultdict[int, Fraction](Fraction, {dice: Fraction(1)})
+    throws = {}
+    for left in range(dice, 0, -1):
+        throws[left] = arrivals[left] / (1 - clean_chance(rules, left))
+        for effect, ways in throws_of(rules, left):
+            arrivals[effect.dice_left] += throws[left] * Fraction(ways, len(FACES) ** left)
+    return throws

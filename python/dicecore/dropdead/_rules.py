@@ -1,0 +1,157 @@
+"""The rules of Drop Dead and its variants, and what a throw does to a turn."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from .._checks import FACES, Dice, DiceLike, check_dice, flag, whole
+from .._documents import known_name, naming
+from .._errors import DiceError, IllegalMoveError, InvalidRulesError
+from .._text import brief, counted
+
+MAX_DICE = 10
+MAX_EXTRA_DICE = 1
+MAX_ROUNDS = 1000
+MAX_TARGET = 10_000
+MAX_BONUS = 1000
+MAX_ANTE = 10**9
+
+
+class Tie(StrEnum):
+    """What happens when the highest totals are equal."""
+
+    SPLIT = "split"
+    """The match is drawn, and the leaders share the pot."""
+    ROLL_OFF = "roll-off"
+    """The leaders play a turn each, without handicaps, until one is ahead."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """A variant of the game. The options combine."""
+
+    dice: int = 5
+    killers: tuple[int, ...] = (2, 5)
+    mud: bool = False
+    """Stuck in the Mud: the surviving dice score in a dead throw too."""
+    hold: bool = False
+    """A player may bank after a clean throw, and dropping dead forfeits the turn."""
+    rounds: int = 3
+    target: int | None = None
+    """A race, which overrides `rounds`: the round in which somebody gets here is the last."""
+    ante: int = 0
+    """What each player puts in the pot."""
+    tie: str = Tie.SPLIT
+
+    def __post_init__(self) -> None:
+        error = InvalidRulesError
+        target = self.target
+        checked = {
+            "dice": whole("dice", self.dice, 1, MAX_DICE, error),
+            "killers": _check_killers(self.killers),
+            "mud": flag("mud", self.mud, error),
+            "hold": flag("hold", self.hold, error),
+            "rounds": whole("rounds", self.rounds, 1, MAX_ROUNDS, error),
+            "target": None if target is None else whole("target", target, 1, MAX_TARGET, error),
+            "ante": whole("ante", self.ante, 0, MAX_ANTE, error),
+            "tie": str(known_name("tie", self.tie, Tie, error)),
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+
+
+@dataclass(frozen=True, slots=True)
+class Handicap:
+    """Help for one player: a bonus each round, one more die, or both."""
+
+    bonus: int = 0
+    extra_dice: int = 0
+
+    def __post_init__(self) -> None:
+        for name, most in [("bonus", MAX_BONUS), ("extra_dice", MAX_EXTRA_DICE)]:
+            value = whole(name, getattr(self, name), 0, most, InvalidRulesError)
+            object.__setattr__(self, name, value)
+
+
+class Throw(NamedTuple):
+    """The faces thrown, the points that they add, and the faces among them that died."""
+
+    faces: Dice
+    points: int
+    dead: Dice
+
+    @property
+    def clean(self) -> bool:
+        """Whether no die died."""
+        return not self.dead
+
+
+class Effect(NamedTuple):
+    """What a throw does to a turn."""
+
+    points: int
+    dice_left: int
+    forfeits: bool
+    may_bank: bool
+
+    def applied_to(self, score: int) -> int:
+        """The turn's score afterwards."""
+        return 0 if self.forfeits else score + self.points
+
+
+def effect(rules: Rules, thrown: int, dead: int, survivors_total: int) -> Effect:
+    """The rule of the game: play, the odds and the simulation all follow from it."""
+    return Effect(
+        points=survivors_total if rules.mud or not dead else 0,
+        dice_left=thrown - dead,
+        forfeits=rules.hold and dead == thrown,
+        may_bank=rules.hold and not dead,
+    )
+
+
+def judge(rules: Rules, faces: Dice) -> tuple[Throw, Effect]:
+    """What these faces come to."""
+    dead = tuple(face for face in faces if face in rules.killers)
+    result = effect(rules, len(faces), len(dead), sum(faces) - sum(dead))
+    return Throw(faces, result.points, dead), result
+
+
+def as_rules(rules: Rules | None) -> Rules:
+    """The rules, or the usual ones."""
+    if not isinstance(rules, Rules | None):
+        raise TypeError(f"rules must be a dropdead.Rules value, not {brief(rules)}")
+    return rules or Rules()
+
+
+def score_turn(throws: Iterable[DiceLike], rules: Rules | None = None) -> int:
+    """The score of a turn thrown with real dice, finished or not.
+
+    >>> score_turn([(1, 3, 4, 6, 6), (2, 5, 5, 2, 2)])
+    20
+    """
+    rules = as_rules(rules)
+    score, alive = 0, rules.dice
+    for number, faces in enumerate(throws, 1):
+        if not alive:
+            raise IllegalMoveError(f"the last die died after {counted(number - 1, 'throw')}")
+        with naming(f"throw {number}"):
+            _, result = judge(rules, check_dice(faces, alive))
+        score, alive = result.applied_to(score), result.dice_left
+    return score
+
+
+def _check_killers(killers: DiceLike) -> Dice:
+    try:
+        faces = tuple(sorted(check_dice(killers, len(FACES), or_fewer=True)))
+    except DiceError:
+        raise InvalidRulesError(
+            f"killers must be faces from 1 to 6, not {brief(killers)}"
+        ) from None
+    if len(set(faces)) < len(faces):
+        raise InvalidRulesError(f"killers names a face twice: {faces}")
+    if not faces:
+        raise InvalidRulesError("killers is empty, so a turn could never end")
+    if faces == FACES:
+        raise InvalidRulesError("killers has all six faces, so nobody could ever score")
+    return faces

@@ -1,0 +1,87 @@
+"""The chances of a turn's score and of several turns', with a count of what is cut off."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from .._checks import FACES
+from ._banking import threshold
+from ._rules import Rules
+from ._throws import throws_of
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+# What one cut may lose. A thousand turns of them stay far below the promised 1e-12.
+NEGLIGIBLE = 1e-18
+
+
+class Spread(NamedTuple):
+    """The chances of the scores from `first` up, which leave out `omitted`."""
+
+    first: int
+    chances: NDArray[np.float64]
+    omitted: float = 0.0
+
+    def shifted(self, points: int) -> Spread:
+        return self._replace(first=self.first + points)
+
+    def plus(self, other: Spread) -> Spread:
+        """The sum with an independent score, less its negligible tails."""
+        chances = np.convolve(self.chances, other.chances)
+        start = int(np.searchsorted(np.cumsum(chances), NEGLIGIBLE))
+        stop = len(chances) - int(np.searchsorted(np.cumsum(chances[::-1]), NEGLIGIBLE))
+        omitted = self.omitted + other.omitted + chances[:start].sum() + chances[stop:].sum()
+        return Spread(self.first + other.first + start, chances[start:stop], float(omitted))
+
+
+def certain(score: int) -> Spread:
+    """A score that is already known."""
+    return Spread(score, np.ones(1))
+
+
+@lru_cache(maxsize=256)
+def rest_of_turn(rules: Rules, dice: int, score: int = 0) -> Spread:
+    """The final score of a turn that throws `dice` next, under `turn_rules` and best play."""
+    if score and not rules.hold:
+        return rest_of_turn(rules, dice).shifted(score)
+    # For each number of dice: the chance of each effect, by dice left and by points.
+    moves = np.zeros((dice + 1, dice + 1, dice * FACES[-1] + 1))
+    for thrown in range(1, dice + 1):
+        for effect, ways in throws_of(rules, thrown):
+            moves[thrown, effect.dice_left, effect.points] = ways / len(FACES) ** thrown
+    stops = [threshold(rules, left) if rules.hold else np.inf for left in range(1, dice + 1)]
+
+    # The chance of being about to throw so many dice, by points past the score in hand.
+    ahead = np.zeros_like(moves[0])
+    ahead[dice, 0] = 1
+    banked, forfeited = np.zeros(moves.shape[2]), 0.0
+    ends: list[float] = []
+    while ahead.sum() + banked.sum() > NEGLIGIBLE:
+        for thrown in range(dice, 0, -1):
+            flow = ahead[thrown, 0] * moves[thrown]
+            banks = score + len(ends) + np.arange(len(banked)) >= stops[thrown - 1]
+            banked[banks] += flow[thrown, banks]
+            flow[thrown, banks] = 0
+            ahead += flow
+        dropped_dead = ahead[0, 0]
+        forfeited += dropped_dead * rules.hold
+        ends.append(banked[0] + dropped_dead * (not rules.hold))
+        ahead[:, 0] = banked[0] = 0
+        ahead, banked = np.roll(ahead, -1, axis=1), np.roll(banked, -1)
+    chances = np.concatenate([np.zeros(score), ends])
+    chances[0] += forfeited
+    return Spread(0, chances, float(ahead.sum() + banked.sum()))
+
+
+@lru_cache(maxsize=128)
+def whole_turns(rules: Rules, dice: int, turns: int) -> Spread:
+    """The sum of some turns."""
+    if turns <= 1:
+        return rest_of_turn(rules, dice) if turns else certain(0)
+    # Split at a power of two, the parts are shared by one round of a match and the next.
+    part = min(turns & -turns, turns // 2)
+    return whole_turns(rules, dice, part).plus(whole_turns(rules, dice, turns - part))

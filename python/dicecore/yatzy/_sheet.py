@@ -1,0 +1,48 @@
+"""The score sheet as cells of text, for any view to lay out."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ._card import Card
+from ._names import label
+from ._position import Position
+
+OPEN = "."
+
+
+class Line(NamedTuple):
+    """A label, a cell for each player, and what the dice would score there now."""
+
+    label: str
+    cells: list[str]
+    offer: str = ""
+    is_sum: bool = False
+
+
+def sheet(position: Position) -> tuple[list[Line], list[Line]]:
+    """The upper and the lower half, each with its sums."""
+    rules, cards = position.rules, position.cards
+    offers = position.card.options(position.dice) if position.dice else {}
+
+    def row(name: str) -> Line:
+        cells = [str(card.points.get(name, OPEN)) for card in cards]
+        return Line(label(name), cells, str(offers.get(name, "")))
+
+    def sum_of(name: str, value: Callable[[Card], object]) -> Line:
+        return Line(name, [str(value(card)) for card in cards], is_sum=True)
+
+    upper = [row(name) for name in rules.upper_rows]
+    lower = [row(name) for name in rules.rows[len(upper) :]]
+    if rules.bonus:
+        upper.append(sum_of("Par", lambda card: f"{card.par:+}" if card.par else 0))
+        upper.append(sum_of(f"Bonus at {rules.bonus_threshold}", lambda card: card.bonus or OPEN))
+    if any(card.extra_yatzys for card in cards):
+        lower.append(sum_of("Extra Yatzys", lambda card: card.extra_yatzys * rules.extra_yatzy))
+    lower.append(sum_of("Total", lambda card: card.total))
+    return upper, lower
+
+
+def show_dice(position: Position) -> str:
+    """`[1] *6* *6* [2] [3]`, where stars mark the dice that are held."""
+    dice = zip(position.dice, position.is_held, strict=True)
+    return " ".join(f"*{face}*" if held else f"[{face}]" for face, held in dice)

@@ -1,0 +1,125 @@
+"""Yatzy as text, for a chat bot or any other front end. It needs no console library.
+
+>>> parse("K 5-3-3"), parse("full house"), parse("hold 6")
+(Keep(faces=(3, 3, 5)), Write(row='full_house'), Command(verb='hold', faces=(6,), words=''))
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .._checks import Dice
+from .._errors import DiceError, UnreadableInputError
+from .._text import brief, counted, fold, nearest, plain, spaced
+from .._typed import complete, is_faces, read_faces, tidy
+from ._files import parse_card
+from ._moves import Keep, Move, Write
+from ._names import read_row, spellings
+from ._position import Position
+from ._rules import Rules, RulesLike, as_rules
+from ._sheet import sheet, show_dice
+
+__all__ = ["VERBS", "Command", "parse", "parse_card", "parse_dice", "view"]
+
+VERBS = (
+    *("roll", "keep", "hold", "release", "retype", "write"),
+    *("hint", "undo", "card", "review", "rules", "set", "help", "quit", "yes", "no"),
+)
+_SHORT = {"r": "roll", "k": "keep", "w": "write", "y": "yes", "n": "no", "?": "help"}
+_SYNONYMS = {"reroll": "roll", "throw": "roll", "score": "write", "exit": "quit"}
+_TAKE_FACES = ("roll", "keep", "hold", "release", "retype")
+_TAKE_WORDS = ("hint", "set", "help")
+_NO_FACES = ("none", "nothing", "[]", "()")
+
+
+class Command(NamedTuple):
+    """A line that is no move by itself.
+
+    `verb` is one of `VERBS`, "" for an empty line, or "dice" for bare faces.
+    """
+
+    verb: str
+    faces: Dice = ()
+    words: str = ""
+    """What follows `hint`, `set` or `help`."""
+
+
+def parse(line: str, rules: RulesLike = "standard") -> Move | Command:
+    """What a typed line means. Whether it is legal is for the game to say.
+
+    Raises `UnreadableInputError` or `AmbiguousInputError`, with a message fit to show a player.
+    """
+    rules, text = as_rules(rules), tidy(line)
+    if not text:
+        return Command("")
+    if is_faces(text):
+        return Command("dice", read_faces(text))
+    word, rest = re.findall(r"^/?(\?|[^\W\d_]*)[\s:]*(.*)", text)[0]
+    verbs = {verb: verb for verb in VERBS} | _SHORT | _SYNONYMS
+    verb = verbs.get(word.lower())
+    if verb is not None and not (rest and fold(text) in spellings(rules)):
+        return _command(verb, rest, rules)
+    meant = complete(fold(text), _row_names(text, rules) | verbs)
+    if meant is None and (verb := complete(word.lower(), verbs)) and len(word) > 2:
+        return _command(verb, rest, rules)
+    if meant is None:
+        meanings = spellings(rules) | {verb: verb for verb in VERBS}
+        guess = nearest(text, meanings) or nearest(word, VERBS)
+        advice = f"did you mean {meanings[guess]}?" if guess else "type help for the commands"
+        raise UnreadableInputError(f"{brief(text)} is no command or row; {advice}")
+    return Write(meant) if meant in rules.rows else _command(meant, "", rules)
+
+
+def parse_dice(text: str) -> tuple[int, ...]:
+    """The faces in text such as `11666` or `1, 1, 6, 6, 6`."""
+    return read_faces(text)
+
+
+def view(position: Position, names: Sequence[str] | None = None) -> str:
+    """The cards, the dice and what each row would score, as plain text for a fixed-width font."""
+    count = len(position.cards)
+    names = [f"P{n + 1}" for n in range(count)] if names is None else [plain(n) for n in names]
+    if len(names) != count:
+        raise DiceError(f"expected {counted(count, 'name')}, not {len(names)}")
+    upper, lower = sheet(position)
+    table = [["", *names, "now" if position.dice else ""]]
+    table += [[line.label, *line.cells, line.offer] for line in upper + lower]
+    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
+    lines = [
+        "  ".join([label.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
+        for label, *cells in table
+    ]
+    if position.dice:
+        held = f", holding {spaced(position.held)}" if position.held else ""
+        left = counted(position.rolls_left, "roll")
+        lines.append(f"{names[position.player]}: {show_dice(position)}{held}, {left} left")
+    elif position.card.open_rows:
+        lines.append(f"{names[position.player]} to roll")
+    return "\n".join(lines)
+
+
+def _row_names(text: str, rules: Rules) -> dict[str, str]:
+    """The names to complete `text` from. An alias counts only whole, or `s` would be everything."""
+    names = {fold(row): row for row in rules.rows}
+    return names | {name: row for name, row in spellings(rules).items() if name == fold(text)}
+
+
+def _command(verb: str, rest: str, rules: Rules) -> Move | Command:
+    if verb == "write":
+        if not rest:
+            raise UnreadableInputError("write which row? For example: write sixes")
+        return Write(complete(fold(rest), _row_names(rest, rules)) or read_row(rest, rules))
+    if verb in _TAKE_WORDS:
+        return Command(verb, words=rest)
+    if verb not in _TAKE_FACES:
+        if fold(rest):
+            raise UnreadableInputError(f"{verb} takes nothing after it, not {brief(rest)}")
+        return Command(verb)
+    if verb == "keep" and rest.lower() in _NO_FACES:
+        return Keep()
+    if (verb, rest.lower()) in (("roll", ""), ("release", "all")):
+        return Command(verb)
+    if not rest:
+        raise UnreadableInputError(f"{verb} which faces? For example: {verb} 6 6")
+    faces = read_faces(rest)
+    return Keep(faces) if verb == "keep" else Command(verb, faces)
