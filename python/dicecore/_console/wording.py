@@ -70,6 +70,8 @@ def explain(rules: Rules) -> str:
         else (label(name), "the house's own rule", f"up to {max(row)}")
         for name, row in rules._definitions.items()
     ]
+    if all(rules._definitions.get(row) == Row(row, "matched") for row in UPPER_ROWS):
+        rows[: len(UPPER_ROWS)] = [("Ones to sixes", "any of that face", _PRICES["matched"])]
     opening = prose(
         f"Rules: {rules.name}. A turn has up to {counted(rules.rolls, 'roll')}, and you may keep",
         "any dice between them. Then fill one open row, with 0 if the dice do not fit it.",

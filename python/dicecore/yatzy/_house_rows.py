@@ -104,7 +104,7 @@ def _check_row(name: str, row: RowLike, preset: Mapping[str, Row]) -> CheckedRow
     return Row(pattern, whole("points", points, 1, MAX_POINTS, InvalidRulesError))
 
 
-def _check_table(scores: Sequence[int]) -> tuple[int, ...]:
+def _check_table(scores: Sequence[object]) -> tuple[int, ...]:
     if len(scores) != len(ROLLS):
         raise InvalidRulesError(f"a table has {len(ROLLS)} scores, not {len(scores)}")
     return tuple(

@@ -34,6 +34,7 @@ def sheet(position: Position) -> tuple[list[Line], list[Line]]:
     upper = [row(name) for name in rules.upper_rows]
     lower = [row(name) for name in rules.rows[len(upper) :]]
     if rules.bonus:
+        upper.append(sum_of("Upper sum", lambda card: card.upper))
         upper.append(sum_of("Par", lambda card: f"{card.par:+}" if card.par else 0))
         upper.append(sum_of(f"Bonus at {rules.bonus_threshold}", lambda card: card.bonus or OPEN))
     if any(card.extra_yatzys for card in cards):

@@ -25,8 +25,10 @@ VERBS = (
     *("roll", "keep", "hold", "release", "retype", "write"),
     *("hint", "undo", "card", "review", "rules", "set", "help", "quit", "yes", "no"),
 )
-_SHORT = {"r": "roll", "k": "keep", "w": "write", "y": "yes", "n": "no", "?": "help"}
-_SYNONYMS = {"reroll": "roll", "throw": "roll", "score": "write", "exit": "quit"}
+_VERBS = {verb: verb for verb in VERBS}
+# These count only when typed whole.
+_SHORTHANDS = {"r": "roll", "k": "keep", "w": "write", "y": "yes", "n": "no", "?": "help"}
+_SHORTHANDS |= {"reroll": "roll", "throw": "roll", "score": "write", "exit": "quit"}
 _TAKE_FACES = ("roll", "keep", "hold", "release", "retype")
 _TAKE_WORDS = ("hint", "set", "help")
 _NO_FACES = ("none", "nothing", "[]", "()")
@@ -55,15 +57,14 @@ def parse(line: str, rules: RulesLike = "standard") -> Move | Command:
     if is_faces(text):
         return Command("dice", read_faces(text))
     word, rest = re.findall(r"^/?(\?|[^\W\d_]*)[\s:]*(.*)", text)[0]
-    verbs = {verb: verb for verb in VERBS} | _SHORT | _SYNONYMS
-    verb = verbs.get(word.lower())
+    verb = (_VERBS | _SHORTHANDS).get(word.lower())
     if verb is not None and not (rest and fold(text) in spellings(rules)):
         return _command(verb, rest, rules)
-    meant = complete(fold(text), _row_names(text, rules) | verbs)
-    if meant is None and (verb := complete(word.lower(), verbs)) and len(word) > 2:
+    meant = complete(fold(text), _row_names(text, rules) | _VERBS)
+    if meant is None and len(word) > 2 and (verb := complete(word.lower(), _VERBS)):
         return _command(verb, rest, rules)
     if meant is None:
-        meanings = spellings(rules) | {verb: verb for verb in VERBS}
+        meanings = spellings(rules) | _VERBS
         guess = nearest(text, meanings) or nearest(word, VERBS)
         advice = f"did you mean {meanings[guess]}?" if guess else "type help for the commands"
         raise UnreadableInputError(f"{brief(text)} is no command or row; {advice}")

@@ -43,7 +43,7 @@ def solve(arguments: Arguments) -> None:
         expected = yatzy.solve(rules, arguments.threads, progress=draw).expected(card)
         data = {"expected": expected, "rules": rules.name, "instruction_set": instruction_set()}
         start = " from that card" if card.points else ""
-        text = [f"Best play{start} averages {expected:.12f} ({rules.name})."]
+        text = [f"Best play{start} averages {expected:.9f} ({rules.name})."]
         if arguments.target is not None:
             chase = yatzy.solve_target(arguments.target, rules, arguments.threads, progress=draw)
             chance = chase.probability(card)

@@ -65,8 +65,8 @@ class DropDeadSession(Session):
     def prompt(self) -> str:
         position = self.game.position
         dice = counted(position.dice_left, "die", "dice")
-        what = f"type {dice}" if self.game.real_dice else f"Enter throws {dice}"
-        what += f" or bank {position.turn_score}" * position.can_bank
+        what = f"type {dice}" if self.game.real_dice else f"Enter throws {position.dice_left}"
+        what += ", or bank" * position.can_bank
         if position.throws and view.has_chances(position):
             what += f" ({view.percent(view.chances_to_win(position)[position.player])} to win)"
         return self.asks(position.player, what)

@@ -12,7 +12,7 @@ from ..store.sitting import Sitting
 from .terminal import Terminal
 
 YOU = "You"
-_PROMPT_NAME = 20
+_PROMPT_NAME = 14
 
 
 class Session(ABC):
@@ -165,11 +165,10 @@ class Session(ABC):
             key = (self.sitting.game._KIND, self.rules_name(), name, against)
             record = standings.get(key, records.Standing(*key, 0, 0, 0, 0, 0, None))
             whose = "Your" if name == YOU else f"{name}'s"
-            results = (
-                f"alone: {counted(record.games, 'game')}"
-                if len(self.names) == 1
-                else f"against {against}: won {record.wins}, drew {record.draws}, lost {record.losses}"
-            )
+            results = f"against {against}: won {record.wins}, drew {record.draws}"
+            results += f", lost {record.losses}"
+            if len(self.names) == 1:
+                results = f"alone: {counted(record.games, 'game')}"
             bests = [("total", record.games and record.best_total), ("round", record.best_round)]
             best = "".join(f"; best {what} {points}" for what, points in bests if points)
             self.terminal.say(f"{whose} record {results}{best}.")

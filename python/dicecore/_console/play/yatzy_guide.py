@@ -64,11 +64,11 @@ def prepare_champion(rules: yatzy.Rules) -> None:
 def next_step(position: yatzy.Position) -> str:
     """What a newcomer can type now, with examples from the dice on the table."""
     options = position.card.options(position.dice)
-    row = f"a row's name ({row_name(max(options, key=options.__getitem__))})"
+    row = f"a row such as {row_name(max(options, key=options.__getitem__))}"
     if not position.rolls_left:
         return f"Type {row}, or hint."
     face, count = Counter(sorted(position.dice, reverse=True)).most_common(1)[0]
-    return f"Type what to keep (keep {spaced([face] * min(count, 4))}), {row}, or hint."
+    return f"Type keep {spaced([face] * min(count, 4))}, {row}, or hint."
 
 
 def joker_note(position: yatzy.Position) -> str:

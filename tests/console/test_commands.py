@@ -1,0 +1,146 @@
+import json
+import re
+import subprocess
+
+import numpy as np
+import pytest
+
+from dicecore import DiceStream, dropdead, yatzy
+from support import PROGRAM, finished_game, run
+
+COMMANDS = re.findall(r"^    (\w+)  ", run("--help").stdout, re.M)
+
+
+def data(*arguments):
+    result = run(*arguments, "--json")
+    assert (result.returncode, result.stderr) == (0, "")
+    return json.loads(result.stdout)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_an_example(command):
+    assert f"example:\n  dicecore {command} " in run(command, "--help").stdout
+
+
+def test_hint(tmp_path):
+    (tmp_path / "card.toml").write_text("Fours = 12\nyatzy = 50")
+    advice = yatzy.solve().advise(yatzy.Card({"fours": 12, "yatzy": 50}), (1, 1, 6, 6, 6), 1)
+    for card in ("fours=12,yatzy=50", tmp_path / "card.toml"):
+        moves = data("hint", "1", "1,6", "--rolls-left", 1, "6-6", "--card", card)["moves"]
+        assert [move["expected"] for move in moves] == [option.expected for option in advice]
+    assert moves[0]["keep"] == [6, 6, 6]
+    assert "keep 6 6 6" in run("hint", "11666").stdout
+
+
+def test_hint_and_solve_for_a_target():
+    chase = yatzy.solve_target(200, "yacht")
+    best = chase.advise(yatzy.Card(rules="yacht"), (1, 1, 6, 6, 6), 2)[0]
+    options = ("--rules", "yacht", "--target", 200)
+    assert data("hint", "11666", *options)["moves"][0]["probability"] == best.probability
+    assert data("solve", *options)["probability"] == chase.probability()
+
+
+def test_solve_under_house_rules(tmp_path):
+    (tmp_path / "ours.json").write_text('{"preset": "no-joker", "extra_yatzy": 100}')
+    found = data("solve", "--rules", tmp_path / "ours.json")["expected"]
+    assert found == pytest.approx(253.9702411898, abs=1e-9)
+
+
+def test_odds(tmp_path):
+    assert data("odds")["rows"]["yatzy"]["fraction"] == "1/1296"
+    assert (
+        data("odds", "yatzy", "23455", "--rolls-left", 2)["rows"]["large_straight"]["fraction"]
+        == "5/9"
+    )
+    found = data("odds", "--level", "easy", "--against", "beginner", "--plot", tmp_path / "a.svg")
+    assert found["against"]["share"] == pytest.approx(0.67, abs=0.005)
+    assert "<svg" in (tmp_path / "a.svg").read_text()
+    assert data("odds", "drop-dead")["fraction"] == "837242/52117"
+    held = data("odds", "drop-dead", "--hold", "--turns", 2, "--simulate", "1e5", "--seed", 1)
+    assert [row["bank_from"] for row in held["by_dice"]] == [35, 31, 25, 16, 7]
+    assert held["distribution"]["simulated_mean"] == pytest.approx(2 * 9.067, abs=0.3)
+
+
+def test_simulate_and_match():
+    options = ("--games", "1,000", "--seed", "0x10")
+    assert data("simulate", "hard", *options)["mean"] == yatzy.simulate("hard", 1000, seed=16).mean
+    turns = dropdead.simulate(dropdead.Rules(mud=True), 1000, seed=16)
+    assert data("simulate", "drop-dead", "--mud", *options)["mean"] == turns.mean()
+    assert (
+        data("match", "hard", "easy", *options)["share"]
+        == yatzy.match("hard", "easy", 1000, seed=16).share
+    )
+    drawn = data("simulate", "--games", 1)
+    assert data("simulate", "--games", 1, "--seed", drawn["seed"]) == drawn
+
+
+def test_roll(tmp_path):
+    rolls, options = DiceStream(7).rolls(300_000, 5), ("roll", 300_000, "--seed", 7, "--start", 5)
+    assert data(*options)["rolls"] == rolls.tolist()
+    assert run(*options).stdout.split() == list(map(str, rolls.ravel()))
+    for name, load in [("r.npy", np.load), ("r.csv", lambda path: np.loadtxt(path, delimiter=","))]:
+        run(*options, "--output", tmp_path / name)
+        assert "exists" in run("roll", "--output", tmp_path / name).stderr
+        assert np.array_equal(load(tmp_path / name), rolls)
+
+
+def test_a_closed_pipe_is_no_error():
+    pipe = subprocess.PIPE
+    with subprocess.Popen([*PROGRAM, "roll", "1e8"], stdout=pipe, stderr=pipe) as child:
+        child.stdout.readline()
+        child.stdout.close()
+        assert child.stderr.read() == b""
+
+
+def test_audit():
+    found = data("audit", "--seed", 1)
+    assert (found["passed"], sum(found["faces"])) == (True, 10_000_000)
+
+
+def test_review_and_verify(tmp_path):
+    game, path = finished_game("easy", "expert", seed=1), tmp_path / "game.json"
+    path.write_text(game.to_json(), "utf-16")
+    losses = [player["loss"] for player in data("review", path)["players"]]
+    assert losses == [entry.loss for entry in yatzy.review(game)]
+    assert "better" in run("review", path).stdout
+    assert data("verify", path, "--commitment", game.commitment)["totals"] == list(game.totals)
+    assert run("verify", path, "--commitment", DiceStream(2).commitment).returncode == 2
+    save = json.loads(game.to_json())
+    save["actions"][0]["roll"] = save["actions"][-1]["points"] = [6] * 5
+    path.write_text(json.dumps(save))
+    assert "game.json: action 1: roll is recorded as [6, 6, 6, 6, 6]" in run("verify", path).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("hnit", "did you mean hint"),
+        ("hint 1166", "expected 5 dice"),
+        ("hint 11667", "1 to 6"),
+        ("hint 11666 --rolls-left 3", "rolls_left"),
+        ("hint 11666 --card ones=7", "ones"),
+        ("hint 11666 --card missing.json", "missing.json"),
+        ("solve --rules yatch", "did you mean yacht"),
+        ("solve --rules .", "cannot read"),
+        ("solve --\x1b[2J", "unrecognized"),
+        ("simulate --games 1e30", "games"),
+        ("simulate --games many", "whole number"),
+        ("odds --mud", "--mud is for drop-dead"),
+        ("odds drop-dead --killers 123456", "nobody could ever score"),
+        ("odds drop-dead --plot nowhere/a.png", "nowhere"),
+        ("roll --output nowhere/a.txt", "cannot write"),
+        ("play --resume", "no unfinished game"),
+        ("play --players 9", "1 to 8 players"),
+        ("play --players Ada,Ada", "two players"),
+        ("play --real-dice --seed 1", "no seed"),
+        ("play drop-dead --handicap Zed", "unknown player"),
+        ("records --export 3", "no finished game 3"),
+        ("settings pace", "instant"),
+    ],
+)
+def test_a_refusal_is_one_line_and_status_2(arguments, cause, home):
+    result = run(*arguments.split())
+    assert (result.returncode, result.stdout) == (2, "")
+    assert cause in result.stderr
+    assert result.stderr.removesuffix("\n").isprintable()
+    assert not home.exists()

@@ -1,0 +1,204 @@
+"""Both games through a pipe."""
+
+import io
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dicecore import DiceStream, dropdead, yatzy
+from dicecore._console.main import main
+from dicecore.yatzy.text import VERBS
+from support import run, typed_game
+
+ENTERS = [""] * 2000
+
+
+def play(*lines, options="--seed 42"):
+    result = run("play", *options.split(), lines=lines)
+    assert (result.returncode, result.stderr) == (0, "")
+    return " ".join(result.stdout.split())
+
+
+def saved(home):
+    (path,) = home.glob("saves/*.json")
+    return yatzy.Game.from_json(path.read_text())
+
+
+@pytest.mark.parametrize("rules", yatzy.PRESETS)
+def test_a_whole_game(rules):
+    lines, game = typed_game("easy", "hard", rules=rules)
+    shown = play(*lines, "review", options=f"--seed 1 --level hard --rules {rules}")
+    assert "{} to {}".format(*sorted(game.totals, reverse=True)) in shown.split("Game over")[1]
+    assert shown.index(game.commitment) < shown.index("Game over") < shown.index("Seed: 1 ")
+    assert "You played like" in shown
+
+
+def test_the_computer_waits_so_that_a_write_can_be_undone(home):
+    shown = play("roll", "fours", "undo", "chance", "", "undo")
+    assert "moves cannot be undone" in shown
+    mine, theirs = saved(home).position.cards
+    assert (dict(mine.points), len(theirs.points)) == ({"chance": 16}, 1)
+
+
+def test_the_last_write_can_be_undone_until_the_seed_is_shown():
+    lines, _ = typed_game("expert")
+    last_write = lines[-1 - (lines[-1] == "y") :]
+    shown = play(*lines, "undo", *last_write, "review", "undo", options="--solo --seed 1")
+    before, after = shown.split("Seed: 1 ")
+    assert "Undone" in before
+    assert "The game is final" in after
+
+
+def test_lines_that_must_not_move_the_game(home):
+    lines = ["", "", "s", "f", "²", "🎲", "\x1b[A", "x" * 2**20, "444", "keep 6", "sixes", "", "y"]
+    shown = play(*lines)
+    assert len(shown) < 3000
+    assert "type keep 4 4 4" in shown
+    assert (saved(home).position.rolls_left, saved(home).totals) == (2, (0, 0))
+
+
+def test_holding_releasing_and_keeping(home):
+    shown = play("roll", "hold 4", "hold 4 1", "release 1", "roll", "K 4-4", "sixes", "y")
+    assert "*1* *4* *4* [4] [3] holding 1 4 4" in shown
+    assert shown.count("You keep 4 4:") == 2
+    assert saved(home).position.cards[0].points == {"sixes": 0}
+
+
+def test_hints_and_the_coach():
+    shown = play("roll", "hint", "hint win", "keep 1", options="--seed 42 --coach")
+    assert "keep 4 4 4 261.45 best" in shown
+    assert re.search(r"Chance to win keep 4 4 4 5\d\.\d\d%", shown)
+    assert re.search(r"Coach: that gave up [\d.]+ points. Best was keep 4 4 4", shown)
+
+
+def test_real_dice_with_a_joker(home):
+    lines = [
+        "66661",
+        "keep 6666",
+        "5",
+        "retype 6",
+        "yatzy",
+        "44412",
+        "keep 444",
+        "44444",
+        "chance",
+        "4s",
+    ]
+    shown = play(*lines, options="--real-dice")
+    assert "These dice are a joker" in shown
+    assert "must go in fours" in shown
+    assert saved(home).totals == (170,)
+
+
+def test_real_dice_are_typed_for_the_computer_too(home):
+    shown = play("12666", "66", options="--real-dice --level expert --first computer")
+    assert "Expert keeps 6 6 6. Roll 2 dice for Expert" in shown
+    assert saved(home).totals == (0, 50)
+
+
+def test_people_and_computers_mix(home):
+    play(
+        "",
+        "chance",
+        "undo",
+        "ones",
+        "",
+        "",
+        "chance",
+        options="--seed 42 --players Ada,easy,easy,Bo",
+    )
+    assert saved(home).players == ("Ada", "Easy", "Easy 2", "Bo")
+    assert [len(card.points) for card in saved(home).position.cards] == [1, 1, 1, 1]
+
+
+def test_settings_are_remembered_and_flags_override_them():
+    play("set level easy", "set rules yacht", "set first computer")
+    shown = play()
+    assert "Yatzy (yacht): You and Easy" in shown
+    assert "Easy's turn" in shown
+    assert "Yatzy (yacht): You and Hard" in play(options="--level hard")
+    assert json.loads(run("settings", "--json").stdout)["level"] == "easy"
+
+
+def test_names_stay_plain_text():
+    options = "--players [red]x[/],\x1b]0;hi\x07,';--"
+    for shown in (
+        play("", "chance", options=options),
+        play(*ENTERS, options=f"drop-dead {options}"),
+    ):
+        assert r"[red]x[/], \x1b]0;hi\x07 and ';--" in shown
+        assert shown.isprintable()
+    assert r"[red]x[/]" in run("records").stdout
+    assert "\x1b" not in run("records").stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "rules"),
+    [
+        ("", {}),
+        (
+            "--dice 10 --killers 1,6 --mud --rounds 1",
+            {"dice": 10, "killers": (1, 6), "mud": True, "rounds": 1},
+        ),
+        ("--target 100 --ante 5 --tie roll-off", {"target": 100, "ante": 5, "tie": "roll-off"}),
+    ],
+)
+def test_a_match_of_drop_dead(options, rules):
+    game = dropdead.Game(["You", "Computer"], dropdead.Rules(**rules), seed=3)
+    throws = []
+    while not game.over:
+        throws.append(game.throw())
+    shown = play(*ENTERS, options=f"drop-dead --seed 3 {options}")
+    assert len(re.findall(r"clean \+\d|kills \d", shown)) == len(throws)
+    assert "{} to {}".format(*sorted(game.totals, reverse=True)) in shown.split("Game over")[1]
+    assert f"Best single round: You {max(game.scores[0])}" in shown
+    assert ("To win" in shown) == ("target" not in rules)
+
+
+def test_banking_and_handicaps():
+    assert sum(DiceStream(42).roll(0)) == 16
+    shown = play(
+        "bank", "", "hint", "bank", "log", options="drop-dead --seed 42 --hold --handicap you=5"
+    )
+    assert "only right after a clean throw" in shown
+    assert "Throw. With 5 dice, bank a clean throw from 35" in shown
+    assert shown.count("You bank 16, plus 5") == 2
+
+
+LINES = st.sampled_from(
+    [
+        *VERBS,
+        "",
+        "",
+        "",
+        "ones",
+        "chance",
+        "keep 1",
+        "hold 2",
+        "12345",
+        "66",
+        "bank",
+        "log",
+        "hint win",
+    ]
+) | st.text(max_size=6)
+
+
+@settings(max_examples=60)
+@given(
+    game=st.sampled_from(["yatzy --rules yacht", "drop-dead --hold"]),
+    options=st.sampled_from(["--seed 1", "--real-dice --players a,easy", "--solo --seed 1"]),
+    lines=st.lists(LINES.filter(lambda line: line != "quit"), min_size=20, max_size=60),
+)
+def test_any_input_leaves_a_game_that_resumes(
+    game, options, lines, monkeypatch, capsys, tmp_path_factory
+):
+    monkeypatch.setenv("DICECORE_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
+    assert main(["play", *game.split(), *options.split()]) == 0
+    shown = capsys.readouterr().out
+    assert shown.replace("\n", "").isprintable()
+    assert main(["play", "--resume"]) == (2 if "Kept as game" in shown else 0)

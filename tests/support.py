@@ -1,0 +1,72 @@
+"""What several test files share."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from dicecore import yatzy
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+PROGRAM = [sys.executable, "-m", "dicecore"]
+# Only a hang takes this long.
+PATIENCE = 120
+
+
+def dice(text):
+    return tuple(map(int, text))
+
+
+def small_rules(*kept, preset="standard", **changes):
+    """A preset cut down to a few rows, so that a naive method can solve it."""
+    drop = [row for row in yatzy.Rules(preset).rows if row not in kept]
+    return yatzy.Rules(preset, drop=drop, **changes)
+
+
+def play_out(game, *players):
+    while not game.over:
+        if game.position.dice:
+            game.play(players[game.position.player].choose(game.position))
+        else:
+            game.roll()
+    return game
+
+
+def finished_game(*levels, **options):
+    return play_out(yatzy.Game(levels, **options), *map(yatzy.computer, levels))
+
+
+def run(*arguments, lines=(), **options):
+    """Runs the real program with piped input."""
+    text = "".join(f"{line}\n" for line in lines)
+    command = [*PROGRAM, *map(str, arguments)]
+    result = subprocess.run(
+        command, input=text, capture_output=True, encoding="utf-8", timeout=PATIENCE, **options
+    )
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def run_python(code, **options):
+    command = [sys.executable, "-c", code]
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, **options)
+
+
+def typed_game(*levels, seed=1, rules="standard"):
+    """The lines with which the first player, a person, plays as its level would."""
+    game, lines = yatzy.Game(levels, rules, seed), []
+    while not game.over:
+        now = game.position
+        if not now.dice:
+            game.roll()
+            lines += [""] * (now.player < 2)
+            continue
+        move = yatzy.computer(levels[now.player]).choose(now)
+        game.play(move)
+        if now.player == 0:
+            options = now.card.options(now.dice)
+            doubted = (
+                isinstance(move, yatzy.Write) and not options[move.row] and any(options.values())
+            )
+            lines += [str(move), *["y"] * doubted]
+    return lines, game

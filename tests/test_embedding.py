@@ -1,0 +1,176 @@
+import multiprocessing
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from dicecore import DiceStream, dropdead, yatzy
+from support import PATIENCE, finished_game, run_python
+
+
+def everything():
+    return (
+        yatzy.Solver("yacht-dice", threads=2).expected(),
+        DiceStream(1).rolls(3_000_000, threads=2).sum(),
+        yatzy.simulate("hard", 3000, "yacht", seed=1, threads=2).mean,
+        yatzy.match("champion", "easy", 3000, "yacht", seed=1, threads=2),
+        dropdead.simulate(turns=200_000, seed=1, threads=2).sum(),
+    )
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_a_child_process_works_after_its_parent(method, tmp_path):
+    script = tmp_path / "parent.py"
+    script.write_text(
+        "import multiprocessing, sys\n"
+        f"sys.path[:] = {sys.path!r}\n"
+        "from test_embedding import everything\n"
+        "if __name__ == '__main__':\n"
+        "    expected = everything()\n"
+        f"    with multiprocessing.get_context({method!r}).Pool(1) as pool:\n"
+        "        print(pool.apply(everything) == expected)\n"
+    )
+    if method not in multiprocessing.get_all_start_methods():
+        pytest.skip(f"this platform cannot {method}")
+    result = subprocess.run(
+        [sys.executable, script], capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert result.stdout == "True\n", result.stderr
+
+
+def test_threads_share_a_solver():
+    solver, rolls = yatzy.solve(), DiceStream(1).rolls(400)
+
+    def advise(dice):
+        return solver.advise(yatzy.Card(), dice, 2)
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(advise, rolls)) == list(map(advise, rolls))
+
+
+def test_other_threads_run_during_a_solve():
+    yatzy.Solver("scandinavian", threads=1)
+    go, ran = threading.Event(), []
+    thread = threading.Thread(target=lambda: go.wait() and ran.append(True))
+    interval = sys.getswitchinterval()
+    # Now the other thread gets the GIL only if this one gives it up.
+    sys.setswitchinterval(PATIENCE)
+    try:
+        thread.start()
+        go.set()
+        yatzy.Solver("scandinavian", threads=1)
+        assert ran
+    finally:
+        sys.setswitchinterval(interval)
+        thread.join()
+
+
+def test_solvers_players_and_games_pickle():
+    rules = yatzy.Rules("yacht", rows={"evens": lambda dice: sum(d for d in dice if d % 2 == 0)})
+    game = yatzy.Game(["a", "b"], rules, seed=1)
+    game.roll()
+    originals = (yatzy.solve(rules), yatzy.solve_target(9, rules), yatzy.computer("hard"), game)
+    solver, chase, player, copy = pickle.loads(pickle.dumps(originals))
+    assert solver.expected() == originals[0].expected()
+    assert (chase.target, chase.rules) == (9, rules)
+    assert player.choose(copy.position) == originals[2].choose(game.position)
+    assert copy.roll() == game.roll()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "yatzy.match('expert', 'hard', 10**12, progress=started)",
+        "yatzy.match('champion', 'hard', 10**12, 'yacht', progress=started)",
+        "yatzy.simulate('expert', 10**9, progress=started)",
+        "yatzy.solve_target(600, threads=1, progress=started).probability()",
+        "dropdead.simulate(dropdead.Rules(10, [1]), 10**9, progress=started)",
+        "audit(DiceStream(), 10**11, progress=started)",
+    ],
+)
+def test_ctrl_c_stops_a_long_call_and_all_is_well_afterwards(call):
+    code = (
+        "from dicecore import *\n"
+        "shares = []\n"
+        "def started(share):\n"
+        "    shares.append(share)\n"
+        "    if len(shares) == 1: print(flush=True)\n"
+        f"try: {call}\n"
+        "except KeyboardInterrupt: print(shares[-1] < 0.5, round(yatzy.solve().expected()))\n"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True) as child:
+        child.stdout.readline()
+        child.send_signal(signal.SIGINT)
+        assert child.communicate(timeout=PATIENCE)[0].split() == ["True", "255"]
+
+
+def test_progress_rises_to_one_and_its_error_stops_the_call():
+    shares = []
+    yatzy.simulate("expert", 1_200_000, progress=shares.append)
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+    with pytest.raises(ZeroDivisionError):
+        yatzy.match("easy", "hard", 10**12, progress=lambda share: 1 / 0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs an enforced limit on address space")
+@pytest.mark.parametrize(
+    ("call", "spare_mb"),
+    [
+        ("yatzy.solve_target(400).probability()", 150),
+        ("yatzy.match('champion', 'expert', 2)", 20),
+        ("yatzy.match('champion', 'expert', 2)", 200),
+        ("yatzy.distribution('expert')", 60),
+        ("yatzy.simulate('expert', 10**6)", 20),
+        ("yatzy.Solver('scandinavian')", 2),
+        ("DiceStream(1).rolls(10**9)", 100),
+    ],
+)
+def test_a_shortage_of_memory_is_a_memory_error(call, spare_mb):
+    result = run_python(
+        "import resource\n"
+        "from dicecore import DiceStream, yatzy\n"
+        "yatzy.simulate, yatzy.distribution, yatzy.solve(threads=1)\n"
+        "size = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize()\n"
+        f"resource.setrlimit(resource.RLIMIT_AS, (size + {spare_mb} * 2**20, -1))\n"
+        f"try: {call}\n"
+        "except MemoryError: print(round(yatzy.solve().expected()))\n"
+    )
+    assert result.stdout == "255\n", result.stderr
+
+
+def test_importing_is_light_and_writes_nothing(home):
+    result = run_python(
+        "import sys\n"
+        "before = set(sys.modules)\n"
+        "import dicecore.yatzy.text\n"
+        "dicecore.yatzy.Game(['a']).roll()\n"
+        "print(*set(sys.modules) - before)"
+    )
+    heavy = {"numpy", "rich", "sqlite3", "readline", "platformdirs", "dicecore._console"}
+    assert "dicecore._core" in result.stdout.split()
+    assert not heavy & set(result.stdout.split())
+    assert not home.exists()
+
+
+def test_a_game_needs_no_unix_module():
+    result = run_python(
+        "import sys\n"
+        "unix = 'fcntl termios tty pty readline resource pwd grp'.split()\n"
+        "sys.modules.update(dict.fromkeys(unix))\n"
+        "from dicecore._console.main import main\n"
+        "main(['play', 'drop-dead'])",
+        input="\n" * 500,
+    )
+    assert "Game over" in result.stdout, result.stderr
+
+
+def test_a_finished_game_replays_in_another_process():
+    game = finished_game("easy", "expert", seed=9)
+    code = "import sys, dicecore; print(dicecore.yatzy.Game.from_json(sys.stdin.read()).totals)"
+    assert run_python(code, input=game.to_json()).stdout.strip() == str(game.totals)

@@ -1,0 +1,90 @@
+"""The examples in the manual, the docstrings and examples/ run, and say what is true."""
+
+import doctest
+import importlib
+import pkgutil
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import dicecore
+from support import PATIENCE, ROOT, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pytest.fixture(autouse=True)
+def beside_the_examples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pages_with("pycon")
+def test_python_sessions(page):
+    test = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, "", 0
+    )
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    failed, attempted = runner.run(test)
+    assert (failed, attempted > 0) == (0, True)
+
+
+@pages_with("python")
+def test_python_programs(page, tmp_path):
+    for code in blocks(page, "python"):
+        (tmp_path / "program.py").write_text(code)
+        assert subprocess.run([sys.executable, "program.py"], timeout=PATIENCE).returncode == 0
+
+
+@pages_with("console")
+def test_commands_print_what_the_manual_shows(page):
+    for block in blocks(page, "console"):
+        for command, shown in re.findall(r"^\$ dicecore ?(.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+            typed = re.findall(r"^.*> ?(.*)$", shown, re.M)
+            result = run(*shlex.split(command), lines=typed)
+            printed = iter(line.rstrip() for line in result.stdout.splitlines())
+            assert result.returncode == 0
+            for line in shown.splitlines():
+                assert line == "..." or line in printed
+
+
+def test_docstrings():
+    names = [module.name for module in pkgutil.walk_packages(dicecore.__path__, "dicecore.")]
+    results = [doctest.testmod(importlib.import_module(name)) for name in ["dicecore", *names]]
+    assert sum(result.failed for result in results) == 0
+    assert sum(result.attempted for result in results) > 10
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
+def test_example_programs(example):
+    result = subprocess.run([sys.executable, example], capture_output=True, timeout=PATIENCE)
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert re.search(rb"\d{3}", result.stdout)
+
+
+def test_the_club_file_in_the_manual_is_the_example():
+    assert (ROOT / "examples" / "club.toml").read_text() in blocks(
+        ROOT / "docs" / "rules.md", "toml"
+    )
+
+
+def test_links_lead_somewhere():
+    links = [
+        (p, link) for p in PAGES for link in re.findall(r"\]\(([^)#:]+)[)#]", p.read_text("utf-8"))
+    ]
+    assert len(links) > 10
+    assert [link for page, link in links if not (page.parent / link).exists()] == []

@@ -1,0 +1,138 @@
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+import pytest
+
+from dicecore import DiceError
+from dicecore.yatzy import (
+    PRESETS,
+    Level,
+    Rules,
+    computer,
+    distribution,
+    match,
+    resembles,
+    review,
+    simulate,
+)
+from support import finished_game
+
+
+class InPython:
+    def __init__(self, level):
+        self.choose = computer(level).choose
+
+
+@pytest.mark.parametrize(
+    "rules", [*PRESETS, Rules("yacht", rolls=1), Rules("yacht", rolls=10)], ids=repr
+)
+@pytest.mark.parametrize("level", list(Level)[:5])
+def test_simulate_plays_the_games_that_game_would(level, rules):
+    totals = [finished_game(level, rules=rules, seed=5, game=n).totals[0] for n in range(7, 19)]
+    assert simulate(level, 12, rules, seed=5, start=7).totals.tolist() == totals
+
+
+def test_jokers_are_played_alike_too():
+    totals = simulate("expert", 5000, seed=1).totals
+    for number in np.argsort(totals)[-15:].tolist():
+        game = finished_game("expert", seed=1, game=number)
+        assert game.position.card.extra_yatzys
+        assert game.totals[0] == totals[number]
+
+
+def test_threads_batches_and_instruction_sets_change_nothing(on_every_isa):
+    totals = simulate("expert", 700_000, seed=2, threads=1).totals
+    parts = on_every_isa(
+        lambda: simulate("expert", 20_001, seed=2, start=340_003, threads=3).totals
+    )
+    assert all(np.array_equal(part, totals[340_003:360_004]) for part in parts)
+
+
+def test_the_last_games_of_a_seed():
+    last = 2**64 - 1
+    assert (
+        simulate("easy", 1, seed=1, start=last).totals
+        == finished_game("easy", seed=1, game=last).totals
+    )
+    assert match("easy", "hard", 3, seed=1, start=last - 2).games == 3
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_a_match_is_the_games_that_game_would_play(start):
+    numbers = range(start, start + 41)
+    winners = [finished_game("easy", "hard", seed=4, game=n, first=n % 2).winners for n in numbers]
+    result = match("easy", "hard", 41, seed=4, start=start)
+    assert [result.wins, result.draws, result.losses] == [*map(winners.count, [(0,), (0, 1), (1,)])]
+    assert match(InPython("easy"), "hard", 41, seed=4, start=start) == result
+
+
+def test_a_matchs_interval_holds_the_exact_share():
+    exact = distribution("hard", "yacht").versus(distribution("easy", "yacht")).share
+    low, high = match("hard", "easy", 400_000, "yacht", seed=1).interval
+    assert low < exact < high
+    assert high - low == pytest.approx(2 * 1.96 * (exact * (1 - exact) / 400_000) ** 0.5, rel=0.01)
+
+
+@pytest.fixture(params=["processes", "dask"])
+def executor(request):
+    if request.param == "processes":
+        with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+            yield pool
+        return
+    from distributed import Client, LocalCluster
+
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
+        yield client.get_executor()
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_an_executor_gives_identical_results(executor):
+    options = {"games": 5003, "rules": Rules("yacht", rows={"top": max}), "seed": 8, "start": 3}
+    here = simulate("hard", **options, remove_luck=True)
+    there = simulate("hard", **options, remove_luck=True, executor=executor)
+    assert np.array_equal(here.totals, there.totals)
+    assert np.array_equal(here.adjusted, there.adjusted)
+    assert match("champion", "easy", **options, executor=executor) == match(
+        "champion", "easy", **options
+    )
+
+
+def test_taking_the_luck_out_keeps_the_mean_and_cuts_the_noise():
+    run = simulate("hard", 300, seed=1, remove_luck=True)
+    (low, high), (plain_low, plain_high) = run.adjusted_interval, run.interval
+    assert low < 241.216 < high
+    assert high - low < (plain_high - plain_low) / 5
+    in_python = simulate(InPython("hard"), 40, seed=1, remove_luck=True)
+    assert in_python.totals.tolist() == run.totals[:40].tolist()
+    assert in_python.adjusted == pytest.approx(run.adjusted[:40], abs=1e-9)
+
+
+@pytest.mark.parametrize("rules", PRESETS)
+def test_a_review_accounts_for_every_point(rules):
+    for number in range(8):
+        game = finished_game("beginner", "expert", rules=rules, seed=6, game=number)
+        beginner, expert = review(game)
+        for entry, total in zip((beginner, expert), game.totals, strict=True):
+            assert entry.expected + entry.luck - entry.loss == pytest.approx(total, abs=1e-6)
+        assert (expert.loss, expert.mistakes, resembles(expert)) == (0, [], "expert")
+        assert beginner.mistakes[0].loss == max(d.loss for d in beginner.decisions) > 0
+
+
+def test_luck_averages_nothing_and_a_level_resembles_itself():
+    reviews = [review(finished_game("hard", seed=1, game=n))[0] for n in range(150)]
+    luck = np.array([entry.luck for entry in reviews])
+    assert abs(luck.mean()) < 3 * luck.std() / len(luck) ** 0.5
+    levels = [resembles(entry) for entry in reviews]
+    assert max(levels, key=levels.count) == "hard"
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"games": 0}, "games"), ({"games": 10**18}, "games"), ({"start": 2**64 - 1}, "last game")],
+)
+def test_refusals(options, cause):
+    for call in (lambda: simulate("easy", **options), lambda: match("easy", "easy", **options)):
+        with pytest.raises(DiceError, match=cause):
+            call()
