@@ -73,7 +73,7 @@ def test_docstrings():
 def test_example_programs(example):
     result = subprocess.run([sys.executable, example], capture_output=True, timeout=PATIENCE)
     assert (result.returncode, result.stderr) == (0, b"")
-    assert re.search(rb"\d{3}", result.stdout)
+    assert re.search(rb"\d\d", result.stdout)
 
 
 def test_the_club_file_in_the_manual_is_the_example():

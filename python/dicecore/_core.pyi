@@ -45,12 +45,9 @@ def instruction_set() -> str:
 def roll(seed: bytes, game: int, number: int) -> bytes: ...
 def fill_rolls(seed: bytes, game: int, start: int, out: NDArray[np.uint8], job: _Job) -> None: ...
 def simulate_drop_dead(
-    tables: tuple[int, Sequence[bool], Sequence[tuple[int, bool, int]]],
-    seed: bytes,
-    start: int,
-    scores: NDArray[np.int32],
-    job: _Job,
-) -> None: ...
+    tables: object, seed: bytes, start: int, out: NDArray[np.int32], job: _Job
+) -> None:
+    """Takes a `dropdead._simulate._Tables`."""
 
 @final
 class Rules:

@@ -51,7 +51,7 @@ def test_each_level_beats_the_one_below():
 def test_the_distribution_of_best_play():
     totals = exact("expert")
     assert totals.mean == pytest.approx(254.587728734496, abs=1e-9)
-    assert (totals.sd, totals.bonus_chance) == pytest.approx((59.6079, 0.6812), abs=5e-4)
+    assert (totals.sd, totals.bonus_chance) == pytest.approx((59.6079, 0.6812), abs=5e-5)
     assert (totals.median, totals.quantile(1)) == (248, 1575)
     chances = [totals.at_least(total) for total in (200, 250, 300, 400, 500)]
     assert chances == pytest.approx([0.86357, 0.48368, 0.14326, 0.03834, 0.00719], abs=5e-6)

@@ -67,11 +67,13 @@ def test_a_match_is_the_games_that_game_would_play(start):
     assert match(InPython("easy"), "hard", 41, seed=4, start=start) == result
 
 
-def test_a_matchs_interval_holds_the_exact_share():
+def test_95_intervals_in_100_hold_the_exact_share():
     exact = distribution("hard", "yacht").versus(distribution("easy", "yacht")).share
-    low, high = match("hard", "easy", 400_000, "yacht", seed=1).interval
-    assert low < exact < high
-    assert high - low == pytest.approx(2 * 1.96 * (exact * (1 - exact) / 400_000) ** 0.5, rel=0.01)
+    intervals = [match("hard", "easy", 10_000, "yacht", seed).interval for seed in range(200)]
+    # 190 are expected to, with a standard deviation of 3.
+    assert 181 <= sum(low < exact < high for low, high in intervals) <= 199
+    low, high = intervals[0]
+    assert high - low == pytest.approx(2 * 1.96 * (exact * (1 - exact) / 10_000) ** 0.5, rel=0.01)
 
 
 @pytest.fixture(params=["processes", "dask"])

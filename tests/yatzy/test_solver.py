@@ -82,7 +82,7 @@ def test_ties_lose_nothing_and_fall_in_a_fixed_order():
     rules = small_rules("ones", "twos", rows={"ones": lambda _: 1, "twos": lambda _: 1}, bonus=0)
     advice = solve(rules).advise(Card(rules=rules), dice("11116"), 2)
     assert {a.loss for a in advice} == {0}
-    assert [a.move for a in advice[:3]] == [Write("ones"), Write("twos"), Keep(dice("1116"))]
+    assert [a.move for a in advice[:4]] == [Write("ones"), Write("twos"), Keep(), Keep([6])]
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import product
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -16,7 +15,17 @@ from ._rules import Rules, as_rules, effect
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_NEVER = 2**31 - 1
+
+class _Tables(NamedTuple):
+    """All that the native module knows of a variant."""
+
+    kills: list[bool]
+    # By dice dead in a throw.
+    scores: list[bool]
+    may_bank: list[bool]
+    # By dice left after it.
+    forfeits: list[bool]
+    bank_from: list[int]
 
 
 def simulate(
@@ -34,15 +43,18 @@ def simulate(
     """
     rules, games = as_rules(rules), check_games("turns", turns, start)
     key, work = key_of(DiceStream(seed).seed), job(threads, progress)
-    counts = range(rules.dice + 1)
-    stops = [bank_from(rules, dice) if rules.hold and dice else _NEVER for dice in counts]
-    effects = []
-    for thrown, dead, total in product(counts, counts, range(rules.dice * FACES[-1] + 1)):
-        result = effect(rules, thrown, dead, total)
-        effects.append(
-            (result.points, result.forfeits, stops[thrown] if result.may_bank else _NEVER)
-        )
-    tables = (rules.dice, [face in rules.killers for face in FACES], effects)
     scores = np.empty(len(games), np.int32)
-    _core.simulate_drop_dead(tables, key, games.start, scores, work)
+    _core.simulate_drop_dead(_tables(rules), key, games.start, scores, work)
     return scores
+
+
+def _tables(rules: Rules) -> _Tables:
+    counts = range(rules.dice + 1)
+    effects = [effect(rules, rules.dice, dead, survivors_total=1) for dead in counts]
+    return _Tables(
+        kills=[face in rules.killers for face in FACES],
+        scores=[result.points > 0 for result in effects],
+        may_bank=[result.may_bank for result in effects],
+        forfeits=[result.forfeits for result in reversed(effects)],
+        bank_from=[bank_from(rules, left) if rules.hold and left else 0 for left in counts],
+    )

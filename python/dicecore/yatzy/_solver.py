@@ -53,7 +53,7 @@ class Solver:
         """Every legal move, best first.
 
         Moves that agree to 12 digits are tied, and lose nothing. Among them a write comes before a
-        keep, an earlier row before a later, and more or higher dice before fewer or lower.
+        keep, an earlier row before a later, fewer dice before more, and higher faces before lower.
         """
         state, faces, rolls_left = check_decision(self._rules, card, dice, rolls_left)
         # `tuple.__new__` takes half the time of calling `Advice`, which is most of this call.

@@ -1,69 +1,88 @@
-//! Drop Dead turns in bulk.
+//! Drop Dead turns in bulk, a turn in each 16-bit lane.
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, prelude::*, u8x16};
 use fearless_simd_macros::simd;
 
-use crate::dice::{DICE, FACES, Key, OUTCOMES, Outcome, ROLLS_PER_BLOCK, faces_of};
+use crate::dice::{DICE, FACES, Key, OUTCOMES, ROLLS_PER_BLOCK};
 use crate::error::ensure;
 use crate::{Result, Runner, memory};
 
 /// Turns in one thread's slice of the work.
-const SLICE: usize = 1 << 16;
-/// Turns played side by side, so that no throw waits on the one before or on a guessed branch.
-const TILE: usize = 256;
+const SLICE: usize = 1 << 13;
+/// Vectors of turns played side by side, so that no throw waits on the one before.
+const ABREAST: usize = 4;
+/// A die counts its face in a tally, or this if it dies, so one sum gives the dead and the total.
+const DEAD_BITS: u32 = 6;
+const DEAD: u16 = 1 << DEAD_BITS;
+const MAX_DICE: usize = DEAD as usize / FACES;
+/// A binary fraction just fine enough to tell the outcomes apart, so that six times it fits a lane.
+const FRACTION_BITS: u32 = 13;
 
-/// What a throw does to a turn.
-#[derive(Debug, Clone, Copy)]
-pub struct Effect {
-    /// The points that it adds.
-    pub points: i32,
-    /// Whether the turn's score is lost.
-    pub forfeits: bool,
-    /// The turn ends here if its score is now at least this.
-    pub stop_from: i32,
+/// Sixteen bytes, which one shuffle looks up in every lane.
+type Table = [u8; 16];
+
+/// A variant of the game as Python hands it over.
+#[derive(Debug, Clone)]
+pub struct Tables {
+    /// Whether each face dies.
+    pub kills: [bool; FACES],
+    /// By dice dead in a throw, from none to all: whether the survivors score.
+    pub scores: Vec<bool>,
+    /// By dice dead in a throw: whether the turn may then be banked.
+    pub may_bank: Vec<bool>,
+    /// By dice left after a throw: whether the turn's score is lost.
+    pub forfeits: Vec<bool>,
+    /// By dice left after a throw: the score from which the turn is banked, if it may be.
+    pub bank_from: Vec<u16>,
 }
 
-/// How many dice of a throw die, and the total of the others.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    dead: u8,
-    total: u8,
-}
-
-/// A variant of the game, as tables.
+/// Checked [`Tables`], packed for shuffles.
 pub struct Rules {
-    dice: usize,
-    /// By the number of faces taken from a roll, less one, and its outcome.
-    tallies: Vec<Tally>,
-    /// By dice thrown, dice dead and the survivors' total.
-    effects: Vec<Effect>,
+    dice: u16,
+    /// Whether any turn can be banked or lost; most variants skip those tables.
+    has_choices: bool,
+    tallies: Table,
+    scores: Table,
+    may_bank: Table,
+    forfeits: Table,
+    bank_from: [Table; 2],
 }
 
-/// A turn in play.
-#[derive(Clone, Copy, Default)]
-struct Turn {
-    /// Its place in the tile.
-    place: u16,
-    /// The dice alive, and those of the present throw that no roll has given a face yet.
-    alive: u8,
-    unthrown: u8,
-    tally: Tally,
-    score: i32,
+/// The turns in play. A finished one has no dice alive.
+#[derive(Clone, Copy)]
+struct Turns<S: Simd> {
+    /// Each turn's place in the slice.
+    place: S::u16s,
+    alive: S::u16s,
+    /// The dice of the present throw that no roll has given a face yet, and the tally of the rest.
+    unthrown: S::u16s,
+    tally: S::u16s,
+    score: S::u16s,
 }
 
 impl Rules {
-    /// Takes `effects[thrown][dead][total]` flattened, each index running from 0 to its highest.
-    pub fn new(dice: usize, kills: [bool; FACES], effects: Vec<Effect>) -> Result<Self> {
-        ensure!((1..=u8::MAX as usize / FACES).contains(&dice), "cannot play with {dice} dice");
+    /// Checks and packs the tables.
+    pub fn new(tables: &Tables) -> Result<Self> {
+        let Tables { kills, scores, may_bank, forfeits, bank_from } = tables;
+        let dice = scores.len().saturating_sub(1);
+        ensure!((1..=MAX_DICE).contains(&dice), "a turn has 1 to {MAX_DICE} dice, not {dice}");
+        let lengths = [may_bank.len(), forfeits.len(), bank_from.len()];
+        ensure!(lengths == [dice + 1; 3], "the tables must be of one length");
         ensure!(kills.contains(&true), "with no killer face a turn never ends");
-        let size = (dice + 1) * (dice + 1) * (dice * FACES + 1);
-        ensure!(effects.len() == size, "expected {size} effects, not {}", effects.len());
-        let tallies = memory::collect((0..DICE * OUTCOMES).map(|index| {
-            let faces = &faces_of((index % OUTCOMES) as Outcome)[..=index / OUTCOMES];
-            let survivors = faces.iter().filter(|&&face| !kills[usize::from(face) - 1]);
-            Tally { dead: (faces.len() - survivors.clone().count()) as u8, total: survivors.sum() }
-        }))?;
-        Ok(Self { dice, tallies, effects })
+        let tallies: Vec<_> = kills
+            .iter()
+            .zip(1..)
+            .map(|(&kills, face)| if kills { DEAD as u8 } else { face })
+            .collect();
+        Ok(Self {
+            dice: dice as u16,
+            has_choices: may_bank.contains(&true) || forfeits.contains(&true),
+            tallies: table(&tallies, |tally| tally),
+            scores: table(scores, u8::from),
+            may_bank: table(may_bank, u8::from),
+            forfeits: table(forfeits, u8::from),
+            bank_from: [0, 1].map(|byte| table(bank_from, |score| score.to_le_bytes()[byte])),
+        })
     }
 
     /// Sets `scores[i]` to the score of the first turn of game `start + i`.
@@ -76,70 +95,155 @@ impl Rules {
     ) -> Result<()> {
         let level = runner.isa.level;
         runner.for_each(scores.chunks_mut(SLICE).enumerate(), |(slice, scores)| {
-            for (tile, scores) in scores.chunks_mut(TILE).enumerate() {
-                let first = start + (slice * SLICE + tile * TILE) as u64;
-                dispatch!(level, simd => self.play_tile(simd, key, first, scores));
-            }
-            Ok(())
+            dispatch!(level, simd => self.play(simd, key, start + (slice * SLICE) as u64, scores))
         })
     }
 
+    /// Plays every turn through a block of rolls, and then the few still going through the next.
     #[simd]
-    fn play_tile<S: Simd>(&self, simd: S, key: &Key, first: u64, scores: &mut [i32]) {
-        let lanes = S::u32s::LEN;
-        let dice = self.dice as u8;
-        let mut turns: [Turn; TILE] = std::array::from_fn(|place| Turn {
-            place: place as u16,
-            alive: dice,
-            unthrown: dice,
-            ..Turn::default()
-        });
-        let mut outcomes = [[0; TILE]; ROLLS_PER_BLOCK];
-        let mut playing = scores.len();
-        let mut block = 0;
-        while playing > 0 {
-            for (index, group) in
-                turns.chunks_exact(lanes).take(playing.div_ceil(lanes)).enumerate()
-            {
-                let game = |lane: usize| first.wrapping_add(group[lane].place.into());
-                for (row, rolls) in outcomes.iter_mut().zip(key.outcomes(simd, game, |_| block)) {
-                    rolls.store_slice(&mut row[index * lanes..][..lanes]);
+    fn play<S: Simd>(&self, simd: S, key: &Key, start: u64, scores: &mut [i32]) -> Result<()> {
+        let lanes = S::u16s::LEN;
+        let (zero, dice) = (S::u16s::splat(simd, 0), S::u16s::splat(simd, self.dice));
+        let mut playing = memory::filled(
+            scores.len().div_ceil(lanes),
+            Turns::<S> { place: zero, alive: dice, unthrown: dice, tally: zero, score: zero },
+        )?;
+        for (turns, first) in playing.iter_mut().zip((0..).step_by(lanes)) {
+            turns.place = S::u16s::from_fn(simd, |lane| lane as u16) + first;
+        }
+        let (mut count, mut block) = (scores.len(), 0);
+        while count > 0 {
+            playing.truncate(count.div_ceil(lanes));
+            for group in playing.chunks_mut(ABREAST) {
+                self.spend_block(simd, key, start, block, group);
+            }
+            if block == 0 {
+                for (scores, turns) in scores.chunks_mut(lanes).zip(&playing) {
+                    scores
+                        .iter_mut()
+                        .zip(turns.score.as_slice())
+                        .for_each(|(out, &score)| *out = score.into());
+                }
+            } else {
+                for (turns, lane) in (0..count).map(|turn| (&playing[turn / lanes], turn % lanes)) {
+                    scores[usize::from(turns.place[lane])] = turns.score[lane].into();
                 }
             }
-            // Each turn's column in `outcomes`, which stays put while the turns close ranks.
-            let mut columns: [u8; TILE] = std::array::from_fn(|column| column as u8);
-            for row in &outcomes {
-                let mut kept = 0;
-                for index in 0..playing {
-                    let (mut turn, column) = (turns[index], columns[index]);
-                    let over = self.advance(&mut turn, row[usize::from(column)] as usize);
-                    scores[usize::from(turn.place)] = turn.score;
-                    (turns[kept], columns[kept]) = (turn, column);
-                    kept += usize::from(!over);
-                }
-                playing = kept;
-            }
+            count = close_ranks(&mut playing, count);
             block += 1;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn spend_block<S: Simd>(
+        &self,
+        simd: S,
+        key: &Key,
+        start: u64,
+        block: u64,
+        group: &mut [Turns<S>],
+    ) {
+        let mut rolls = [[S::u16s::splat(simd, 0); ABREAST]; ROLLS_PER_BLOCK];
+        for (index, turns) in group.iter().enumerate() {
+            let game = |lane: usize| start.wrapping_add(turns.place[lane].into());
+            let low = key.outcomes(simd, game, |_| block);
+            let high = key.outcomes(simd, |lane| game(S::u32s::LEN + lane), |_| block);
+            for (roll, (&low, &high)) in rolls.iter_mut().zip(low.iter().zip(&high)) {
+                roll[index] = fraction::<S>(low).relaxed_narrow(fraction::<S>(high));
+            }
+        }
+        for roll in &rolls {
+            for (turns, &fraction) in group.iter_mut().zip(roll) {
+                self.spend_roll(simd, turns, fraction);
+            }
         }
     }
 
-    /// Spends one roll on the turn, and says whether that ends it.
     #[inline(always)]
-    fn advance(&self, turn: &mut Turn, outcome: usize) -> bool {
-        let taken = turn.unthrown.min(DICE as u8);
-        let tally = self.tallies[usize::from(taken - 1) * OUTCOMES + outcome];
-        turn.tally =
-            Tally { dead: turn.tally.dead + tally.dead, total: turn.tally.total + tally.total };
-        turn.unthrown -= taken;
-        if turn.unthrown > 0 {
-            return false;
+    fn spend_roll<S: Simd>(&self, simd: S, turns: &mut Turns<S>, mut fraction: S::u16s) {
+        let zero = S::u16s::splat(simd, 0);
+        let mut tally = turns.tally;
+        for die in 0..DICE as u16 {
+            fraction *= FACES as u16;
+            let counts = look_up(simd, self.tallies, fraction >> FRACTION_BITS);
+            tally += turns.unthrown.simd_gt(die).select(counts, zero);
+            fraction &= (1 << FRACTION_BITS) - 1;
         }
-        let Tally { dead, total } = std::mem::take(&mut turn.tally);
-        let row = usize::from(turn.alive) * (self.dice + 1) + usize::from(dead);
-        let effect = self.effects[row * (self.dice * FACES + 1) + usize::from(total)];
-        turn.score = (turn.score + effect.points) * i32::from(!effect.forfeits);
-        turn.alive -= dead;
-        turn.unthrown = turn.alive;
-        (turn.alive == 0) | (turn.score >= effect.stop_from)
+        let unthrown = turns.unthrown.saturating_sub(DICE as u16);
+        let thrown = unthrown.simd_eq(0) & turns.alive.simd_gt(0);
+
+        let (dead, total) = (tally >> DEAD_BITS, tally & (DEAD - 1));
+        let mut left = turns.alive - dead;
+        let mut score = turns.score.saturating_add(total * look_up(simd, self.scores, dead));
+        if self.has_choices {
+            score = look_up(simd, self.forfeits, left).simd_eq(0).select(score, zero);
+            let limit = look_up(simd, self.bank_from[0], left)
+                | look_up(simd, self.bank_from[1], left) << 8;
+            left = (look_up(simd, self.may_bank, dead).simd_gt(0) & score.simd_ge(limit))
+                .select(zero, left);
+        }
+
+        turns.alive = thrown.select(left, turns.alive);
+        turns.unthrown = thrown.select(turns.alive, unthrown);
+        turns.tally = thrown.select(zero, tally);
+        turns.score = thrown.select(score, turns.score);
+    }
+}
+
+/// Moves the unfinished ones among the first `count` turns to the front, and counts them.
+#[inline(always)]
+fn close_ranks<S: Simd>(playing: &mut [Turns<S>], count: usize) -> usize {
+    let (lanes, mut kept) = (S::u16s::LEN, 0);
+    for index in 0..playing.len() {
+        let mut going = playing[index].alive.simd_gt(0).to_bitmask();
+        while going != 0 && index * lanes + (going.trailing_zeros() as usize) < count {
+            let (from, lane) = (playing[index], going.trailing_zeros() as usize);
+            let to = &mut playing[kept / lanes];
+            to.place[kept % lanes] = from.place[lane];
+            to.alive[kept % lanes] = from.alive[lane];
+            to.unthrown[kept % lanes] = from.unthrown[lane];
+            to.tally[kept % lanes] = from.tally[lane];
+            to.score[kept % lanes] = from.score[lane];
+            kept += 1;
+            going &= going - 1;
+        }
+    }
+    kept
+}
+
+fn table<T: Copy>(entries: &[T], byte: impl Fn(T) -> u8) -> Table {
+    std::array::from_fn(|index| entries.get(index).map_or(0, |&entry| byte(entry)))
+}
+
+#[inline(always)]
+fn look_up<S: Simd>(simd: S, table: Table, indexes: S::u16s) -> S::u16s {
+    let table = S::u8s::block_splat(u8x16::load_array(simd, table));
+    table.swizzle_dyn_within_blocks(indexes.bitcast::<S::u8s>()).bitcast::<S::u16s>() & 0xff
+}
+
+/// The next fraction above `outcome / OUTCOMES`, whose base-6 digits are the faces less one.
+#[inline(always)]
+fn fraction<S: Simd>(outcome: S::u32s) -> S::u32s {
+    const SCALE: u32 = (1_u64 << 32).div_ceil(OUTCOMES as u64) as u32;
+    ((outcome * SCALE) >> (32 - FRACTION_BITS)) + 1
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+
+    use super::*;
+
+    fn fraction_of<S: Simd>(simd: S, outcome: u32) -> u32 {
+        fraction::<S>(S::u32s::splat(simd, outcome))[0]
+    }
+
+    #[test]
+    fn every_outcome_survives_as_a_fraction() {
+        for outcome in 0..OUTCOMES as u32 {
+            let fraction = dispatch!(Level::baseline(), simd => fraction_of(simd, outcome));
+            assert_eq!((fraction * OUTCOMES as u32) >> FRACTION_BITS, outcome);
+        }
     }
 }

@@ -50,7 +50,7 @@ impl<'t> Naive<'t> {
         Self { tables, rolls, known: HashMap::new() }
     }
 
-    fn to_come(&mut self, card: Card) -> f64 {
+    fn expected(&mut self, card: Card) -> f64 {
         let key = (card.filled, card.upper, card.armed);
         if card.filled == 0b1111 || self.known.contains_key(&key) {
             return self.known.get(&key).copied().unwrap_or(0.0);
@@ -93,7 +93,7 @@ impl<'t> Naive<'t> {
                 upper,
                 armed: card.armed || (row == 3 && points > 0),
             };
-            best = best.max(f64::from(points + bonus + extra) + self.to_come(after));
+            best = best.max(f64::from(points + bonus + extra) + self.expected(after));
         }
         best
     }
@@ -117,7 +117,7 @@ fn every_instruction_set_matches_a_naive_solver_with_the_same_bits() {
     for seed in 0..8 {
         let tables = random_tables(seed);
         let mut naive = Naive::new(&tables);
-        naive.to_come(Card::default());
+        naive.expected(Card::default());
         let rules = Arc::new(Rules::new(&tables).unwrap());
         let solve =
             |(isa, threads)| Solution::new(&Runner::new(isa, threads), rules.clone()).unwrap();

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::card::Card;
-use super::multiset::{KEEPS, roll_of, with_die};
+use super::multiset::{KEEPS, KEPT_DICE, roll_of, with_die};
 use super::rules::Rules;
 use crate::Result;
 use crate::dice::{DICE, FACES};
@@ -13,9 +13,6 @@ use crate::error::ensure;
 pub const HOLDS: usize = (1 << DICE) - 1;
 
 /// A move in one byte: keeps count up from 0 and rows count down from 255.
-///
-/// Of two moves of equal worth the higher code wins: a write before a keep, an earlier row before
-/// a later one, and a keep of more or higher dice before one of fewer or lower.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Move(pub u8);
 
@@ -28,6 +25,15 @@ impl Move {
     #[inline(always)]
     pub(super) const fn is_keep(self) -> bool {
         (self.0 as usize) < KEEPS
+    }
+
+    /// Of two moves of equal worth the higher rank wins: a write before a keep, an earlier row
+    /// before a later one, fewer dice before more, and higher faces before lower.
+    #[inline(always)]
+    fn rank(self) -> u64 {
+        let class =
+            KEPT_DICE.get(usize::from(self.0)).map_or(DICE as u8, |kept| DICE as u8 - 1 - kept);
+        u64::from(class) << 8 | u64::from(self.0)
     }
 
     /// The row of a move that is no keep.
@@ -43,12 +49,12 @@ const TIE_MASK: u64 = (1 << TIE_BITS) - 1;
 /// Rounds to the nearest, and raises the exponent so that a worth of 0 makes no subnormal key.
 const KEY_OFFSET: u64 = (1 << (TIE_BITS - 1)) + (1 << 52);
 
-/// A float that orders moves by worth and then by code, with the code in its lowest byte, so that
+/// A float that orders moves by worth and then by rank, with the code in its lowest byte, so that
 /// taking a maximum also finds the move.
 #[inline(always)]
 pub fn keys<S: Simd>(worth: S::f64s, of: Move) -> S::f64s {
     let bits: S::u64s = worth.bitcast();
-    (((bits + KEY_OFFSET) & !TIE_MASK) | u64::from(of.0)).bitcast()
+    (((bits + KEY_OFFSET) & !TIE_MASK) | of.rank()).bitcast()
 }
 
 /// A legal move with its worth.
@@ -64,7 +70,7 @@ impl Choice {
     /// [`keys`] for one move, whose worth is not negative.
     #[inline(always)]
     pub(super) fn key(self) -> u64 {
-        ((self.worth.to_bits() + KEY_OFFSET) & !TIE_MASK) | u64::from(self.action.0)
+        ((self.worth.to_bits() + KEY_OFFSET) & !TIE_MASK) | self.action.rank()
     }
 
     /// What this move gives up against the best: exactly 0 if they are tied.

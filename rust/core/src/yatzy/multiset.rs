@@ -67,6 +67,13 @@ const COUNTS: [Counts; SETS] = {
     sets
 };
 
+/// How many dice each keep has.
+pub static KEPT_DICE: [u8; KEEPS] = {
+    let mut sizes = [0; KEEPS];
+    each!(keep in 0..KEEPS => { sizes[keep] = size(COUNTS[keep]) as u8 });
+    sizes
+};
+
 /// Each keep with one more die, by that die's face.
 pub static LARGER: [[u16; FACES]; KEEPS] = {
     let mut larger = [[0; FACES]; KEEPS];

@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import pytest
+
+import dicecore
+from measuring import ROWS, Table, summary
+
+_FLOOR = Path(__file__).parents[2] / "shared" / "reference" / "solve_floor.c"
+
+
+@pytest.fixture
+def table(request: pytest.FixtureRequest) -> Table:
+    return Table(request)
+
+
+@pytest.fixture(params=dicecore.instruction_sets()[:-1] or ["portable"])
+def isa(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> str:
+    monkeypatch.setenv("DICECORE_ISA", request.param)
+    return str(request.param)
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--floor", type=Path, default=_FLOOR, help="the C yardstick, solve_floor.c")
+
+
+def pytest_unconfigure(config: pytest.Config) -> None:
+    if ROWS:
+        cpu = config.hook.pytest_benchmark_generate_machine_info(config=config)["cpu"]
+        print("", summary(f"{cpu.get('brand_raw')}, {cpu.get('count')} cores"), sep="\n")

@@ -1,0 +1,126 @@
+"""The larger jobs beside an ordinary solve, and what they take in memory."""
+
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from dicecore import yatzy
+from measuring import seconds
+
+MB = 2**20
+
+
+def a_solve():
+    return min(seconds(yatzy.Solver)() for _ in range(5))
+
+
+def added_memory(code):
+    """The megabytes that `code` adds to the peak of a fresh process. It needs Linux."""
+    program = (
+        "import numpy, re\n"
+        "from dicecore import dropdead, yatzy\n"
+        "status = lambda: open('/proc/self/status').read()\n"
+        "peak = lambda: int(re.search(r'VmHWM:\\s*(\\d+)', status())[1])\n"
+        f"before = peak()\n{code}\nprint(peak() - before)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", program])) / 1024
+
+
+def test_an_exact_distribution(table):
+    totals, ours, solve = table.race(yatzy.distribution, a_solve, 4)
+    table.add(
+        "Exact distribution / a solve",
+        ours / solve,
+        "x its time",
+        at_most=100,
+        result=totals.pmf.tobytes(),
+    )
+
+
+def test_a_target_of_300(table):
+    chance, ours, solve = table.race(lambda: yatzy.solve_target(300).probability(), a_solve, 2)
+    table.add(
+        "Target of 300 / a solve",
+        ours / solve,
+        "x its time",
+        at_most=200,
+        result=chance.hex().encode(),
+    )
+
+
+def test_champion_getting_ready(table):
+    def forget_then_solve():
+        yatzy.match("champion", "easy", 1, "yacht")
+        return a_solve()
+
+    _, ours, solve = table.race(lambda: yatzy.match("champion", "easy", 1), forget_then_solve, 4)
+    table.add("Champion gets ready / a solve", ours / solve, "x its time", at_most=30)
+
+
+def test_champion_against_expert(table):
+    games = 1_000_000
+    result, ours, _ = table.race(
+        lambda: yatzy.match("champion", "expert", games, seed=20261225), float, 1
+    )
+    table.add(
+        "Champion against Expert",
+        games / ours,
+        "games/s",
+        at_least=2000,
+        result=repr(result).encode(),
+    )
+    table.add("Champion's share", 100 * result.share, "%", at_least=51.5)
+
+
+def test_ten_times_the_games(table):
+    one_million = seconds(lambda: yatzy.simulate("expert", 10**6, seed=1))
+    _, ours, tenth = table.race(lambda: yatzy.simulate("expert", 10**7, seed=1), one_million, 4)
+    table.add("10 million games / 1 million", ours / tenth, "x its time", at_most=11)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+@pytest.mark.parametrize(
+    ("work", "code", "limit"),
+    [
+        ("a solve", "yatzy.solve()", 64),
+        ("exact distribution", "yatzy.distribution()", 1024),
+        ("target of 300", "yatzy.solve_target(300).probability()", 2048),
+        ("Champion", "yatzy.match('champion', 'expert', 1)", 1024),
+        ("Champion, Scandinavian", "yatzy.match('champion', 'expert', 1, 'scandinavian')", 1024),
+    ],
+)
+def test_memory(table, work, code, limit):
+    table.add(f"Memory: {work}", added_memory(code), "MB", at_most=limit)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+@pytest.mark.parametrize(
+    ("work", "code"),
+    [("games", "yatzy.simulate('expert', {})"), ("turns", "dropdead.simulate(None, {})")],
+)
+def test_memory_beyond_the_results(table, work, code):
+    small, large = (added_memory(code.format(count)) - 4 * count / MB for count in (10**6, 10**7))
+    table.add(
+        f"Memory beyond the results: 1 to 10 million {work}",
+        max(large - small, 0),
+        "MB more",
+        at_most=16,
+    )
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["simulate --games 1e9", "match --games 1e9", "solve --target 500", "audit --rolls 1e11"],
+)
+def test_ctrl_c(table, command):
+    with subprocess.Popen(
+        [sys.executable, "-m", "dicecore", *command.split()], stderr=subprocess.DEVNULL
+    ) as child:
+        time.sleep(3)
+        child.send_signal(signal.SIGINT)
+        delay = seconds(child.wait)()
+    assert child.returncode == 130
+    table.add(f"Ctrl-C stops {command.split()[0]}", delay, "s", at_most=1)
