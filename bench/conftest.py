@@ -5,6 +5,7 @@ import pytest
 import dicecore
 from measuring import ROWS, Table, summary
 
+_SETS = dicecore.instruction_sets()
 _FLOOR = Path(__file__).parents[2] / "shared" / "reference" / "solve_floor.c"
 
 
@@ -13,7 +14,7 @@ def table(request: pytest.FixtureRequest) -> Table:
     return Table(request)
 
 
-@pytest.fixture(params=dicecore.instruction_sets()[:-1] or ["portable"])
+@pytest.fixture(params=_SETS[:2] if "avx512" in _SETS else _SETS[:1])
 def isa(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> str:
     monkeypatch.setenv("DICECORE_ISA", request.param)
     return str(request.param)

@@ -3,7 +3,7 @@
 use fearless_simd::{dispatch, prelude::*, u8x16};
 use fearless_simd_macros::simd;
 
-use crate::dice::{DICE, FACES, Key, OUTCOMES, ROLLS_PER_BLOCK};
+use crate::dice::{DICE, FACES, Key, ROLLS_PER_BLOCK, fraction};
 use crate::error::ensure;
 use crate::{Result, Runner, memory};
 
@@ -15,8 +15,6 @@ const ABREAST: usize = 4;
 const DEAD_BITS: u32 = 6;
 const DEAD: u16 = 1 << DEAD_BITS;
 const MAX_DICE: usize = DEAD as usize / FACES;
-/// A binary fraction just fine enough to tell the outcomes apart, so that six times it fits a lane.
-const FRACTION_BITS: u32 = 13;
 
 /// Sixteen bytes, which one shuffle looks up in every lane.
 type Table = [u8; 16];
@@ -147,28 +145,26 @@ impl Rules {
         let mut rolls = [[S::u16s::splat(simd, 0); ABREAST]; ROLLS_PER_BLOCK];
         for (index, turns) in group.iter().enumerate() {
             let game = |lane: usize| start.wrapping_add(turns.place[lane].into());
-            let low = key.outcomes(simd, game, |_| block);
-            let high = key.outcomes(simd, |lane| game(S::u32s::LEN + lane), |_| block);
+            let [low, high] = key.outcomes(simd, game, |_| block);
             for (roll, (&low, &high)) in rolls.iter_mut().zip(low.iter().zip(&high)) {
-                roll[index] = fraction::<S>(low).relaxed_narrow(fraction::<S>(high));
+                roll[index] = fraction::of::<S>(low, high);
             }
         }
         for roll in &rolls {
-            for (turns, &fraction) in group.iter_mut().zip(roll) {
-                self.spend_roll(simd, turns, fraction);
+            for (turns, &fractions) in group.iter_mut().zip(roll) {
+                self.spend_roll(simd, turns, fractions);
             }
         }
     }
 
     #[inline(always)]
-    fn spend_roll<S: Simd>(&self, simd: S, turns: &mut Turns<S>, mut fraction: S::u16s) {
+    fn spend_roll<S: Simd>(&self, simd: S, turns: &mut Turns<S>, fractions: S::u16s) {
         let zero = S::u16s::splat(simd, 0);
         let mut tally = turns.tally;
-        for die in 0..DICE as u16 {
-            fraction *= FACES as u16;
-            let counts = look_up(simd, self.tallies, fraction >> FRACTION_BITS);
-            tally += turns.unthrown.simd_gt(die).select(counts, zero);
-            fraction &= (1 << FRACTION_BITS) - 1;
+        for die in 0..DICE {
+            let digit = fraction::digit::<S>(fractions, S::u16s::splat(simd, fraction::place(die)));
+            tally +=
+                turns.unthrown.simd_gt(die as u16).select(look_up(simd, self.tallies, digit), zero);
         }
         let unthrown = turns.unthrown.saturating_sub(DICE as u16);
         let thrown = unthrown.simd_eq(0) & turns.alive.simd_gt(0);
@@ -220,30 +216,4 @@ fn table<T: Copy>(entries: &[T], byte: impl Fn(T) -> u8) -> Table {
 fn look_up<S: Simd>(simd: S, table: Table, indexes: S::u16s) -> S::u16s {
     let table = S::u8s::block_splat(u8x16::load_array(simd, table));
     table.swizzle_dyn_within_blocks(indexes.bitcast::<S::u8s>()).bitcast::<S::u16s>() & 0xff
-}
-
-/// The next fraction above `outcome / OUTCOMES`, whose base-6 digits are the faces less one.
-#[inline(always)]
-fn fraction<S: Simd>(outcome: S::u32s) -> S::u32s {
-    const SCALE: u32 = (1_u64 << 32).div_ceil(OUTCOMES as u64) as u32;
-    ((outcome * SCALE) >> (32 - FRACTION_BITS)) + 1
-}
-
-#[cfg(test)]
-mod tests {
-    use fearless_simd::Level;
-
-    use super::*;
-
-    fn fraction_of<S: Simd>(simd: S, outcome: u32) -> u32 {
-        fraction::<S>(S::u32s::splat(simd, outcome))[0]
-    }
-
-    #[test]
-    fn every_outcome_survives_as_a_fraction() {
-        for outcome in 0..OUTCOMES as u32 {
-            let fraction = dispatch!(Level::baseline(), simd => fraction_of(simd, outcome));
-            assert_eq!((fraction * OUTCOMES as u32) >> FRACTION_BITS, outcome);
-        }
-    }
 }

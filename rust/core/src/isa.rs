@@ -14,6 +14,7 @@ impl Isa {
         let vector = [
             ("avx512", Level::new().as_avx512().map(Level::Avx512)),
             ("avx2", Level::new().as_avx2().map(Level::Avx2)),
+            ("sse4.2", Level::new().as_sse4_2().map(Level::Sse4_2)),
         ];
         #[cfg(target_arch = "aarch64")]
         let vector = [("neon", Level::new().as_neon().map(Level::Neon))];
@@ -32,7 +33,7 @@ impl Isa {
         Self::available().next().unwrap_or(Self::PORTABLE)
     }
 
-    /// One of `avx512`, `avx2`, `neon` and `portable`.
+    /// One of `avx512`, `avx2`, `sse4.2`, `neon` and `portable`.
     pub fn name(self) -> &'static str {
         self.name
     }

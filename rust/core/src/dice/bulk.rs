@@ -1,28 +1,17 @@
 //! Many rolls at once.
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, prelude::*, u16x8};
 use fearless_simd_macros::simd;
 
-use super::{DICE, Key, OUTCOMES, Outcome, ROLLS_PER_BLOCK, faces_of};
+use super::{DICE, Key, ROLLS_PER_BLOCK, fraction};
 use crate::{Result, Runner};
 
 /// Rolls in one thread's slice of the work: enough that threads seldom share a huge page.
 const SLICE: usize = 1 << 20;
-/// A roll is copied as a whole machine word, and the next roll overwrites the excess.
-const WORD: usize = 8;
-/// A power of two, so that a mask stands in for a bounds check.
-const TABLE_ROWS: usize = OUTCOMES.next_power_of_two();
-
-/// The faces of every outcome, packed tightly to stay in the first-level cache.
-static FACE_TABLE: [u8; TABLE_ROWS * DICE + WORD] = {
-    let mut table = [0; TABLE_ROWS * DICE + WORD];
-    let mut byte = 0;
-    while byte < OUTCOMES * DICE {
-        table[byte] = faces_of((byte / DICE) as Outcome)[byte % DICE];
-        byte += 1;
-    }
-    table
-};
+/// The most rolls that are made together: a block for each 16-bit lane of the widest vector.
+const MAX_GROUP: usize = 32 * ROLLS_PER_BLOCK;
+/// The fractions that one shuffle can reach, which cover a vector's worth of faces.
+const WINDOW: usize = 8;
 
 impl Key {
     /// Fills `out` with the rolls of one game from number `start` on.
@@ -41,31 +30,89 @@ impl Key {
     }
 }
 
+/// For each lane of a vector of faces: where in the window its roll is, and which die it is.
+#[derive(Clone, Copy)]
+struct Picker<S: Simd> {
+    roll: S::u8s,
+    place: S::u16s,
+}
+
 #[simd]
 fn fill_slice<S: Simd>(simd: S, key: &Key, game: u64, start: u64, mut out: &mut [[u8; DICE]]) {
-    let lanes = S::u32s::LEN;
+    let lanes = S::u16s::LEN;
     let group = lanes * ROLLS_PER_BLOCK;
+    let pickers: [Picker<S>; DICE] = std::array::from_fn(|vector| {
+        let face = |lane| vector * lanes % DICE + lane;
+        Picker {
+            roll: S::u8s::from_fn(simd, |byte| (face(byte / 2) / DICE * 2 + byte % 2) as u8),
+            place: S::u16s::from_fn(simd, |lane| fraction::place(face(lane) % DICE)),
+        }
+    });
+    let (mut fractions, mut partial) = ([0; MAX_GROUP + WINDOW], [[0; DICE]; MAX_GROUP]);
     let mut first_block = start / ROLLS_PER_BLOCK as u64;
     let mut skip = start as usize % ROLLS_PER_BLOCK;
     while !out.is_empty() {
-        let outcomes = key.outcomes(simd, |_| game, |lane| first_block + lane as u64);
+        let [low, high] = key.outcomes(simd, |_| game, |lane| first_block + lane as u64);
+        store_in_order(simd, &low, &high, &mut fractions[..group]);
         let count = (group - skip).min(out.len());
-        if count == group && out.len() > group {
-            for lane in 0..lanes {
-                let rolls = out[lane * ROLLS_PER_BLOCK..][..=ROLLS_PER_BLOCK].as_flattened_mut();
-                for (roll, outcome) in outcomes.iter().enumerate() {
-                    let faces = &FACE_TABLE[outcome[lane] as usize % TABLE_ROWS * DICE..][..WORD];
-                    rolls[roll * DICE..][..WORD].copy_from_slice(faces);
-                }
-            }
-        } else {
-            for (faces, roll) in out[..count].iter_mut().zip(skip..) {
-                *faces =
-                    faces_of(outcomes[roll % ROLLS_PER_BLOCK][roll / ROLLS_PER_BLOCK] as Outcome);
-            }
+        let whole = if count == group { &mut out[..group] } else { &mut partial[..group] };
+        spell_out(simd, &pickers, &fractions, whole.as_flattened_mut());
+        if count < group {
+            out[..count].copy_from_slice(&partial[skip..][..count]);
         }
         out = &mut out[count..];
         first_block += lanes as u64;
         skip = 0;
     }
+}
+
+/// Turns a block in each lane into one block after another, by repeated perfect shuffles.
+#[inline(always)]
+fn store_in_order<S: Simd>(
+    simd: S,
+    low: &[S::u32s; ROLLS_PER_BLOCK],
+    high: &[S::u32s; ROLLS_PER_BLOCK],
+    out: &mut [u16],
+) {
+    const HALF: usize = ROLLS_PER_BLOCK / 2;
+    let mut rows = [S::u16s::splat(simd, 0); ROLLS_PER_BLOCK];
+    for roll in 0..ROLLS_PER_BLOCK {
+        rows[roll] = fraction::of::<S>(low[roll], high[roll]);
+    }
+    for _ in 0..ROLLS_PER_BLOCK.ilog2() {
+        let before = rows;
+        for pair in 0..HALF {
+            (rows[2 * pair], rows[2 * pair + 1]) = before[pair].interleave(before[HALF + pair]);
+        }
+    }
+    for (row, out) in rows.iter().zip(out.chunks_exact_mut(S::u16s::LEN)) {
+        row.store_slice(out);
+    }
+}
+
+/// Writes the five faces of each fraction.
+#[inline(always)]
+fn spell_out<S: Simd>(simd: S, pickers: &[Picker<S>; DICE], fractions: &[u16], faces: &mut [u8]) {
+    let lanes = S::u16s::LEN;
+    // After five vectors of bytes, a vector starts with a roll's first die again.
+    for (index, faces) in faces.chunks_exact_mut(DICE * 2 * lanes).enumerate() {
+        let fractions = &fractions[index * 2 * lanes..][..2 * lanes + WINDOW];
+        for (pair, faces) in faces.chunks_exact_mut(2 * lanes).enumerate() {
+            let low = digits(simd, pickers, fractions, 2 * pair);
+            let high = digits(simd, pickers, fractions, 2 * pair + 1);
+            (low.relaxed_narrow(high) + 1).store_slice(faces);
+        }
+    }
+}
+
+#[inline(always)]
+fn digits<S: Simd>(
+    simd: S,
+    pickers: &[Picker<S>; DICE],
+    fractions: &[u16],
+    vector: usize,
+) -> S::u16s {
+    let Picker { roll, place } = pickers[vector % DICE];
+    let window = u16x8::from_slice(simd, &fractions[vector * S::u16s::LEN / DICE..][..WINDOW]);
+    fraction::digit::<S>(S::u16s::block_splat(window).swizzle_dyn_within_blocks(roll), place)
 }

@@ -2,6 +2,7 @@
 
 mod bulk;
 mod chacha;
+pub(crate) mod fraction;
 mod stream;
 
 pub use stream::{Key, Outcome};

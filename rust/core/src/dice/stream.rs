@@ -34,7 +34,7 @@ impl Key {
         let index = number as usize % ROLLS_PER_BLOCK;
         loop {
             let word = dispatch!(Level::baseline(), simd => {
-                chacha::blocks::<_, u32x4<_>>(simd, &self.0, |_| block, |_| game)[index][0]
+                chacha::blocks::<_, u32x4<_>, 1>(simd, &self.0, |_| block, |_| game)[0][index][0]
             });
             let scaled = u64::from(word) * OUTCOMES as u64;
             if scaled as u32 >= RETRY_BELOW {
@@ -44,31 +44,38 @@ impl Key {
         }
     }
 
-    /// The outcomes of one block in each lane: element `i` holds every lane's roll `i`.
+    /// The outcomes of one block in each lane of two vectors, by vector and then by roll.
     #[inline(always)]
     pub(crate) fn outcomes<S: Simd>(
         &self,
         simd: S,
         game: impl Fn(usize) -> u64,
         block: impl Fn(usize) -> u64,
-    ) -> [S::u32s; ROLLS_PER_BLOCK] {
+    ) -> [[S::u32s; ROLLS_PER_BLOCK]; 2] {
         const SCALE: u32 = OUTCOMES as u32;
-        let mut words: [S::u32s; 16] = chacha::blocks(simd, &self.0, &block, &game);
-        let mut least_remainder = S::u32s::splat(simd, u32::MAX);
-        for word in &mut words {
-            least_remainder = least_remainder.min(*word * SCALE);
-            // The high half of the 64-bit product, from products that fit a 32-bit lane.
-            *word = ((*word >> 16) * SCALE + (((*word & 0xffff) * SCALE) >> 16)) >> 16;
-        }
-        let mut retries = least_remainder.simd_lt(RETRY_BELOW).to_bitmask();
-        while retries != 0 {
-            let lane = retries.trailing_zeros() as usize;
-            retries &= retries - 1;
-            for (word, number) in words.iter_mut().zip(block(lane) * ROLLS_PER_BLOCK as u64..) {
-                word[lane] = self.outcome(game(lane), number).into();
+        let mut vectors: [[S::u32s; 16]; 2] = chacha::blocks(simd, &self.0, &block, &game);
+        for (words, first) in vectors.iter_mut().zip([0, S::u32s::LEN]) {
+            let mut least_remainder = S::u32s::splat(simd, u32::MAX);
+            for word in words.iter_mut() {
+                least_remainder = least_remainder.min(*word * SCALE);
+                // The high half of the 64-bit product, from products that fit a 32-bit lane.
+                *word = ((*word >> 16) * SCALE + (((*word & 0xffff) * SCALE) >> 16)) >> 16;
+            }
+            let mut retries = least_remainder.simd_lt(RETRY_BELOW).to_bitmask();
+            while retries != 0 {
+                let lane = retries.trailing_zeros() as usize;
+                retries &= retries - 1;
+                self.redo_lane::<S>(words, lane, game(first + lane), block(first + lane));
             }
         }
-        words
+        vectors
+    }
+
+    #[cold]
+    fn redo_lane<S: Simd>(&self, outcomes: &mut [S::u32s], lane: usize, game: u64, block: u64) {
+        for (outcome, number) in outcomes.iter_mut().zip(block * ROLLS_PER_BLOCK as u64..) {
+            outcome[lane] = self.outcome(game, number).into();
+        }
     }
 }
 

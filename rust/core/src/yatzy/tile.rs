@@ -79,7 +79,7 @@ impl Tile {
         rolls: usize,
         judged: bool,
     ) -> Result<()> {
-        let (count, lanes) = (games.count as usize, S::u32s::LEN);
+        let (count, lanes) = (games.count as usize, S::u16s::LEN);
         memory::refill(&mut self.rolls_made, count, 0)?;
         memory::refill(&mut self.losses, if judged { count } else { 0 }, 0.0)?;
         for seats in &mut self.seats {
@@ -89,11 +89,9 @@ impl Tile {
         for (rows, block) in self.outcomes.chunks_mut(ROLLS_PER_BLOCK).zip(0..) {
             for first in (0..count).step_by(lanes) {
                 let game = |lane| games.first.wrapping_add((first + lane) as u64 * games.step);
-                for (row, outcomes) in rows.iter_mut().zip(&key.outcomes(simd, game, |_| block)) {
-                    for (out, &outcome) in row[first..][..lanes].iter_mut().zip(outcomes.as_slice())
-                    {
-                        *out = outcome as Outcome;
-                    }
+                let [low, high] = key.outcomes(simd, game, |_| block);
+                for (row, (&low, &high)) in rows.iter_mut().zip(low.iter().zip(&high)) {
+                    low.relaxed_narrow(high).store_slice(&mut row[first..][..lanes]);
                 }
             }
         }
