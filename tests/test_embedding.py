@@ -1,3 +1,4 @@
+import copy
 import multiprocessing
 import pickle
 import signal
@@ -8,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dicecore import DiceStream, dropdead, yatzy
+from dicecore import DiceStream, audit, dropdead, yatzy
+from dicecore.yatzy import text
 from support import PATIENCE, finished_game, run_python
 
 
@@ -75,11 +77,11 @@ def test_solvers_players_and_games_pickle():
     game = yatzy.Game(["a", "b"], rules, seed=1)
     game.roll()
     originals = (yatzy.solve(rules), yatzy.solve_target(9, rules), yatzy.computer("hard"), game)
-    solver, chase, player, copy = pickle.loads(pickle.dumps(originals))
+    solver, chase, player, twin = pickle.loads(pickle.dumps(originals))
     assert solver.expected() == originals[0].expected()
     assert (chase.target, chase.rules) == (9, rules)
-    assert player.choose(copy.position) == originals[2].choose(game.position)
-    assert copy.roll() == game.roll()
+    assert player.choose(twin.position) == originals[2].choose(game.position)
+    assert twin.roll() == game.roll()
 
 
 @pytest.mark.parametrize(
@@ -174,3 +176,42 @@ def test_a_finished_game_replays_in_another_process():
     game = finished_game("easy", "expert", seed=9)
     code = "import sys, dicecore; print(dicecore.yatzy.Game.from_json(sys.stdin.read()).totals)"
     assert run_python(code, input=game.to_json()).stdout.strip() == str(game.totals)
+
+
+@pytest.mark.parametrize("make", [yatzy.Game, dropdead.Game])
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda game: game.copy()])
+def test_a_copied_game_is_independent(make, duplicate):
+    def advance(game):
+        if isinstance(game, yatzy.Game):
+            return game.roll(), game.write("chance")
+        return [game.throw() for _ in range(9)], game.scores
+
+    game = make(["a", "b"], seed=1)
+    saved, played = game.to_json(), advance(duplicate(game))
+    assert game.to_json() == saved
+    assert advance(game) == played
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        dropdead.win_chances,
+        dropdead.should_bank,
+        dropdead.expected,
+        text.view,
+        yatzy.advise_win,
+        yatzy.resembles,
+        yatzy.review,
+        audit,
+        lambda wrong: yatzy.position_arrays([wrong]),
+        lambda wrong: yatzy.solve().expected(wrong),
+        lambda wrong: yatzy.simulate("easy", 1, executor=wrong),
+        lambda wrong: dropdead.distribution(handicap=wrong),
+        lambda wrong: dropdead.distribution().versus(wrong),
+        lambda wrong: dropdead.Game(["a"], handicaps=wrong),
+        lambda wrong: dropdead.Game(["a"], handicaps={"a": wrong}),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_named(call):
+    with pytest.raises(TypeError, match=r"expected a .*, not 42"):
+        call(42)

@@ -10,6 +10,7 @@ import numpy as np
 from ._checks import DICE, FACES, Progress, whole
 from ._errors import InvalidDiceError
 from ._statistics import chi_square_tail
+from ._text import brief
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -66,6 +67,8 @@ class Audit:
 
 def audit(stream: RollSource, rolls: int = 2_000_000, *, progress: Progress | None = None) -> Audit:
     """Tests the first rolls of a `DiceStream`, or of anything else with its `rolls` method."""
+    if not callable(getattr(stream, "rolls", None)):
+        raise TypeError(f"expected a DiceStream or another source of rolls, not {brief(stream)}")
     rolls = whole("rolls", rolls, MIN_ROLLS, MAX_ROLLS)
     # Both by the parity of the roll's number, or of the first roll's in a pair.
     outcomes = np.zeros((2, _OUTCOMES), np.int64)

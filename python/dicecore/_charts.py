@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -30,14 +30,14 @@ def histogram(pmf: NDArray[np.float64], scores: range, width: int, beside: Array
         labels[-1] = f"{starts[-1]}+"
 
     def shares(values: ArrayLike, weights: ArrayLike | None = None) -> NDArray[np.float64]:
-        bars = np.clip((np.asarray(values) - starts[0]) // step, 0, len(starts) - 1)
+        bars = np.clip((np.asarray(values, np.int64) - starts[0]) // step, 0, len(starts) - 1)
         sums = np.bincount(bars, weights, len(starts)).astype(np.float64)
         sums /= sums.sum()
         return sums
 
     columns = {"exact": shares(np.arange(len(pmf)), pmf)}
     if beside is not None:
-        columns["simulated"] = shares(beside)
+        columns["simulated"] = shares(_sample(beside))
     margin = max(map(len, labels))
     room = max(whole("width", width, 1, 1000) - margin - 10 * len(columns) - 2, 1)
     lines = [" " * margin + "".join(f"{name:>10}" for name in columns)] if len(columns) > 1 else []
@@ -70,7 +70,7 @@ def plot(
     edges = np.arange(scores.start, scores.stop + 1) - 0.5
     axes.stairs(pmf[scores.start : scores.stop], edges, fill=True, alpha=0.7, label="exact")
     if beside is not None:
-        simulated = np.histogram(beside, edges)[0] / np.size(beside)
+        simulated = np.histogram(_sample(beside), edges)[0] / np.size(beside)
         axes.stairs(simulated, edges, color="black", linewidth=0.8, label="simulated")
     axes.axvline(mean, color="firebrick", linestyle="--", label=f"mean {mean:.2f}")
     axes.set_title(title, parse_math=False)
@@ -81,3 +81,10 @@ def plot(
         figure.savefig(path, dpi=150)
     except ValueError as error:
         raise DiceError(f"cannot draw the plot: {error}") from None
+
+
+def _sample(scores: ArrayLike) -> NDArray[Any]:
+    sample = np.asarray(scores)
+    if sample.ndim != 1 or not sample.size or sample.dtype.kind not in "iu":
+        raise DiceError("beside must be a row of one or more whole scores")
+    return sample

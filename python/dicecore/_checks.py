@@ -2,12 +2,12 @@
 
 import operator
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from itertools import islice
-from typing import SupportsIndex, TypeAlias
+from typing import SupportsIndex, TypeAlias, TypeVar
 
 from ._errors import DiceError, InvalidDiceError
-from ._text import brief, counted
+from ._text import brief, counted, when
 
 DICE = 5
 FACES = (1, 2, 3, 4, 5, 6)
@@ -18,6 +18,7 @@ DiceLike: TypeAlias = Iterable[SupportsIndex]
 Progress: TypeAlias = Callable[[float], object]
 Job: TypeAlias = tuple[int, Progress | None]
 
+_T = TypeVar("_T")
 _FACE_SET = frozenset(FACES)
 _PLAIN_INT = frozenset({int})
 
@@ -49,15 +50,26 @@ def flag(name: str, value: object, error: type[DiceError] = DiceError) -> bool:
     return value
 
 
+def instance(value: _T, kind: type) -> _T:
+    """`value`, which must be of this kind."""
+    if not isinstance(value, kind):
+        package = kind.__module__.partition("._")[0]
+        raise TypeError(f"expected a {package}.{kind.__name__}, not {brief(value)}")
+    return value
+
+
 def check_dice(dice: DiceLike, count: int = DICE, *, or_fewer: bool = False) -> Dice:
     """The faces as a tuple of ints, in the order given."""
     try:
+        # A set or a counter would quietly lose its repeated faces.
+        if isinstance(dice, (set, frozenset, dict)):
+            raise TypeError
         faces = tuple(islice(dice, count + 1))
     except TypeError:
         raise InvalidDiceError(f"dice must be a sequence of faces, not {brief(dice)}") from None
     if len(faces) > count or (len(faces) < count and not or_fewer):
-        wanted = ("at most " if or_fewer else "") + counted(count, "die", "dice")
-        given = len(dice) if isinstance(dice, tuple | list) else len(faces)
+        wanted = when(or_fewer, "at most ") + counted(count, "die", "dice")
+        given = len(dice) if isinstance(dice, Sized) else "more" if faces[count:] else len(faces)
         raise InvalidDiceError(f"expected {wanted}, not {given}")
     if _PLAIN_INT.issuperset(map(type, faces)) and _FACE_SET.issuperset(faces):
         return faces  # type: ignore[return-value]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from . import _charts
+from ._checks import instance
 from ._errors import DiceError
 from ._text import brief
 
@@ -44,7 +45,8 @@ class Distribution:
 
     def __init__(self, pmf: ArrayLike, omitted: float = 0.0) -> None:
         chances = np.array(pmf, dtype=np.float64)
-        if chances.ndim != 1 or (chances < 0).any() or not abs(chances.sum() + omitted - 1) < 1e-9:
+        is_whole = 0 <= omitted < 1 and abs(chances.sum() + omitted - 1) < 1e-9
+        if chances.ndim != 1 or (chances < 0).any() or not is_whole:
             raise DiceError("a pmf is a row of chances, none negative, that add up to 1")
         self._pmf = np.trim_zeros(chances, "b")
         self._omitted = float(omitted)
@@ -94,7 +96,7 @@ class Distribution:
 
     def versus(self, other: Distribution) -> Matchup:
         """The chances of scoring more than `other`, the same, and less."""
-        size = max(len(self._pmf), len(other._pmf))
+        size = max(len(self._pmf), len(instance(other, Distribution)._pmf))
         ours, theirs = (np.pad(d._pmf, (0, size - len(d._pmf))) for d in (self, other))
         return Matchup(
             win=math.fsum(ours[1:] * np.cumsum(theirs)[:-1]),

@@ -67,6 +67,9 @@ def decode(data: bytes) -> str:
 def parse_table(text: str, *, toml: bool = True) -> Table:
     """The table in a JSON document, or with `toml` in a JSON or TOML one."""
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
+    # Text pasted from a chat may still have its code fence.
+    if fenced := re.fullmatch(r"\s*```\w*\s(.*)```\s*", text, re.DOTALL):
+        text = fenced[1]
     if not text.strip():
         raise UnreadableInputError("it is empty")
     is_json = not toml or re.match(r'\s*(\{|\[\s*[\[{\]"\d]|//|/\*)', text) is not None
@@ -94,13 +97,17 @@ def parse_table(text: str, *, toml: bool = True) -> Table:
 def _parse_json(text: str) -> object:
     import json
 
-    return json.loads(text, object_pairs_hook=unique)
+    try:
+        return json.loads(text, object_pairs_hook=unique)
+    except json.JSONDecodeError as error:
+        near = brief(text[max(error.pos - 8, 0) : error.pos + 24].strip())
+        raise ValueError(f"line {error.lineno}, near {near}: {error.msg}") from None
 
 
 def _parse_toml(text: str) -> object:
     import tomllib
 
-    lines = re.split(r"\r\n?|\n", text)
+    lines = re.split(r"\r\n?|\n", text.replace("\xa0", " "))
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_TOML_LINE:
             raise UnreadableInputError(f"line {number} is past {MAX_TOML_LINE:,} characters")

@@ -10,7 +10,7 @@ class InvalidDiceError(DiceError):
 
 
 class InvalidCardError(DiceError):
-    """A card that no play could produce."""
+    """A card with points that its rows cannot hold."""
 
 
 class InvalidRulesError(DiceError):

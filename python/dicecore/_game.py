@@ -89,6 +89,16 @@ class BaseGame(ABC):
         self._final = True
         return self._stream.seed if self._stream else None
 
+    def copy(self) -> Self:
+        """An independent game in the same state, with the same rolls to come."""
+        twin = object.__new__(type(self))
+        # The lists are all that a game changes in place.
+        state = vars(self).items()
+        vars(twin).update((k, list(v) if isinstance(v, list) else v) for k, v in state)
+        return twin
+
+    __copy__ = copy
+
     def to_json(self) -> str:
         """The game as it stands. It holds the seed, so keep it from the players until the end."""
         return self._to_json({})

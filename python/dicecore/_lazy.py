@@ -19,4 +19,4 @@ def lazy_exports(
         namespace[name] = module if name == homes[name] else getattr(module, name)
         return namespace[name]
 
-    return load, lambda: sorted({*namespace, *homes})
+    return load, lambda: list(namespace["__all__"])

@@ -4,6 +4,9 @@ import reprlib
 import unicodedata
 from collections.abc import Iterable
 
+# Invisible, but part of ordinary Persian, Indic and emoji text.
+_JOINERS = "\u200c\u200d"
+
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = _BRIEF.maxother = _BRIEF.maxlong = 40
 _BRIEF.maxtuple = _BRIEF.maxlist = 12
@@ -12,7 +15,13 @@ _BRIEF.maxlevel = 2
 
 def plain(text: str) -> str:
     """The text with every control or invisible character spelt out as an escape."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(c if c.isprintable() else _stand_in(c) for c in text)
+
+
+def _stand_in(character: str) -> str:
+    if unicodedata.category(character) == "Zs":
+        return " "
+    return character if character in _JOINERS else character.encode("unicode_escape").decode()
 
 
 def brief(value: object) -> str:
@@ -39,6 +48,11 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def when(condition: object, text: str) -> str:
+    """A part of a sentence that is only sometimes there."""
+    return text if condition else ""
+
+
 def spaced(faces: Iterable[int]) -> str:
     """`3 3 5`."""
     return " ".join(map(str, faces))
@@ -49,7 +63,7 @@ def nearest(name: object, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     by_folded = {fold(candidate): candidate for candidate in known}
-    matches = get_close_matches(fold(name[:80]), by_folded, n=1) if isinstance(name, str) else []
+    matches = get_close_matches(fold(name[:80]), by_folded, 1, 0.7) if isinstance(name, str) else []
     return by_folded[matches[0]] if matches else None
 
 

@@ -135,7 +135,8 @@ def test_review_and_verify(tmp_path):
         ("play --real-dice --seed 1", "no seed"),
         ("play drop-dead --handicap Zed", "unknown player"),
         ("records --export 3", "no finished game 3"),
-        ("settings pace", "instant"),
+        ("settings pace quick", "instant"),
+        ("play --players Ada Bo", "commas"),
     ],
 )
 def test_a_refusal_is_one_line_and_status_2(arguments, cause, home):

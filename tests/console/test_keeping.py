@@ -45,6 +45,7 @@ def test_a_chosen_seed_or_typed_dice_set_no_records():
     assert [game["unranked"] for game in found["games"]] == ["chosen seed", "typed dice"]
     assert found["records"] == []
     assert "You played like" in run("review").stdout
+    assert "cannot be checked" in run("verify", "last").stdout.replace("\n", " ")
 
 
 def test_a_game_counts_once(home):

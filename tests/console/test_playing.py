@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from dicecore import DiceStream, dropdead, yatzy
 from dicecore._console.main import main
-from dicecore.yatzy.text import VERBS
+from dicecore.yatzy._parse import VERBS
 from support import run, typed_game
 
 ENTERS = [""] * 2000
@@ -56,7 +56,7 @@ def test_lines_that_must_not_move_the_game(home):
     lines = ["", "", "s", "f", "²", "🎲", "\x1b[A", "x" * 2**20, "444", "keep 6", "sixes", "", "y"]
     shown = play(*lines)
     assert len(shown) < 3000
-    assert "type keep 4 4 4" in shown
+    assert "Type keep 4 4 4" in shown
     assert (saved(home).position.rolls_left, saved(home).totals) == (2, (0, 0))
 
 
@@ -65,6 +65,24 @@ def test_holding_releasing_and_keeping(home):
     assert "*1* *4* *4* [4] [3] holding 1 4 4" in shown
     assert shown.count("You keep 4 4:") == 2
     assert saved(home).position.cards[0].points == {"sixes": 0}
+
+
+def test_naming_the_dice_to_roll_or_every_die_of_a_face():
+    shown = play("", "roll 1 3", "reroll 6", "reroll 1 3", "keep 6s", "keep fours")
+    assert "Type keep 1 3 to keep those faces, or reroll 1 3" in shown
+    assert "Cannot reroll 6" in shown
+    assert "There is no 6 to keep" in shown
+    assert shown.count("You keep 4 4 4:") == 2
+
+
+def test_retyping_takes_back_what_a_computer_made_of_the_dice(home):
+    lines = ["23456", "retype 2345", "retype 66666", "12345", "hold 1", "retype 11111"]
+    shown = play(*lines, options="--real-dice --level expert --first computer")
+    assert saved(home).totals == (0, 50)
+    assert saved(home).position.dice == (1, 2, 3, 4, 5)
+    assert "straight after" in shown
+    shown = play("13346", "retype 13246", "1111", options="drop-dead --real-dice")
+    assert "[1] [1] [1] [1] clean +4 4 4 2" in shown
 
 
 def test_hints_and_the_coach():
@@ -154,7 +172,7 @@ def test_a_match_of_drop_dead(options, rules):
     shown = play(*ENTERS, options=f"drop-dead --seed 3 {options}")
     assert len(re.findall(r"clean \+\d|kills \d", shown)) == len(throws)
     assert "{} to {}".format(*sorted(game.totals, reverse=True)) in shown.split("Game over")[1]
-    assert f"Best single round: You {max(game.scores[0])}" in shown
+    assert f"Your best single round: {max(game.scores[0])}" in shown
     assert ("To win" in shown) == ("target" not in rules)
 
 
@@ -200,5 +218,5 @@ def test_any_input_leaves_a_game_that_resumes(
     monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
     assert main(["play", *game.split(), *options.split()]) == 0
     shown = capsys.readouterr().out
-    assert shown.replace("\n", "").isprintable()
+    assert re.sub("[\n\u200c\u200d]", "", shown).isprintable()
     assert main(["play", "--resume"]) == (2 if "Kept as game" in shown else 0)

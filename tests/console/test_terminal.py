@@ -58,6 +58,7 @@ def screens(child, lines):
             "--rules scandinavian --players Alexandrina,Bartholomew,\u674e\u5c0f\u9f8d",
             ["", "chance"],
         ),
+        ("drop-dead --dice 10 --handicap Ada --players Ada,Bo", [""] * 9),
         ("drop-dead --hold --players Alexandrina,Bo", ["help", "", "hint", *[""] * 9]),
     ],
 )
@@ -119,7 +120,7 @@ def test_only_a_full_terminal_pauses(variables, encoding, is_terminal, pauses, m
 def test_history_and_tab_completion():
     pytest.importorskip("readline")
     with console("--seed 42") as child:
-        shown = list(screens(child, ["", "hint", "\x1b[A", "three_\t"]))
+        shown = list(screens(child, ["", "hint", "\x1b[A", "three o\t"]))
     assert "Gives up" in shown[3]
     assert "You write 16 in three of a kind" in shown[4]
 

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -59,6 +60,11 @@ def test_worked_turns(throws, rules, points):
         (lambda: Rules(mud="no"), "mud"),
         (lambda: Game(["a"] * 101), "100 players"),
         (lambda: Game(["Ada"], handicaps={"Adda": Handicap(5)}), "did you mean 'Ada'"),
+        (lambda: Game(["a", "a"], handicaps={"a": Handicap(5)}), "several players"),
+        (lambda: replace(Game(["a"]).position, round=4), "round"),
+        (lambda: replace(Game(["a"]).position, player=1), "player"),
+        (lambda: replace(Game(["a"]).position, dead=(2,) * 6), "at most 5 dice"),
+        (lambda: replace(Game(["a"]).position, handicaps=()), "for each player"),
         (lambda: simulate(turns=10**12), "turns"),
         (lambda: score_turn([dice("23466"), dice("13466")]), "throw 2: expected 4 dice, not 5"),
         (lambda: score_turn([dice("22222"), dice("1")]), "last die died"),

@@ -101,7 +101,18 @@ def test_impossible_cards_are_refused(points, extra, cause):
 
 @pytest.mark.parametrize(
     "faces",
-    [(1, 2, 3, 4), [1] * 6, [0] * 5, [7] * 5, [True] * 5, [1.0] * 5, "11111", 5, np.ones(5, bool)],
+    [
+        (1, 2, 3, 4),
+        [1] * 6,
+        [0] * 5,
+        [7] * 5,
+        [True] * 5,
+        [1.0] * 5,
+        "11111",
+        5,
+        {1, 2, 3, 4, 5},
+        np.ones(5, bool),
+    ],
     ids=repr,
 )
 def test_bad_dice_are_refused(faces):

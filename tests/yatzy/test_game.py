@@ -106,16 +106,13 @@ def test_equal_totals_are_a_draw():
     assert table_game(*turns, players=list("abc"), rules=small_rules("chance")).winners == (1, 2)
 
 
-def test_real_dice_can_be_retyped_but_rolled_ones_cannot():
+def test_real_dice_take_the_faces_that_were_thrown():
     game = table_game()
-    game.roll(dice("12345"))
+    assert refused(game, game.roll, "give the faces")
+    game.roll(dice("21345"))
     assert refused(game, lambda: game.play(Keep([1]), dice("666")), "expected 4 dice")
-    game.play(Keep([1]), dice("6666"))
-    game.retype(dice("5555"))
-    assert (game.position.dice, game.position.rolls_left) == (dice("15555"), 1)
-    game = Game(["a"])
-    game.roll()
-    assert refused(game, lambda: game.retype(dice("66666")), "real dice")
+    game.play(Keep([1]), dice("6655"))
+    assert (game.position.dice, game.position.rolls_left) == (dice("61655"), 1)
 
 
 @pytest.mark.parametrize("players", [[], ["a"] * 9, [""], ["x" * 65]])

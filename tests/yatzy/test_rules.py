@@ -98,6 +98,10 @@ def test_files_read_the_same_however_they_are_saved(saved, encoding, newline):
     assert Game.from_json(resaved(game.to_json()).read_bytes()).position == game.position
 
 
+def test_a_file_pasted_from_a_chat(saved):
+    assert load_rules(saved(f"```toml\n{CLUB_FILE}```\n".replace(" ", "\xa0"))) == CLUB
+
+
 def test_keys_and_values_read_the_same_however_they_are_spelt(saved):
     assert load_rules(saved('{"Bonus": "40", "ROWS": {"Two Pairs": " Matched"}}')) == CLUB
     text = '"Full House" = 25.0\nFOURS = "20"\nYahtzee = 50\nextra-yatzys = 1\nones = ""'

@@ -131,3 +131,15 @@ def test_champion_has_the_same_bits_everywhere(on_every_isa):
 
     first, *others = on_every_isa(advice)
     assert all(other == first for other in others)
+
+
+def test_champion_is_exact_against_a_finished_card_with_turns_still_to_play():
+    card, rival = card_without("sixes", "large_straight", "chance"), Card(FULL | {"chance": 5})
+    naive = Naive(lambda total: (total > rival.total) + (total == rival.total) / 2)
+    advice = advise_win(Position((rival, card), 1, dice("23466"), (), 2))
+    assert dict(advice) == pytest.approx(naive.moves(card, dice("23466"), 2), rel=1e-11)
+
+
+def test_a_lost_game_has_no_chance_at_all():
+    position = Position((Card(FULL), card_without("sixes")), 1, dice("12346"), (), 0)
+    assert advise_win(position) == [(Write("sixes"), 0)]

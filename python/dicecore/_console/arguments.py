@@ -47,8 +47,7 @@ def parse_arguments(argv: Sequence[str]) -> Arguments:
     )
     parser.add_argument("--version", action="version", version=f"dicecore {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", parser_class=_Parser, prog=parser.prog)
-    if not argv or (argv[0].startswith("--") and argv[0] not in ("--help", "--version")):
-        argv = ["play", *argv]
+    argv = _spelt_out(argv)
     if not argv[0].startswith("-") and argv[0] not in _COMMANDS:
         raise DiceError(unknown("command", argv[0], _COMMANDS))
     for name, (run, declare, summary, example) in _COMMANDS.items():
@@ -63,6 +62,20 @@ def parse_arguments(argv: Sequence[str]) -> Arguments:
             return command.parse_intermixed_args(argv[1:], Arguments(run=run))
     parser.parse_args(argv)
     raise DiceError(f"expected a command, not {brief(argv[0])}")
+
+
+def _spelt_out(argv: Sequence[str]) -> list[str]:
+    """The arguments with the command that people leave out."""
+    match argv:
+        case ["help", *command]:
+            return [*command[:1], "--help"]
+        case ["resume", *rest]:
+            return ["play", "--resume", *rest]
+        case ["--help" | "--version", *_]:
+            return list(argv)
+        case [first, *_] if not first.startswith("--") and first not in GAMES:
+            return list(argv)
+    return ["play", *argv]
 
 
 def _number(text: str) -> int:
@@ -203,7 +216,9 @@ def _audit(parser: _Parser) -> None:
 
 
 def _verify(parser: _Parser) -> None:
-    parser.add_argument("file", metavar="FILE", help="an exported game")
+    parser.add_argument(
+        "source", metavar="FILE|N", help="a game, or a number from dicecore records"
+    )
     parser.text("--commitment", "HEX", "also check it against the one shown at the start")
 
 

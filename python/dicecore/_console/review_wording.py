@@ -26,7 +26,7 @@ def describe(reviews: Sequence[Review], over: bool, people: Sequence[bool]) -> s
     if len(reviews) > 1:
         best, runner_up, *_ = sorted(reviews, key=lambda review: -review.luck)
         lead = best.luck - runner_up.luck
-        parts.append(prose(f"{plain(best.player)} had the luck, by {lead:.1f} points."))
+        parts.append(prose(f"{plain(best.player)} was the luckiest, by {lead:.1f} points."))
     for review, is_person in zip(reviews, people, strict=True):
         if is_person and (level := resembles(review)):
             mistakes = review.mistakes

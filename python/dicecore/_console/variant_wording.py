@@ -1,13 +1,13 @@
 """Drop Dead's variants in words."""
 
-from .._text import counted, listed
+from .._text import counted, listed, when
 from ..dropdead import Rules, Tie
 from .output import prose
 
 
 def turn_name(rules: Rules) -> str:
     """The rules of a turn: `5 dice, killers 2 and 5`."""
-    killers = f"killer{'s' * (len(rules.killers) > 1)} {listed(rules.killers)}"
+    killers = f"killer{when(len(rules.killers) > 1, 's')} {listed(rules.killers)}"
     options = [name for name, on in [("mud", rules.mud), ("hold", rules.hold)] if on]
     return ", ".join([counted(rules.dice, "die", "dice"), killers, *options])
 

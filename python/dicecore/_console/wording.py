@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .._text import counted
+from .._text import counted, when
 from ..yatzy import Advice, Card, Chance, Joker, Move, Row, Rules, Write
 from ..yatzy._names import label
 from ..yatzy._rows import UPPER_ROWS
@@ -76,16 +76,15 @@ def explain(rules: Rules) -> str:
         f"Rules: {rules.name}. A turn has up to {counted(rules.rolls, 'roll')}, and you may keep",
         "any dice between them. Then fill one open row, with 0 if the dice do not fit it.",
     )
-    alike = row_name(rules._alike_row or "")
-    notes = [
-        rules.bonus
-        and f"The upper rows earn {rules.bonus} more once they add up to {rules.bonus_threshold}."
-        " Par is how far they are ahead of three of each face.",
-        rules.five_alike_is_house and "Five alike count as a full house.",
-        rules.extra_yatzy
-        and f"While {alike} holds points, five alike pay {rules.extra_yatzy} more.",
-        rules.joker in JOKERS
-        and f"Once {alike} is filled, five alike are a joker: {JOKERS[rules.joker]}.",
-    ]
-    closing = prose(*(note for note in notes if isinstance(note, str)))
+    alike, joker = row_name(rules._alike_row or ""), JOKERS.get(rules.joker)
+    closing = prose(
+        when(rules.bonus, f"The upper rows earn {rules.bonus} more once they add up to"),
+        when(rules.bonus, f"{rules.bonus_threshold}. Par is their lead over three of each face."),
+        when(rules.five_alike_is_house, "Five alike count as a full house."),
+        when(
+            rules.extra_yatzy,
+            f"While {alike} holds points, five alike pay {rules.extra_yatzy} more.",
+        ),
+        when(joker, f"Once {alike} is filled, five alike are a joker: {joker}."),
+    )
     return "\n".join(filter(None, [opening, table(rows, "lll"), closing]))

@@ -5,7 +5,7 @@ from dataclasses import asdict, fields
 from fractions import Fraction
 from typing import Any, Self
 
-from .._checks import DiceLike
+from .._checks import DiceLike, instance
 from .._documents import Table, naming
 from .._errors import DiceError
 from .._game import BaseGame, expect_keys
@@ -41,17 +41,17 @@ class Game(BaseGame):
         real_dice: bool = False,
     ) -> None:
         super().__init__(players, seed, game, real_dice)
-        self._handicaps = dict(handicaps or {})
-        for name, handicap in self._handicaps.items():
+        self._handicaps = dict({} if handicaps is None else instance(handicaps, Mapping))
+        for name in self._handicaps:
             if name not in self.players:
                 raise DiceError(f"handicaps: {unknown('player', name, map(brief, self.players))}")
-            if not isinstance(handicap, Handicap):
-                raise TypeError(f"expected a Handicap, not {brief(handicap)}")
+            if self.players.count(name) > 1:
+                raise DiceError(f"handicaps: several players are called {brief(name)}")
         by_player = tuple(self._handicaps.get(name, Handicap()) for name in self.players)
         self._position = Position(as_rules(rules), by_player, (0,) * len(self.players))
         # Each throw, or None for a bank, with the position just after it.
         self._history: list[tuple[Throw | None, Position]] = []
-        self._scores: list[list[int]] = [[] for _ in self.players]
+        self._scores: list[tuple[int, ...]] = [()] * len(self.players)
 
     @property
     def position(self) -> Position:
@@ -81,7 +81,7 @@ class Game(BaseGame):
     @property
     def scores(self) -> tuple[tuple[int, ...], ...]:
         """Each player's points in each finished round, bonuses included."""
-        return tuple(map(tuple, self._scores))
+        return tuple(self._scores)
 
     @property
     def pot(self) -> int:
@@ -116,7 +116,7 @@ class Game(BaseGame):
 
     def _end_turn(self) -> None:
         if not self._position.roll_off:
-            self._scores[self._position.player].append(self._position._turn_points)
+            self._scores[self._position.player] += (self._position._turn_points,)
         self._position = self._position._after_turn()
 
     def _setup(self) -> Table:

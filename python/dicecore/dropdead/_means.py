@@ -8,7 +8,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
-from .._checks import FACES, whole
+from .._checks import FACES, instance, whole
 from .._errors import DiceError
 from ._banking import best_play, threshold
 from ._position import Position
@@ -60,9 +60,9 @@ def bank_from(rules: Rules, dice_left: int | None = None) -> int:
 
 def should_bank(position: Position) -> bool:
     """Whether best play for the mean banks now. This is how the computer plays."""
-    return position.can_bank and position.turn_score >= bank_from(
-        position.rules, position.dice_left
-    )
+    if not instance(position, Position).can_bank:
+        return False
+    return position.turn_score >= bank_from(position.rules, position.dice_left)
 
 
 def _start(rules: Rules | None, dice_left: int | None) -> tuple[Rules, int]:

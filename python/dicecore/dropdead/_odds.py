@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._checks import whole
+from .._checks import instance, whole
 from .._distribution import Distribution
 from .._errors import DiceError
 from ._means import should_bank
@@ -29,7 +29,8 @@ def distribution(
     rules: Rules | None = None, turns: int = 1, *, handicap: Handicap | None = None
 ) -> Distribution:
     """The total of some turns. Its `omitted`, the probability left out, is below 1e-12."""
-    rules, handicap = as_rules(rules), handicap or Handicap()
+    rules = as_rules(rules)
+    handicap = Handicap() if handicap is None else instance(handicap, Handicap)
     total = _turns(rules, handicap, whole("turns", turns, 1, MAX_ROUNDS))
     return Distribution(np.concatenate([np.zeros(total.first), total.chances]), total.omitted)
 
@@ -50,7 +51,7 @@ def turns_to_reach(target: int, rules: Rules | None = None) -> Distribution:
 
 def win_chances(position: Position) -> tuple[WinChance, ...]:
     """Each player's prospects from any point of a match of fixed rounds."""
-    if position.winners:
+    if instance(position, Position).winners:
         finals = {player: certain(0) for player in position.winners}
     elif position.roll_off:
         finals = {player: _final(position, player, score, 0) for player, score in position.roll_off}

@@ -3,10 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from .._checks import Dice
-from .._errors import IllegalMoveError
+from .._checks import Dice, check_dice, instance, whole
+from .._errors import DiceError, IllegalMoveError
 from .._game import leaders
 from ._rules import Handicap, Rules, Throw, Tie, judge
+
+# Far beyond what play can reach.
+_MAX_TURN = 10**6
+_MAX_TOTAL = 10**9
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,21 @@ class Position:
     """In a roll-off, each player who is still in it, with the score of their turn."""
     winners: tuple[int, ...] = ()
     """Empty until the match is over."""
+
+    def __post_init__(self) -> None:
+        for name in ("handicaps", "totals", "dead", "roll_off", "winners"):
+            instance(getattr(self, name), tuple)
+        rules, last_player = instance(self.rules, Rules), len(self.totals) - 1
+        if not self.totals or len(self.handicaps) != len(self.totals):
+            raise DiceError("a position has a total and a handicap for each player")
+        for handicap, total in zip(self.handicaps, self.totals, strict=True):
+            instance(handicap, Handicap)
+            whole("a total", total, 0, _MAX_TOTAL)
+        for player in (self.player, *self.winners, *dict(self.roll_off)):
+            whole("a player", player, 0, last_player)
+        whole("round", self.round, 1, _MAX_TOTAL if rules.target else rules.rounds)
+        whole("turn_score", self.turn_score, 0, _MAX_TURN)
+        check_dice(self.dead, self.dice_left + len(self.dead), or_fewer=True)
 
     @property
     def dice_left(self) -> int:

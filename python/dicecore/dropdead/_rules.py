@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from .._checks import FACES, Dice, DiceLike, check_dice, flag, whole
+from .._checks import FACES, Dice, DiceLike, check_dice, flag, instance, whole
 from .._documents import known_name, naming
 from .._errors import DiceError, IllegalMoveError, InvalidRulesError
 from .._text import brief, counted
@@ -119,9 +119,7 @@ def judge(rules: Rules, faces: Dice) -> tuple[Throw, Effect]:
 
 def as_rules(rules: Rules | None) -> Rules:
     """The rules, or the usual ones."""
-    if not isinstance(rules, Rules | None):
-        raise TypeError(f"rules must be a dropdead.Rules value, not {brief(rules)}")
-    return rules or Rules()
+    return Rules() if rules is None else instance(rules, Rules)
 
 
 def score_turn(throws: Iterable[DiceLike], rules: Rules | None = None) -> int:
@@ -143,8 +141,8 @@ def score_turn(throws: Iterable[DiceLike], rules: Rules | None = None) -> int:
 
 def _check_killers(killers: DiceLike) -> Dice:
     try:
-        faces = tuple(sorted(check_dice(killers, len(FACES), or_fewer=True)))
-    except DiceError:
+        faces = tuple(sorted(check_dice(iter(killers), len(FACES), or_fewer=True)))
+    except (DiceError, TypeError):
         raise InvalidRulesError(
             f"killers must be faces from 1 to 6, not {brief(killers)}"
         ) from None

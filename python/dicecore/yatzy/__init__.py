@@ -23,18 +23,22 @@ if TYPE_CHECKING:
     from ._batch import Evaluation, action_move, position_arrays
     from ._distribution import LevelDistribution, distribution
     from ._game import Game
+    from ._match import MatchResult, match
     from ._odds import RowOdds, odds
+    from ._resemblance import resembles
     from ._review import Decision, Luck, Review, review
-    from ._simulate import MatchResult, Simulation, match, resembles, simulate
+    from ._simulate import Simulation, simulate
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         _batch=["Evaluation", "action_move", "position_arrays"],
         _distribution=["LevelDistribution", "distribution"],
         _game=["Game"],
+        _match=["MatchResult", "match"],
         _odds=["RowOdds", "odds"],
+        _resemblance=["resembles"],
         _review=["Decision", "Luck", "Review", "review"],
-        _simulate=["MatchResult", "Simulation", "match", "resembles", "simulate"],
+        _simulate=["Simulation", "simulate"],
     )
 
 __all__ = [

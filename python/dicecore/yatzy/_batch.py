@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 import numpy as np
 
 from .. import _core
-from .._checks import DICE, FACES, DiceLike, Job, check_dice, whole
+from .._checks import DICE, FACES, DiceLike, Job, check_dice, instance, whole
 from .._errors import DiceError
 from ._card import check_card
 from ._house_rows import MAX_POINTS
@@ -52,7 +52,7 @@ class Evaluation(NamedTuple):
 
 def position_arrays(positions: Iterable[Position]) -> PositionArrays:
     """Positions, each after a roll, as the arguments of `Solver.evaluate`."""
-    positions = list(positions)
+    positions = [instance(position, Position) for position in positions]
     if not positions:
         raise DiceError("there are no positions")
     rules = positions[0].rules

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from types import MappingProxyType
 from typing import NamedTuple, Self
 
-from .._checks import FACES, Dice, DiceLike, check_dice, whole
+from .._checks import FACES, Dice, DiceLike, check_dice, instance, whole
 from .._errors import DiceError, IllegalMoveError, InvalidCardError
 from .._frozen import Frozen
 from .._text import brief, counted, listed, unknown
@@ -36,7 +35,7 @@ def score(row: str, dice: DiceLike, rules: RulesLike = "standard") -> int:
 
 
 class Card(Frozen):
-    """The rows that a player has filled. A card that no play could produce is refused.
+    """The rows that a player has filled. Points that a row cannot hold are refused.
 
     >>> card = Card({"yatzy": 50}).write("fours", (4, 4, 4, 4, 4))
     >>> card
@@ -109,9 +108,9 @@ class Card(Frozen):
             )
 
     @property
-    def points(self) -> Mapping[str, int]:
-        """The filled rows and their points, in the card's order."""
-        return MappingProxyType(self._points)
+    def points(self) -> dict[str, int]:
+        """The filled rows and their points, in the card's order, as a new dict."""
+        return dict(self._points)
 
     @property
     def total(self) -> int:
@@ -185,12 +184,9 @@ class Card(Frozen):
 
 def check_card(card: Card, rules: Rules) -> State:
     """The state of a card that must be under `rules`."""
-    if not isinstance(card, Card):
-        raise TypeError(f"expected a Card, not {brief(card)}")
-    if card.rules is not rules and card.rules != rules:
-        raise InvalidCardError(
-            f"the card is under other rules ({card.rules.name}) than these ({rules.name})"
-        )
+    if instance(card, Card).rules is not rules and card.rules != rules:
+        theirs, ours = (repr(r)[:80] for r in (card.rules, rules))
+        raise InvalidCardError(f"the card is under other rules, {theirs}, than {ours}")
     return card._state
 
 

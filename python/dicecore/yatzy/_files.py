@@ -56,6 +56,8 @@ def load_rules(path: PathLike) -> Rules:
     with naming(path):
         table = known_keys(parse_table(read_text(path)), KEYS, InvalidRulesError)
         table = {key: value for key, value in table.items() if value is not None}
+        if table.get("name") == "":
+            del table["name"]
         for key in table.keys() - {"name"}:
             table[key] = as_number(table[key])
         if "five_alike_is_house" in table:

@@ -111,15 +111,6 @@ class Game(BaseGame):
             raise IllegalMoveError(f"there is nothing to undo{reason}")
         self._pop()
 
-    def retype(self, faces: DiceLike) -> None:
-        """Corrects the faces just given for a roll of real dice."""
-        if not self.real_dice or not self._just_rolled():
-            raise IllegalMoveError("only the last roll of real dice can be retyped")
-        before = self._positions[-2]
-        thrown = self._throw(before._dice_to_roll(), faces)
-        self._pop()
-        self._push(before._after_roll(thrown), {"roll": thrown})
-
     def _roll(self, ready: Position, faces: DiceLike | None) -> Table:
         self._check_on()
         thrown = self._throw(ready._dice_to_roll(), faces)

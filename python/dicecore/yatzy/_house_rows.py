@@ -1,7 +1,7 @@
 """Checking the rows that house rules drop, re-price and add."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
@@ -83,7 +83,7 @@ def _check_row(name: str, row: RowLike, preset: Mapping[str, Row]) -> CheckedRow
         fields = row._asdict()
     elif isinstance(row, Mapping):
         fields = known_keys(row, Row._fields, InvalidRulesError)
-    elif isinstance(row, Sequence) and not isinstance(row, str):
+    elif isinstance(row, Collection) and not isinstance(row, str):
         return _check_table(row)
     else:
         fields = {"points": row}
@@ -104,7 +104,7 @@ def _check_row(name: str, row: RowLike, preset: Mapping[str, Row]) -> CheckedRow
     return Row(pattern, whole("points", points, 1, MAX_POINTS, InvalidRulesError))
 
 
-def _check_table(scores: Sequence[object]) -> tuple[int, ...]:
+def _check_table(scores: Collection[object]) -> tuple[int, ...]:
     if len(scores) != len(ROLLS):
         raise InvalidRulesError(f"a table has {len(ROLLS)} scores, not {len(scores)}")
     return tuple(

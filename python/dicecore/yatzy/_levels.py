@@ -6,15 +6,16 @@ from functools import lru_cache
 from typing import Protocol
 
 from .. import _core
-from .._checks import DICE, Job, job
+from .._checks import DICE, Job, instance, job
 from .._documents import known_name
 from .._errors import DiceError
-from .._text import brief
 from ._moves import Chance, Move
-from ._native import FIRST_ROW_CODE, Recent, moves_by_code, row_bits, solution
+from ._native import FIRST_ROW_CODE, Recent, expert, moves_by_code, row_bits, solution
 from ._position import Position
 from ._rows import KEEPS, ROLLS
 from ._rules import Rules
+from ._solver import solve
+from ._target import overtake
 
 
 class Level(StrEnum):
@@ -31,6 +32,9 @@ class Level(StrEnum):
 # Below Expert, a level plays for a turn's points plus this share of what the card is worth
 # afterwards in a game with no upper bonus.
 _FORESIGHT = {Level.BEGINNER: 0.0, Level.EASY: 0.0, Level.MEDIUM: 0.4, Level.HARD: 0.82}
+
+# Champion adds a trace of the mean to each chance, to settle ties. Up to here, that is all it is.
+_NO_CHANCE = 5e-9
 
 _CHAMPIONS = Recent[_core.Champion](1)
 
@@ -50,7 +54,7 @@ class Computer:
 
     def choose(self, position: Position, /) -> Move:
         """The move that this level makes."""
-        _check_position(position)
+        instance(position, Position)._check_rolled()
         if self.level is Level.CHAMPION and len(position.cards) > 1:
             return advise_win(position)[0].move
         level = native_level(self.level, position.rules, job())
@@ -70,18 +74,20 @@ def advise_win(position: Position) -> list[Chance]:
     """Champion's advice: every legal move with its chance of winning, best first.
 
     The chance is against the rival with the best expected total, and a draw counts half. It is
-    exact in the game's last turn; before that it supposes that both go on as Expert.
+    exact once that rival has finished; before that it supposes that both go on as Expert.
     """
-    _check_position(position)
-    rivals = [card._state for index, card in enumerate(position.cards) if index != position.player]
+    instance(position, Position)._check_rolled()
+    rules, card = position.rules, position.card
+    rivals = [rival for index, rival in enumerate(position.cards) if index != position.player]
     if not rivals:
         raise DiceError("there is nobody to beat in a game for one")
-    solved = solution(position.rules, job())
-    rival = max(rivals, key=lambda state: state.total + solved.to_come(state))
-    champion = native_champion(position.rules, job())
-    ranking = champion.rank(position.card._state, position.dice, position.rolls_left, rival)
-    moves = moves_by_code(position.rules)
-    return [Chance(moves[code], min(chance, 1.0)) for code, chance, _ in ranking]
+    rival = max(rivals, key=solve(rules).expected)
+    # In a game the tables are exact by then; only a card that plays catch-up needs more.
+    if not rival.open_rows and len(card.open_rows) > 1:
+        return overtake(rival.total, rules).advise(card, position.dice, position.rolls_left)
+    champion, moves = native_champion(rules, job()), moves_by_code(rules)
+    ranking = champion.rank(card._state, position.dice, position.rolls_left, rival._state)
+    return [Chance(moves[code], min(p, 1.0) if p > _NO_CHANCE else 0.0) for code, p, _ in ranking]
 
 
 def as_level(level: str) -> Level:
@@ -92,7 +98,7 @@ def as_level(level: str) -> Level:
 def native_level(level: Level, rules: Rules, job: Job) -> _core.Level:
     """A level as it plays alone."""
     if level not in _FORESIGHT:
-        return _core.Level(solution(rules, job), 1.0, None)
+        return expert(solution(rules, job))
     habit = _beginners_habit(rules) if level is Level.BEGINNER else None
     return _core.Level(solution(_without_bonus(rules), job), _FORESIGHT[level], habit)
 
@@ -100,12 +106,6 @@ def native_level(level: Level, rules: Rules, job: Job) -> _core.Level:
 def native_champion(rules: Rules, job: Job) -> _core.Champion:
     """Champion's tables, which are large, so only those of the last rules are kept."""
     return _CHAMPIONS.get(rules, lambda: _core.Champion(solution(rules, job), job))
-
-
-def _check_position(position: Position) -> None:
-    if not isinstance(position, Position):
-        raise TypeError(f"expected a Position, such as game.position, not {brief(position)}")
-    position._check_rolled()
 
 
 @lru_cache(maxsize=16)

@@ -89,6 +89,11 @@ def solution(rules: Rules, job: Job) -> _core.Solution:
     return _SOLUTIONS.get(rules, lambda: _core.Solution(native_rules(rules), job))
 
 
+def expert(solved: _core.Solution) -> _core.Level:
+    """Best play for the mean: all of the card's later value counts, and there is no habit."""
+    return _core.Level(solved, 1.0, None)
+
+
 @lru_cache(maxsize=16)
 def moves_by_code(rules: Rules) -> dict[int, Move]:
     """The move that each of the native module's codes stands for."""

@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .._checks import Dice
-from .._text import brief
+from .._checks import Dice, instance
 from ._game import Game
 from ._moves import Advice, Move
 from ._position import Position
@@ -65,9 +64,7 @@ class Review:
 
 def review(game: Game) -> list[Review]:
     """A review for each player of a finished or unfinished game."""
-    if not isinstance(game, Game):
-        raise TypeError(f"expected a game of Yatzy, not {brief(game)}")
-    solver = solve(game.rules)
+    solver = solve(instance(game, Game).rules)
     history = list(game._history())
     reviews = []
     for player, name in enumerate(game.players):

@@ -8,7 +8,7 @@ from .._checks import Dice, flag, whole
 from .._documents import Table, known_keys, known_name, naming
 from .._errors import InvalidRulesError
 from .._frozen import Frozen
-from .._text import brief
+from .._text import brief, plain
 from ._house_rows import MAX_POINTS, CheckedRow, RowLike, arrange, check_drop, check_rows
 from ._presets import BY_NAME, Joker
 from ._rows import ALIKE, ALIKE_ROWS, HOUSE, ROLL_NUMBERS, UPPER_ROWS, Row, Scoring, scoring_of
@@ -164,15 +164,15 @@ class Rules(Frozen):
         """The joker's rule for a further five alike of one face."""
         own = tuple(row for row in self.upper_rows if row == UPPER_ROWS[face - 1])
         lower = self.rows[len(self.upper_rows) :]
-        plain = {row: self._points(row, ALIKE[face - 1]) for row in self.rows}
-        wild = plain | {row: self._scoring[row].as_joker[face - 1] for row in lower}
+        ordinary = {row: self._points(row, ALIKE[face - 1]) for row in self.rows}
+        wild = ordinary | {row: self._scoring[row].as_joker[face - 1] for row in lower}
         match self.joker:
             case Joker.NONE:
-                return [Tier(self.rows, plain)]
+                return [Tier(self.rows, ordinary)]
             case Joker.ALWAYS:
                 return [Tier(self.rows, wild)]
             case Joker.FREE_CHOICE:
-                return [Tier(own, plain), Tier(self.rows, wild)]
+                return [Tier(own, ordinary), Tier(self.rows, wild)]
             case Joker.FORCED:
                 groups = (own, lower, self.upper_rows)
                 return [Tier(rows, {row: wild[row] for row in rows}) for rows in groups]
@@ -242,6 +242,6 @@ def _check_settings(**settings: Any) -> Table:
     if "five_alike_is_house" in given:
         flag("five_alike_is_house", given["five_alike_is_house"], InvalidRulesError)
     name = given.get("name", "unnamed")
-    if not (isinstance(name, str) and 0 < len(name) <= MAX_NAME and name.isprintable()):
+    if not (isinstance(name, str) and 0 < len(name) <= MAX_NAME and len(plain(name)) == len(name)):
         raise InvalidRulesError(f"name must be 1 to {MAX_NAME} plain characters, not {brief(name)}")
     return given

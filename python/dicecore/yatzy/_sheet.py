@@ -1,8 +1,11 @@
-"""The score sheet as cells of text, for any view to lay out."""
+"""The score sheet as cells of text, and laid out plainly."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from .._checks import instance
+from .._errors import DiceError
+from .._text import counted, plain, spaced
 from ._card import Card
 from ._names import label
 from ._position import Position
@@ -47,3 +50,26 @@ def show_dice(position: Position) -> str:
     """`[1] *6* *6* [2] [3]`, where stars mark the dice that are held."""
     dice = zip(position.dice, position.is_held, strict=True)
     return " ".join(f"*{face}*" if held else f"[{face}]" for face, held in dice)
+
+
+def view(position: Position, names: Sequence[str] | None = None) -> str:
+    """The cards, the dice and what each row would score, as plain text for a fixed-width font."""
+    count = len(instance(position, Position).cards)
+    names = [f"P{n + 1}" for n in range(count)] if names is None else [plain(n) for n in names]
+    if len(names) != count:
+        raise DiceError(f"expected {counted(count, 'name')}, not {len(names)}")
+    upper, lower = sheet(position)
+    table = [["", *names, "now" if position.dice else ""]]
+    table += [[line.label, *line.cells, line.offer] for line in upper + lower]
+    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
+    lines = [
+        "  ".join([label.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
+        for label, *cells in table
+    ]
+    if position.dice:
+        held = f", holding {spaced(position.held)}" if position.held else ""
+        left = counted(position.rolls_left, "roll")
+        lines.append(f"{names[position.player]}: {show_dice(position)}{held}, {left} left")
+    elif position.card.open_rows:
+        lines.append(f"{names[position.player]} to roll")
+    return "\n".join(lines)

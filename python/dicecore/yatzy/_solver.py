@@ -8,7 +8,7 @@ from .. import _core
 from .._checks import Dice, DiceLike, Progress, check_dice, job, whole
 from ._card import Card, State, check_card
 from ._moves import Advice
-from ._native import moves_by_code, native_rules, solution
+from ._native import expert, moves_by_code, native_rules, solution
 from ._rules import Rules, RulesLike, as_rules
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Solver:
     def _adopt(self, rules: Rules, solved: _core.Solution) -> None:
         self._rules = rules
         self._solution = solved
-        self._expert = _core.Level(solved, 1.0, None)
+        self._expert = expert(solved)
         self._moves = moves_by_code(rules)
 
     @property

@@ -1,10 +1,12 @@
 """Best play for reaching a total."""
 
+from functools import lru_cache
+
 from .. import _core
 from .._checks import DiceLike, Progress, job, whole
 from ._card import Card, State, check_card
 from ._moves import Chance
-from ._native import moves_by_code, solution
+from ._native import expert, moves_by_code, solution
 from ._rules import Rules, RulesLike, as_rules
 from ._solver import check_decision
 
@@ -17,6 +19,8 @@ class Chase:
     The first question solves all that can follow its card, and no more. Later questions reuse
     that table if it covers their card, as it does every card later in the same game.
     """
+
+    _DRAWS = False
 
     def __init__(
         self,
@@ -50,8 +54,8 @@ class Chase:
         """Every legal move with its chance, best first. Of equal chances, the best mean leads."""
         decision = check_decision(self._rules, card, dice, rolls_left)
         ranking = self._covering(card._state).rank(*decision)
-        expert = _core.Level(solution(self._rules, self._job), 1.0, None)
-        by_mean = {code: place for place, (code, _, _) in enumerate(expert.rank(*decision))}
+        for_the_mean = expert(solution(self._rules, self._job)).rank(*decision)
+        by_mean = {code: place for place, (code, _, _) in enumerate(for_the_mean)}
         tied = sum(loss == 0 for _, _, loss in ranking)
         ranking[:tied] = sorted(
             ((code, ranking[0][1], 0.0) for code, _, _ in ranking[:tied]),
@@ -66,7 +70,7 @@ class Chase:
             # The old table goes first, so that the two are never in memory together.
             table = self._table = None
             solved = solution(self._rules, (self._job[0], None))
-            table = self._table = _core.Chase(solved, self._target, state, self._job)
+            table = self._table = _core.Chase(solved, self._target, self._DRAWS, state, self._job)
         return table
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -74,6 +78,18 @@ class Chase:
 
     def __repr__(self) -> str:
         return f"Chase({self._target}, {self._rules!r})"
+
+
+class _Overtake(Chase):
+    """A chase in which one point short is a draw, and counts half."""
+
+    _DRAWS = True
+
+
+@lru_cache(maxsize=1)
+def overtake(total: int, rules: Rules) -> Chase:
+    """The play for beating a total that is final."""
+    return _Overtake(total + 1, rules)
 
 
 def solve_target(

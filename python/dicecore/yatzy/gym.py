@@ -45,6 +45,14 @@ def _spaces(rules: Rules) -> tuple[spaces.Dict, spaces.Discrete[np.int64]]:
     return observations, spaces.Discrete(HOLDS + len(rules.rows))
 
 
+def _next_games(games: Solitaires | None, rules: Rules, count: int, seed: int | None) -> Solitaires:
+    """A seed starts from its first games; without one, the last seed's next games follow."""
+    if games is None or seed is not None:
+        return Solitaires(rules, count, seed)
+    games.deal_next(np.ones(count, np.bool_))
+    return games
+
+
 def _started(games: Solitaires | None) -> Solitaires:
     if games is None:
         raise IllegalMoveError("call reset() before the first step")
@@ -66,10 +74,7 @@ class YatzyEnv(gymnasium.Env[_Arrays, np.int64]):
     ) -> tuple[_Arrays, _Arrays]:
         """Starts a game and makes its first roll."""
         super().reset(seed=seed)
-        if self._games is None or seed is not None:
-            self._games = Solitaires(self.rules, 1, seed)
-        else:
-            self._games.deal_next(np.ones(1, np.bool_))
+        self._games = _next_games(self._games, self.rules, 1, seed)
         return _only(self._games.observations()), _only(self._games.info())
 
     def step(self, action: np.int64 | int) -> tuple[_Arrays, float, bool, bool, _Arrays]:
@@ -113,10 +118,7 @@ class YatzyVectorEnv(gymnasium.vector.VectorEnv[_Arrays, Any, Any]):
     ) -> tuple[_Arrays, _Arrays]:
         """Starts every game anew."""
         super().reset(seed=seed)
-        if self._games is None or seed is not None:
-            self._games = Solitaires(self.rules, self.num_envs, seed)
-        else:
-            self._games.deal_next(np.ones(self.num_envs, np.bool_))
+        self._games = _next_games(self._games, self.rules, self.num_envs, seed)
         return self._games.observations(), self._present(self._games.info())
 
     def step(self, actions: Any) -> tuple[_Arrays, Any, Any, Any, _Arrays]:

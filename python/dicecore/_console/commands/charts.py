@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from ..._text import plain
 from ..arguments import Arguments
 from ..output import prose, width
 
@@ -43,6 +44,8 @@ def chart(
     if sample is not None:
         data["simulated_mean"] = float(sample.mean())
         lines.append(f"The {len(sample):,} simulated results average {sample.mean():.3f}.")
+    if arguments.plot is not None:
+        lines.append(f"The plot is in {plain(arguments.plot)}.")
     if scores.omitted:
         lines.append(
             prose(f"Scores have no upper bound; a chance of {scores.omitted:.0e} is left out.")

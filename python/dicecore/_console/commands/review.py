@@ -1,24 +1,17 @@
 """`review`."""
 
-import os
-
 from ... import yatzy
 from ..._errors import DiceError
 from ..arguments import YATZY, Arguments
 from ..output import report
 from ..review_wording import describe
 from ..store import records
-from ..store.sitting import Sitting, read_game
 from .advice import move_data
 
 
 def review(arguments: Arguments) -> None:
     """Luck and skill in a saved or finished game."""
-    source = arguments.source or records.LAST
-    if records.is_reference(source) and not os.path.exists(source):  # noqa: PTH110
-        sitting = Sitting.from_json(records.exported(source, YATZY))
-    else:
-        sitting = read_game(source)
+    sitting = records.game_at(arguments.source or records.LAST, YATZY)
     game = sitting.game
     if not isinstance(game, yatzy.Game):
         raise DiceError("that is a game of Drop Dead, and a review is for Yatzy")

@@ -3,16 +3,18 @@
 import re
 import sys
 from collections.abc import Sequence
+from functools import partial
 
+from ..._documents import known_name
 from ..._errors import DiceError, InvalidSaveError
-from ..._text import counted, listed, plain
+from ..._text import counted, listed, plain, when
 from ..arguments import Arguments
 from ..files import new_file
 from ..output import prose, report, table
 from ..store import records as database
 from ..store import saves
 from ..store import settings as stored
-from ..store.sitting import Sitting, read_game
+from ..store.sitting import Sitting
 from ..values import refuse_flags
 
 _RECENT = 10
@@ -22,16 +24,17 @@ _COMMITMENT = re.compile(r"[0-9a-f]{32,64}")
 
 def verify(arguments: Arguments) -> None:
     """Replays a game, which refuses it at the first thing that is wrong."""
-    sitting = read_game(arguments.file)
+    sitting = database.game_at(arguments.source)
     game = sitting.game
     if arguments.commitment is not None:
         shown = "".join(arguments.commitment.lower().split())
         if not _COMMITMENT.fullmatch(shown):
             raise DiceError("--commitment takes 32 to 64 hexadecimal digits")
         if not (game.commitment or "").startswith(shown):
-            raise InvalidSaveError(f"{arguments.file}: it has another commitment than that one")
+            raise InvalidSaveError(f"{arguments.source}: it has another commitment than that one")
     data = {"verified": True, "kind": game._KIND, "over": game.over, "players": game.players}
     data |= {"totals": game.totals, "commitment": game.commitment, "unranked": sitting.unranked}
+    same = when(arguments.commitment, ", the same as yours")
     actions = counted(len(game._actions), "action")
     report(
         arguments,
@@ -43,7 +46,7 @@ def verify(arguments: Arguments) -> None:
             else "Every roll follows from the seed, which matches the commitment.",
             f"{'Result' if game.over else 'Unfinished'}: {_scoreline(game.players, game.totals)}.",
         ),
-        game.commitment or "",
+        when(game.commitment, f"Commitment{same}:\n{game.commitment}"),
     )
 
 
@@ -53,7 +56,7 @@ def records(arguments: Arguments) -> None:
         return _export(arguments)
     refuse_flags(arguments, ["output"], "goes with --export")
     standings, finished = database.standings(), database.finished()
-    unfinished = list(saves.unfinished(lambda text: print(text, file=sys.stderr)))
+    unfinished = [s for s in saves.unfinished(partial(print, file=sys.stderr)) if s.game._actions]
     data = {
         "records": [standing._asdict() for standing in standings],
         "games": [game._asdict() for game in finished],
@@ -64,8 +67,8 @@ def records(arguments: Arguments) -> None:
         lines = (
             prose(
                 f"{game.number}. {game.finished[:10]} {game.kind} ({game.rules}):",
-                _scoreline(game.players, game.totals)
-                + (f" [{game.unranked}]" * bool(game.unranked)),
+                _scoreline(game.players, game.totals),
+                when(game.unranked, f"[{game.unranked}]"),
             )
             for game in finished[-_RECENT:]
         )
@@ -82,9 +85,11 @@ def records(arguments: Arguments) -> None:
 def settings(arguments: Arguments) -> None:
     """Shows the settings, after changing one if asked to."""
     current = stored.load()
-    if arguments.name is not None:
+    if arguments.value is not None:
         current = current.changed(arguments.name, arguments.value)
         stored.save(current)
+    elif arguments.name is not None:
+        known_name("setting", arguments.name, stored.NAMES, DiceError)
     report(arguments, current.to_dict(), table(current.shown(), "ll"))
 
 

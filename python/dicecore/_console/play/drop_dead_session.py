@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from ... import dropdead
 from ..._checks import Dice
 from ..._errors import IllegalMoveError, UnreadableInputError
-from ..._text import counted, listed, unknown
+from ..._text import counted, listed, unknown, when
 from ..._typed import complete, is_faces, read_faces, tidy
-from ..output import table
+from ..output import table, width
 from ..variant_wording import explain, variant_name
 from . import drop_dead_view as view
 from .session import Session
@@ -16,6 +16,7 @@ _COMMANDS = {
     "throw": "throw the dice that are left; or just press Enter",
     "bank": "with a hold: keep the turn's score",
     "hint": "with a hold: whether to bank",
+    "retype": "with real dice: correct the faces just typed",
     "score": "the scoreboard",
     "log": "every throw so far",
     "rules": "the rules of this match",
@@ -24,7 +25,7 @@ _COMMANDS = {
     "quit": "leave; the match is saved",
 }
 _MEANINGS = {verb: verb for verb in _COMMANDS} | {
-    **{"": "throw", "roll": "throw", "r": "throw", "hold": "bank", "card": "score"},
+    **{"": "throw", "roll": "throw", "r": "throw", "hold": "bank", "stop": "bank", "card": "score"},
     **{"?": "help", "exit": "quit", "undo": "undo"},
 }
 
@@ -42,11 +43,11 @@ class DropDeadSession(Session):
         return not self.game.over and self.sitting.computers[self.game.position.player] is not None
 
     def words(self) -> Iterable[str]:
-        return _COMMANDS
+        return _COMMANDS.keys() - {"set"}
 
     def rules_name(self) -> str:
         helped = any(handicap != dropdead.Handicap() for handicap in self.game.position.handicaps)
-        return variant_name(self.game.rules) + ", handicaps" * helped
+        return variant_name(self.game.rules) + when(helped, ", handicaps")
 
     def best_rounds(self) -> Sequence[int | None]:
         return [max(scores) for scores in self.game.scores]
@@ -66,7 +67,7 @@ class DropDeadSession(Session):
         position = self.game.position
         dice = counted(position.dice_left, "die", "dice")
         what = f"type {dice}" if self.game.real_dice else f"Enter throws {position.dice_left}"
-        what += ", or bank" * position.can_bank
+        what += when(position.can_bank, ", or bank")
         if position.throws and view.has_chances(position):
             what += f" ({view.percent(view.chances_to_win(position)[position.player])} to win)"
         return self.asks(position.player, what)
@@ -77,12 +78,18 @@ class DropDeadSession(Session):
         verb = complete(word.lower(), _MEANINGS)
         if verb is None:
             raise UnreadableInputError(unknown("command", word, _COMMANDS))
-        if rest and verb not in ("throw", "set", "help"):
+        if rest and verb not in ("throw", "retype", "set", "help"):
             raise UnreadableInputError(f"{verb} takes nothing after it")
         match verb:
+            case "throw" if self.game.real_dice != bool(rest):
+                how = "type the faces that you threw" if self.game.real_dice else "press Enter"
+                raise IllegalMoveError(f"to throw, {how}")
+            case "throw" if rest:
+                self.play_typed(self._throw_and_go_on, read_faces(rest))
             case "throw":
-                self._throw(self._typed(rest))
-                self._let_computers_play()
+                self._throw_and_go_on(None)
+            case "retype":
+                self.retype(read_faces(rest))
             case "bank" if self._computer_to_move:
                 raise IllegalMoveError("the computer decides when it banks")
             case "bank":
@@ -105,11 +112,9 @@ class DropDeadSession(Session):
             case "quit":
                 self.leaving = True
 
-    def _typed(self, text: str) -> Dice | None:
-        if self.game.real_dice != bool(text):
-            wanted = "type the faces that you threw" if self.game.real_dice else "press Enter"
-            raise IllegalMoveError(f"to throw, {wanted}")
-        return read_faces(text) if text else None
+    def _throw_and_go_on(self, faces: Dice | None) -> None:
+        self._throw(faces)
+        self._let_computers_play()
 
     def _throw(self, faces: Dice | None) -> None:
         self.game.throw(faces)
@@ -145,33 +150,33 @@ class DropDeadSession(Session):
             self._finish()
         else:
             self.terminal.show()
-            self.terminal.show(view.turn_heading(position, self.names[position.player]))
+            self.terminal.show(view.turn_heading(position, self.names[position.player], width()))
 
     def _finish(self) -> None:
         game = self.game
         self.announce()
         if game.pot:
             takers = listed(self.names[seat] for seat in game.winners)
-            share = f", {float(max(game.payouts)):,.2f} each" * (len(game.winners) > 1)
+            share = when(len(game.winners) > 1, f", {float(max(game.payouts)):,.2f} each")
             self.terminal.say(f"The pot of {game.pot:,} goes to {takers}{share}.")
-        seats = zip(self.names, self.best_rounds(), self.sitting.computers, strict=True)
-        if bests := [f"{name} {best}" for name, best, computer in seats if not computer]:
-            self.terminal.say(f"Best single round: {listed(bests)}.")
+        for seat, best in enumerate(self.best_rounds()):
+            if self.sitting.computers[seat] is None:
+                self.terminal.say(f"{self.whose(seat)} best single round: {best}.")
         self.close()
         self.leaving = True
 
     def _show_action(self, throw: dropdead.Throw | None, after: dropdead.Position) -> None:
         if throw is not None:
-            self.terminal.show(view.throw_line(throw, after))
+            self.terminal.show(view.throw_line(throw, after, width()))
         if throw is None or not after.dice_left:
             bonus = after._turn_points - after.turn_score
             ending = (
-                f"{self.does(after.player, 'bank')}"
-                if throw is None
-                else f"{self.does(after.player, 'drop')} dead with"
+                self.does(after.player, "drop") + " dead with"
+                if throw
+                else self.does(after.player, "bank")
             )
             self.terminal.say(
-                f"{ending} {after.turn_score}{f', plus {bonus}' * (bonus > 0)}.", "bold"
+                f"{ending} {after.turn_score}{when(bonus, f', plus {bonus}')}.", "bold"
             )
 
     def _show_log(self) -> None:
@@ -179,16 +184,16 @@ class DropDeadSession(Session):
             self.terminal.say("Nobody has thrown yet.")
         for throw, after in self.game._history:
             if throw is not None and after.throws == 1:
-                self.terminal.show(view.turn_heading(after, self.names[after.player]))
+                self.terminal.show(view.turn_heading(after, self.names[after.player], width()))
             self._show_action(throw, after)
 
     def _show_rules(self) -> None:
         self.terminal.show(explain(self.game.rules))
         for seat, handicap in enumerate(self.game.position.handicaps):
-            helps = ["one more die"] * handicap.extra_dice
-            helps += [f"{handicap.bonus} more each round"] * (handicap.bonus > 0)
-            if helps:
-                self.terminal.say(f"{self.does(seat, 'get')} {listed(helps)}.")
+            bonus = when(handicap.bonus, f"{handicap.bonus} more each round")
+            helps = [when(handicap.extra_dice, "one more die"), bonus]
+            if any(helps):
+                self.terminal.say(f"{self.does(seat, 'get')} {listed(filter(None, helps))}.")
 
     def _hint(self) -> str:
         position, rules = self.game.position, self.game.rules

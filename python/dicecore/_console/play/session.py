@@ -1,10 +1,12 @@
 """What playing either game shares: the prompt's loop, saving, settings and the end of a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from ..._errors import DiceError
-from ..._text import counted, listed, plain
+from ..._checks import Dice
+from ..._errors import DiceError, IllegalMoveError
+from ..._game import BaseGame
+from ..._text import counted, listed, plain, when
 from ..output import table, width
 from ..store import records, settings
 from ..store.saves import SaveFile
@@ -27,6 +29,8 @@ class Session(ABC):
         self._file = file
         self._pace = pace
         self._saved = True
+        # The game before the last typed dice, what played them, and the actions that it came to.
+        self._typed: tuple[BaseGame, Callable[[Dice], None], list[str]] | None = None
 
     @abstractmethod
     def begin(self) -> None:
@@ -42,7 +46,7 @@ class Session(ABC):
 
     @abstractmethod
     def words(self) -> Iterable[str]:
-        """What the tab key completes."""
+        """The lines that the tab key completes."""
 
     @abstractmethod
     def rules_name(self) -> str:
@@ -54,7 +58,7 @@ class Session(ABC):
 
     def run(self) -> None:
         """Plays until the player leaves."""
-        self.terminal.offer([*self.words(), *settings.NAMES])
+        self.terminal.offer([*self.words(), *(f"set {words}" for words in settings.phrases())])
         try:
             self.save()
             self.begin()
@@ -83,10 +87,29 @@ class Session(ABC):
                 self.warn(f"The game is not being saved: {error}. It goes on all the same.")
             self._saved = False
 
+    def play_typed(self, play: Callable[[Dice], None], faces: Dice) -> None:
+        """Plays the faces of real dice, so that `retype` can correct them."""
+        before = self.sitting.game.copy()
+        play(faces)
+        self._typed = before, play, list(self.sitting.game._actions)
+
+    def retype(self, faces: Dice) -> None:
+        """Plays other faces in place of the last typed, and of whatever a computer made of them."""
+        game = self.sitting.game
+        if self._typed is None or self._typed[2] != game._actions or game.final:
+            raise IllegalMoveError("retype corrects real dice, straight after you have typed them")
+        before, play, _ = self._typed
+        self.sitting.game = before.copy()
+        try:
+            self.play_typed(play, faces)
+        except DiceError:
+            self.sitting.game = game
+            raise
+
     def warn(self, text: str) -> None:
         """Shows a refusal or a problem."""
         capital = text[:1].upper() if text.split(" ")[0].isalpha() else text[:1]
-        self.terminal.say(capital + text[1:] + "." * (text[-1] not in ".?"), "yellow")
+        self.terminal.say(capital + text[1:] + when(text[-1] not in ".?", "."), "yellow")
 
     def pause(self) -> None:
         """Waits before one of the computer's steps."""
@@ -94,7 +117,11 @@ class Session(ABC):
 
     def does(self, player: int, verb: str) -> str:
         """`You roll`, `Ada rolls`."""
-        return f"{self.names[player]} {verb}{'s' * (self.names[player] != YOU)}"
+        return f"{self.names[player]} {verb}{when(self.names[player] != YOU, 's')}"
+
+    def whose(self, player: int) -> str:
+        """`Your`, `Ada's`."""
+        return "Your" if self.names[player] == YOU else f"{self.names[player]}'s"
 
     def asks(self, player: int, what: str) -> str:
         """A prompt for one player."""
@@ -133,7 +160,7 @@ class Session(ABC):
             self._file.delete()
             self._show_records(number)
         except (DiceError, OSError) as error:
-            again = " The save is kept, and dicecore play --resume will try again." * self._saved
+            again = when(self._saved, " It is saved, and dicecore play --resume will try again.")
             self.warn(f"The result is not recorded: {error}.{again}")
 
     def change_setting(self, words: str) -> None:
@@ -146,12 +173,12 @@ class Session(ABC):
                 self._pace = changed.pace
             settings.save(current := changed)
         self.terminal.show(table(current.shown(), "ll"))
-        self.terminal.say("A new pace applies at once; the others, from the next game.")
+        self.terminal.say("These are remembered. A new pace applies at once, the rest next game.")
 
     def _show_digits(self, label: str, digits: str) -> None:
         """Keeps the digits on one line, so that they can be copied whole."""
         fits = len(label) + len(digits) + 2 <= width()
-        self.terminal.show(f"{label}:{' ' if fits else chr(10)}{digits}", "dim")
+        self.terminal.show(f"{label}: {digits}" if fits else f"{label}:\n{digits}", "dim")
 
     def _show_records(self, number: int) -> None:
         unranked = self.sitting.unranked
@@ -164,11 +191,12 @@ class Session(ABC):
             against = records.opponents(self.sitting, seat)
             key = (self.sitting.game._KIND, self.rules_name(), name, against)
             record = standings.get(key, records.Standing(*key, 0, 0, 0, 0, 0, None))
-            whose = "Your" if name == YOU else f"{name}'s"
             results = f"against {against}: won {record.wins}, drew {record.draws}"
             results += f", lost {record.losses}"
             if len(self.names) == 1:
                 results = f"alone: {counted(record.games, 'game')}"
             bests = [("total", record.games and record.best_total), ("round", record.best_round)]
             best = "".join(f"; best {what} {points}" for what, points in bests if points)
-            self.terminal.say(f"{whose} record {results}{best}.")
+            self.terminal.say(
+                f"{self.whose(seat)} record{when(unranked, ' stays as it was,')} {results}{best}."
+            )

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from ... import yatzy
 from ..._errors import DiceError
 from ..._game import BaseGame
-from ..._text import brief, listed, unknown
-from ..arguments import VARIANT_FLAGS, YATZY, Arguments
+from ..._text import brief, listed, nearest, unknown
+from ..arguments import GAMES, VARIANT_FLAGS, YATZY, Arguments
 from ..store import saves, settings
 from ..store.sitting import Sitting
 from ..values import game_named, given, refuse_flags, variant
@@ -68,6 +68,8 @@ def _settings(arguments: Arguments, warn: saves.Warn) -> settings.Settings:
 
 
 def _new_game(arguments: Arguments, chosen: settings.Settings) -> Sitting:
+    if arguments.players and arguments.game and nearest(arguments.game, GAMES) is None:
+        raise DiceError("put commas between the players, as in --players Ada,Bo")
     kind = game_named(arguments.game)
     seats = seat_players(arguments, kind, chosen)
     first = first_player(arguments, seats, chosen)

@@ -45,20 +45,20 @@ class Terminal:
         if self._lively:
             time.sleep(seconds)
 
-    def offer(self, words: Iterable[str]) -> None:
+    def offer(self, phrases: Iterable[str]) -> None:
         """Turns on history and tab completion, where Python has them."""
-        words = sorted(words)
+        lines = sorted(phrases)
 
         def complete(start: str, index: int) -> str | None:
-            matches = [word for word in words if word.startswith(start.lower())]
-            return f"{matches[index]} " if index < len(matches) else None
+            matches = [line for line in lines if line.startswith(start.lower().lstrip())]
+            return matches[index] if index < len(matches) else None
 
         if self._interactive:
             with suppress(ImportError):
                 import readline
 
                 readline.set_completer(complete)
-                readline.set_completer_delims(" ")
+                readline.set_completer_delims("")
                 is_libedit = "libedit" in (readline.__doc__ or "")
                 readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
 

@@ -3,11 +3,10 @@
 from collections import Counter
 
 from ... import yatzy
-from ..._checks import Dice, job
-from ..._errors import IllegalMoveError, UnreadableInputError
-from ..._text import brief, listed, spaced
+from ..._checks import job
+from ..._errors import UnreadableInputError
+from ..._text import brief, listed, spaced, when
 from ...yatzy._levels import native_champion
-from ...yatzy._sheet import show_dice
 from ..output import progress, table
 from ..wording import JOKERS, SHOWN_MOVES, advice_table, chance_table, move_words, row_name
 
@@ -17,6 +16,7 @@ COSTLY = 1.0
 _COMMANDS = [
     ("roll", "roll the dice not held; Enter starts a turn"),
     ("keep 6 6", "keep those faces and roll the rest"),
+    ("reroll 1 3", "roll those faces and keep the rest"),
     ("hold 6", "move dice aside without rolling"),
     ("release 6", "and back; or: release all"),
     ("full house", "write a row: also fh, 3k, ss, ls, 6s"),
@@ -38,7 +38,7 @@ _REAL_DICE = [
 
 def help_text(real_dice: bool) -> str:
     """The commands."""
-    return table(_REAL_DICE + _COMMANDS[2:] if real_dice else _COMMANDS, "ll")
+    return table(_REAL_DICE + _COMMANDS[3:] if real_dice else _COMMANDS, "ll")
 
 
 def hint(position: yatzy.Position, words: str) -> str:
@@ -52,7 +52,8 @@ def hint(position: yatzy.Position, words: str) -> str:
         raise UnreadableInputError(f"type hint or hint win, not hint {brief(words)}")
     if len(position.cards) > 1:
         prepare_champion(position.rules)
-    return chance_table(yatzy.advise_win(position)[:SHOWN_MOVES], card, dice, "Chance to win")
+    heading = "Chance to win" if len(position.cards) == 2 else "Chance against the best rival"
+    return chance_table(yatzy.advise_win(position)[:SHOWN_MOVES], card, dice, heading)
 
 
 def prepare_champion(rules: yatzy.Rules) -> None:
@@ -64,11 +65,11 @@ def prepare_champion(rules: yatzy.Rules) -> None:
 def next_step(position: yatzy.Position) -> str:
     """What a newcomer can type now, with examples from the dice on the table."""
     options = position.card.options(position.dice)
-    row = f"a row such as {row_name(max(options, key=options.__getitem__))}"
+    row = row_name(max(options, key=options.__getitem__))
     if not position.rolls_left:
-        return f"Type {row}, or hint."
+        return f"Name a row, such as {row}, or type hint."
     face, count = Counter(sorted(position.dice, reverse=True)).most_common(1)[0]
-    return f"Type keep {spaced([face] * min(count, 4))}, {row}, or hint."
+    return f"For example: keep {spaced([face] * min(count, 4))}, or {row}, or hint."
 
 
 def joker_note(position: yatzy.Position) -> str:
@@ -76,10 +77,10 @@ def joker_note(position: yatzy.Position) -> str:
     card, rules = position.card, position.rules
     if not position.dice or not card._is_further_alike(position.dice):
         return ""
-    note = f"Five alike again, which pays {rules.extra_yatzy} more. " * card._state.armed
+    note = when(card._state.armed, f"Five alike again, which pays {rules.extra_yatzy} more. ")
     if rules.joker in JOKERS:
         rows = listed(map(row_name, card.options(position.dice)), "or")
-        forced = f" Here that means {rows}." * (rules.joker == yatzy.Joker.FORCED)
+        forced = when(rules.joker == yatzy.Joker.FORCED, f" Here that means {rows}.")
         note += f"These dice are a joker: {JOKERS[rules.joker]}.{forced}"
     return note
 
@@ -89,19 +90,4 @@ def coaching(position: yatzy.Position, move: yatzy.Move) -> str:
     advice = yatzy.solve(position.rules).advise(position.card, position.dice, position.rolls_left)
     loss = next(option.loss for option in advice if option.move == move)
     best = move_words(advice[0].move, position.card, position.dice)
-    return f"Coach: that gave up {loss:.1f} points. Best was {best}." * (loss >= COSTLY)
-
-
-def held_after(position: yatzy.Position, verb: str, faces: Dice) -> Dice:
-    """The dice held after `hold` or `release` moves these faces."""
-    position._check_rolled()
-    held, moved = Counter(position.held), Counter(faces)
-    if verb == "release":
-        if not moved <= held:
-            raise IllegalMoveError(
-                f"cannot release {spaced(faces)}: the dice are {show_dice(position)}"
-            )
-        return tuple((held - moved).elements()) if faces else ()
-    # People also name all that they want held, those already aside included.
-    more = held + moved
-    return tuple((more if more <= Counter(position.dice) else held | moved).elements())
+    return when(loss >= COSTLY, f"Coach: that gave up {loss:.1f} points. Best was {best}.")

@@ -1,21 +1,21 @@
 """Yatzy at the prompt."""
 
-from collections import Counter
 from collections.abc import Iterable
 from hashlib import sha256
 
 from ... import yatzy
 from ..._checks import DICE, Dice
 from ..._errors import IllegalMoveError
-from ..._text import counted, listed, spaced
-from ...yatzy import Keep, Level, Write
+from ..._text import counted, listed, spaced, when
+from ...yatzy import Keep, Write
+from ...yatzy._parse import VERBS, Command, parse
 from ...yatzy._rules import as_rules
 from ...yatzy._sheet import show_dice
-from ...yatzy.text import VERBS, Command, parse
 from .. import review_wording, wording
 from ..output import width
 from . import yatzy_guide as guide
 from .session import Session
+from .yatzy_dice import held_after, keep_for, thrown
 from .yatzy_view import draw_dice, draw_sheet
 
 # Tips on what to type are shown for this many of a player's turns.
@@ -39,7 +39,9 @@ class YatzySession(Session):
         return None if self.game.over else self.sitting.computers[self.game.position.player]
 
     def words(self) -> Iterable[str]:
-        return (*VERBS, *self.game.rules.rows, "win", *Level, *yatzy.PRESETS)
+        rows = [wording.row_name(row) for row in self.game.rules.rows]
+        verbs = (verb for verb in VERBS if verb not in ("write", "set", "yes", "no"))
+        return (*verbs, "hint win", *rows, *(f"write {row}" for row in rows))
 
     def rules_name(self) -> str:
         rules = self.game.rules
@@ -50,7 +52,9 @@ class YatzySession(Session):
         return f"{rules.name} {sha256(rules._fingerprint()).hexdigest()[:6]}"
 
     def begin(self) -> None:
-        self.terminal.say(f"Yatzy ({self.game.rules.name}): {listed(self.names)}.", "bold")
+        seats = zip(self.names, self.sitting.computers, strict=True)
+        players = listed(name + when(level, " (computer)") for name, level in seats)
+        self.terminal.say(f"Yatzy ({self.game.rules.name}): {players}.", "bold")
         self.show_commitment()
         if not self.game._actions:
             self.terminal.say(
@@ -64,11 +68,12 @@ class YatzySession(Session):
         if self._doubtful:
             return "Write the zero? (y/n)> "
         if self.game.over:
-            return f"Type review{', undo' * self._may_undo()}, or press Enter to finish> "
+            return f"Type review{when(self._may_undo(), ', undo')}, or press Enter to finish> "
         if self.game.real_dice and (self._level or not position.dice):
             return self.asks(player, "type the dice rolled")
         if self._level:
-            return f"Press Enter for {self.names[player]}'s turn{', or undo' * self._may_undo()}> "
+            or_undo = when(self._may_undo(), ", or undo")
+            return f"Press Enter for {self.names[player]}'s turn{or_undo}> "
         if not position.dice:
             return self.asks(player, "press Enter to roll")
         return self.asks(player, f"{counted(position.rolls_left, 'roll')} left")
@@ -99,14 +104,16 @@ class YatzySession(Session):
                 self._undo()
             case Command("") if self.game.over:
                 self.leaving = True
+            case Command("retype", faces):
+                self.retype(faces)
             case _ if self.game.over:
                 raise IllegalMoveError("the game is over")
-            case Command("retype", faces):
-                self.game.retype(faces)
-                self.save()
-                self._show_turn()
-            case Command("" | "roll" | "dice") if self._level:
-                self._let_computers_play(said)
+            case Command("" | "roll" | "dice", faces) if self._level and self.game.real_dice:
+                self.play_typed(self._let_computers_play, faces)
+            case Command("" | "roll" as verb, ()) if self._level:
+                self._let_computers_play(())
+                if verb and not self.game.over:
+                    self._roll(None)
             case _ if self._level:
                 raise IllegalMoveError(f"it is {self.names[self.game.position.player]}'s turn")
             case _:
@@ -123,34 +130,33 @@ class YatzySession(Session):
                     f"Roll {counted(DICE - len(faces), 'die', 'dice')} and type the faces."
                 )
             case Keep():
-                self._roll(said, None)
+                self._roll(said)
+            case Command("reroll" | "keep every" as verb, faces):
+                self._take_turn(keep_for(position, verb, faces))
             case Command("hint", words=words):
                 self.terminal.show(guide.hint(position, words))
             case Command("hold" | "release" as verb, faces):
-                self._hold(guide.held_after(position, verb, faces))
+                self._hold(held_after(position, verb, faces))
             case Command("") if position.dice:
                 self.terminal.say(guide.next_step(position))
+            case Command(faces=faces) if self.game.real_dice:
+                self.play_typed(self._roll_free_dice, faces)
+            case Command(faces=()):
+                self._roll_free_dice(())
             case Command(faces=faces):
-                thrown = self._typed(faces, position.held)
-                position._dice_to_roll()
-                self._roll(Keep(position.held) if position.dice else None, thrown)
-
-    def _typed(self, faces: Dice, held: Dice) -> Dice | None:
-        """The faces of a roll of real dice, which may be typed with the held ones or without."""
-        if not self.game.real_dice:
-            if faces:
+                position._check_rolled()
                 raise IllegalMoveError(
-                    f"to keep those faces and roll the rest, type keep {spaced(faces)}"
+                    f"type keep {spaced(faces)} to keep those faces, or reroll {spaced(faces)}"
                 )
-            return None
-        if not faces:
-            raise IllegalMoveError("roll your own dice and type their faces, such as 1 3 3 5 6")
-        if len(faces) == DICE and Counter(held) <= Counter(faces):
-            return tuple((Counter(faces) - Counter(held)).elements()) if held else faces
-        return faces
 
-    def _throw(self, keep: Keep | None, faces: Dice | None) -> str:
+    def _roll_free_dice(self, typed: Dice) -> None:
+        position = self.game.position
+        position._dice_to_roll()
+        self._roll(Keep(position.held) if position.dice else None, typed)
+
+    def _throw(self, keep: Keep | None, typed: Dice) -> str:
         """Rolls and saves, and says what happened."""
+        faces = thrown(typed, keep.faces if keep else ()) if self.game.real_dice else None
         if keep is None:
             self.game.roll(faces)
         else:
@@ -162,9 +168,9 @@ class YatzySession(Session):
         kept = spaced(keep.faces) or "nothing"
         return f"{self.does(position.player, 'keep')} {kept}: {show_dice(position)}"
 
-    def _roll(self, keep: Keep | None, faces: Dice | None) -> None:
+    def _roll(self, keep: Keep | None, typed: Dice = ()) -> None:
         before = self.game.position
-        told = self._throw(keep, faces)
+        told = self._throw(keep, typed)
         if keep is not None:
             self.terminal.say(told)
         self._show_turn()
@@ -192,10 +198,9 @@ class YatzySession(Session):
         points = self.game.write(move.row)
         self.save()
         card, rules = self.game.position.cards[before.player], before.rules
-        extras = f" Extra Yatzy: {rules.extra_yatzy}!" * (
-            card.extra_yatzys > before.card.extra_yatzys
-        )
-        extras += f" Upper bonus: {card.bonus}!" * (card.bonus > before.card.bonus)
+        paid = card.extra_yatzys > before.card.extra_yatzys
+        extras = when(paid, f" Extra Yatzy: {rules.extra_yatzy}!")
+        extras += when(card.bonus > before.card.bonus, f" Upper bonus: {card.bonus}!")
         wrote = f"{self.does(before.player, 'write')} {points} in {wording.row_name(move.row)}"
         self.terminal.say(f"{wrote}.{extras} Total {card.total}.", "bold")
         if self.sitting.computers[before.player] is None:
@@ -203,32 +208,25 @@ class YatzySession(Session):
         if not self._level:
             self._show_turn()
 
-    def _let_computers_play(self, said: Command) -> None:
+    def _let_computers_play(self, typed: Dice) -> None:
         """Plays until a person must act. With real dice that is at each roll."""
-        faces = said.faces
-        if not self.game.real_dice:
-            self._typed(faces, ())
         while level := self._level:
             position = self.game.position
             move = yatzy.computer(level).choose(position) if position.dice else None
-            if isinstance(move, Write):
-                self.pause()
-                self._write(move)
-            elif self.game.real_dice and not faces:
-                kept = (
-                    f"{self.does(position.player, 'keep')} {spaced(move.faces) or 'nothing'}. "
-                    if move
-                    else ""
+            if not isinstance(move, Write) and self.game.real_dice and not typed:
+                kept = move.faces if move else ()
+                keeps = f"{self.does(position.player, 'keep')} {spaced(kept) or 'nothing'}. "
+                count = counted(DICE - len(kept), "die", "dice")
+                self.terminal.say(
+                    f"{when(move, keeps)}Roll {count} for {self.names[position.player]}."
                 )
-                count = counted(DICE - len(move.faces if move else ()), "die", "dice")
-                self.terminal.say(f"{kept}Roll {count} for {self.names[position.player]}.")
                 return
+            self.pause()
+            if isinstance(move, Write):
+                self._write(move)
             else:
-                self.pause()
-                self.terminal.say(self._throw(move, self._typed(faces, move.faces if move else ())))
-                faces = ()
-        if said.verb == "roll" and not self.game.over and not self.game.real_dice:
-            self._roll(None, None)
+                self.terminal.say(self._throw(move, typed))
+                typed = ()
 
     def _may_undo(self) -> bool:
         position = self.game.position
@@ -236,6 +234,8 @@ class YatzySession(Session):
         return self.game.can_undo and self.sitting.computers[last_mover] is None
 
     def _undo(self) -> None:
+        if self.game.real_dice and self.game._just_rolled():
+            raise IllegalMoveError("a roll is never taken back, but retype corrects its faces")
         if self.game.can_undo and not self._may_undo():
             raise IllegalMoveError("the computer's moves cannot be undone")
         self.game.undo()

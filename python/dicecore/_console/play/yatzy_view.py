@@ -10,25 +10,21 @@ from ..._text import counted, spaced
 from ...yatzy import Position
 from ...yatzy._sheet import OPEN, Line, sheet, show_dice
 
-_GAP = 3
-_OFFER = 5
+_GAP = 2
+_OFFER = 4
 # A player's column, with the space before it.
-_NARROWEST, _ROOMY, _WIDEST = 5, 7, 11
+_NARROWEST, _WIDEST = 5, 13
 
 
 def draw_sheet(position: Position, names: Sequence[str], width: int) -> Text:
-    """The two halves side by side if they fit, and otherwise one above the other."""
+    """The two halves side by side if the names fit, and otherwise one above the other."""
     halves = [half for half in sheet(position) if half]
     labels = [max(cell_len(line.label) for line in half) for half in halves]
-    wanted = min(max(_NARROWEST, *(cell_len(name) + 1 for name in names)), _WIDEST)
-    beside = (width - sum(labels) - 2 * _OFFER - _GAP) // (2 * len(names))
-    if len(halves) == 1 or beside < _NARROWEST:
+    columns = _columns(names, (width - sum(labels) - 2 * _OFFER - _GAP) // 2)
+    if len(halves) == 1 or columns != _columns(names, width):
         halves, labels = [[line for half in halves for line in half]], [max(labels)]
-        room = (width - labels[0] - _OFFER) // len(names)
-    else:
-        room = beside
-    column = max(min(max(wanted, _ROOMY), room), _NARROWEST - 1)
-    blocks = [_block(position, names, *half, column) for half in zip(halves, labels, strict=True)]
+        columns = _columns(names, width - labels[0] - _OFFER)
+    blocks = [_block(position, names, *half, columns) for half in zip(halves, labels, strict=True)]
     blank = Text(" " * blocks[0][0].cell_len)
     lines = [Text(" " * _GAP).join(parts) for parts in zip_longest(*blocks, fillvalue=blank)]
     for line in lines:
@@ -44,11 +40,20 @@ def draw_dice(position: Position) -> Text:
     return Text.assemble("Dice  ", dice, f"   {held}{counted(position.rolls_left, 'roll')} left")
 
 
+def _columns(names: Sequence[str], room: int) -> list[int]:
+    """The widest columns that fit, cutting the longest names first."""
+    for cap in range(_WIDEST, _NARROWEST - 2, -1):
+        columns = [min(max(cell_len(name) + 1, _NARROWEST), cap) for name in names]
+        if sum(columns) <= room:
+            break
+    return columns
+
+
 def _block(
-    position: Position, names: Sequence[str], lines: list[Line], label: int, column: int
+    position: Position, names: Sequence[str], lines: list[Line], label: int, columns: list[int]
 ) -> list[Text]:
     heading = Text(" " * label)
-    for player, name in enumerate(names):
+    for player, (name, column) in enumerate(zip(names, columns, strict=True)):
         short = set_cell_size(name, column - 1).rstrip()
         heading.append(" " * (column - cell_len(short)))
         heading.append(short, "bold underline" if player == position.player else "bold")
@@ -56,8 +61,8 @@ def _block(
     block = [heading]
     for line in lines:
         text = Text(set_cell_size(line.label, label), "bold" if line.is_sum else "")
-        for cell in line.cells:
+        for cell, column in zip(line.cells, columns, strict=True):
             text.append(cell.rjust(column), "dim" if cell == OPEN else "")
-        text.append(line.offer.rjust(_OFFER), "dim" if line.offer == "0" else "green")
+        text.append(f" {line.offer}".rjust(_OFFER), "dim" if line.offer == "0" else "green")
         block.append(text)
     return block

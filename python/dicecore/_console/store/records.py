@@ -13,7 +13,7 @@ from ..._errors import DiceError
 from ..._text import brief, plain
 from ...yatzy import Level
 from .home import home, make_folder
-from .sitting import COMPUTER, Sitting
+from .sitting import COMPUTER, Sitting, read_game
 
 SCHEMA_VERSION = 1
 LAST = "last"
@@ -119,14 +119,21 @@ def finished() -> list[Finished]:
     return [Finished._make((*g[0][:5], [s[5] for s in g], [s[6] for s in g])) for g in games]
 
 
-def is_reference(text: str) -> bool:
+def _is_reference(text: str) -> bool:
     """Whether the text names a finished game: by its number, or as the last."""
     return text == LAST or re.fullmatch(r"\d{1,18}", text) is not None
 
 
+def game_at(source: str, kind: str | None = None) -> Sitting:
+    """The game in a file or, if there is no such file, the finished game of that number."""
+    if _is_reference(source) and not Path(source).exists():
+        return Sitting.from_json(exported(source, kind))
+    return read_game(source)
+
+
 def exported(reference: str, kind: str | None = None) -> str:
     """A finished game's save. `kind` narrows what the last game is."""
-    if not is_reference(reference):
+    if not _is_reference(reference):
         raise DiceError(f"expected a game's number or {LAST!r}, not {brief(reference)}")
     with _transaction() as database:
         if reference == LAST:

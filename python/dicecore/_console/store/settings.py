@@ -51,6 +51,12 @@ class Settings:
 NAMES = tuple(setting.name for setting in fields(Settings))
 
 
+def phrases() -> list[str]:
+    """Each setting with each of its usual values."""
+    choices = _CHOICES | {"rules": PRESETS}
+    return [f"{name} {value}" for name in NAMES for value in choices[name]]
+
+
 def load() -> Settings:
     """The stored settings, or the usual ones if there are none."""
     if not _path().exists():

@@ -81,11 +81,14 @@ impl Chase {
         py: Python<'_>,
         solution: &Solution,
         target: u16,
+        draws: bool,
         root: State,
         job: Job,
     ) -> PyResult<Self> {
-        job.run(py, |runner| yatzy::Chase::new(runner, solution.0.clone(), target, root.seat()))
-            .map(Self)
+        job.run(py, |runner| {
+            yatzy::Chase::new(runner, solution.0.clone(), target, draws, root.seat())
+        })
+        .map(Self)
     }
 
     fn covers(&self, state: State) -> bool {

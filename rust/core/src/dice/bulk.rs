@@ -24,7 +24,8 @@ impl Key {
     ) -> Result<()> {
         let level = runner.isa.level;
         runner.for_each(out.chunks_mut(SLICE).enumerate(), |(index, slice)| {
-            dispatch!(level, simd => fill_slice(simd, self, game, start + (index * SLICE) as u64, slice));
+            let start = start + (index * SLICE) as u64;
+            dispatch!(level, simd => fill_slice(simd, self, game, start, slice));
             Ok(())
         })
     }

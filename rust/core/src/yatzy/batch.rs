@@ -37,13 +37,16 @@ impl Level {
                 let mut decisions = Vec::with_capacity(best.len());
                 for index in (slice * SLICE..).take(best.len()) {
                     let decision = decision(index);
-                    self.check(&decision).map_err(|error| Error::Invalid(format!("position {index}: {error}")))?;
+                    let placed = |error| Error::Invalid(format!("position {index}: {error}"));
+                    self.check(&decision).map_err(placed)?;
                     decisions.push(decision);
                 }
                 worths.fill(f64::NEG_INFINITY);
                 legal.fill(false);
                 self.examine_all(turn, &decisions, |index, options| {
-                    let (worths, legal) = (&mut worths[index * actions..], &mut legal[index * actions..]);
+                    let worths = &mut worths[index * actions..];
+                    let legal = &mut legal[index * actions..];
+                    // Of the holds that make the best keep, the first.
                     let mut top = 0;
                     options.each(|action, choice| {
                         (worths[action], legal[action]) = (choice.worth, true);

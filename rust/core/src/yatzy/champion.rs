@@ -44,12 +44,15 @@ impl Champion {
     /// Works out Expert's points to come from every card.
     pub fn new(runner: &Runner, solution: Arc<Solution>) -> Result<Self> {
         let Solution { rules, states, .. } = &*solution;
-        let mut champion =
-            Self { expert: Level::expert(solution.clone()), curves: Curves::new(states.len())? };
+        let mut champion = Self {
+            expert: Level::expert(solution.clone()),
+            curves: Curves::new(states.len(), 0.0)?,
+        };
         let mut done = 0;
         for filled in (0..rules.row_count()).rev() {
             let cards = states.layer(filled)?;
-            let sheets = dispatch!(runner.isa.level, simd => runner.part(done..done + cards.len(), states.len()).map_with(
+            let runner = runner.part(done..done + cards.len(), states.len());
+            let sheets = dispatch!(runner.isa.level, simd => runner.map_with(
                 cards.chunks(SLICE),
                 || Ok((Planner::new(simd, rules)?, Sheet::default())),
                 |(planner, sheet), cards| champion.draw_curves(simd, planner, sheet, cards),
@@ -183,7 +186,7 @@ impl Rival {
         let window = curve.window();
         let mut weights = Vec::with_capacity(window.len() / FLANK + 2);
         for total in (window.start - 1..=window.end).step_by(FLANK) {
-            let (below, above) = (curve.from(total - 1), curve.from(total + 1));
+            let (below, above) = (curve.lanes_from(total - 1), curve.lanes_from(total + 1));
             weights.push(
                 ((f32x16::from_slice(simd, below) - f32x16::from_slice(simd, above)) * 0.5)
                     .to_array(),
@@ -196,7 +199,8 @@ impl Rival {
     fn beaten_by<S: Simd>(&self, simd: S, mine: Curve<'_, f32>) -> f64 {
         let mut sums = f32x16::splat(simd, 0.0);
         for (index, weights) in self.weights.iter().enumerate() {
-            let reached = f32x16::from_slice(simd, mine.from(self.first + (index * FLANK) as i32));
+            let reached =
+                f32x16::from_slice(simd, mine.lanes_from(self.first + (index * FLANK) as i32));
             sums += reached * f32x16::from_slice(simd, weights);
         }
         // A fixed width sums in one order on every instruction set.

@@ -61,10 +61,10 @@ pub struct Curves<T> {
 }
 
 impl<T: Copy + From<u8>> Curves<T> {
-    /// Until its curve is added, a card is certain to gain 0 points and no more, as a full one is.
-    pub fn new(cards: usize) -> Result<Self> {
-        let mut nothing = Sheet::with_capacity(1, 0)?;
-        nothing.push(0, 1, &[])?;
+    /// Until its curve is added, a card counts as full. `one_short` is its value at one point.
+    pub fn new(cards: usize, one_short: T) -> Result<Self> {
+        let mut nothing = Sheet::with_capacity(1, 1)?;
+        nothing.push(0, 1, &[one_short])?;
         Ok(Self {
             windows: memory::filled(cards, nothing.windows[0].1)?,
             sheets: vec![nothing.values],
@@ -117,12 +117,12 @@ impl<'c, T: Copy> Curve<'c, T> {
 
     /// Just [`FLANK`] of them.
     #[inline(always)]
-    pub fn from(self, points: i32) -> &'c [T] {
+    pub fn lanes_from(self, points: i32) -> &'c [T] {
         &self.onwards(points)[..FLANK]
     }
 
     #[inline(always)]
     pub fn at(self, points: i32) -> T {
-        self.from(points)[0]
+        self.onwards(points)[0]
     }
 }

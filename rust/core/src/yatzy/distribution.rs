@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use super::card::Card;
 use super::level::Level;
 use super::plan::{BLANK, Planner};
-use super::rules::{Rules, rows_in};
+use super::rules::Rules;
 use super::states::States;
 use crate::{Result, Runner, memory};
 
@@ -60,9 +60,7 @@ impl Level {
             self.plan(simd, planner, cards, plans);
             planner.follow(simd, game, cards, plans, &mut chances);
             for (lane, card) in cards.iter().enumerate() {
-                for ending in
-                    rows_in(card.open(game)).flat_map(|row| game.rows[row].endings.clone())
-                {
+                for ending in game.endings_in(card.open(game)) {
                     let chance = chances[ending][lane];
                     if chance > 0.0 {
                         let from = (block * lanes + lane) as u32;

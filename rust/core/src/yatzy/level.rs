@@ -41,12 +41,11 @@ impl Level {
     }
 
     /// Best play for the mean.
-    pub fn expert(solution: Arc<Solution>) -> Self {
+    pub(super) fn expert(solution: Arc<Solution>) -> Self {
         Self { solution, weight: 1.0, habit: None }
     }
 
-    /// The rules of the solution that it plays from.
-    pub fn rules(&self) -> &Rules {
+    pub(super) fn rules(&self) -> &Rules {
         &self.solution.rules
     }
 

@@ -208,6 +208,12 @@ impl Rules {
         Rows::MAX >> (MAX_ROWS - self.rows.len())
     }
 
+    /// The endings of some rows.
+    #[inline(always)]
+    pub(super) fn endings_in(&self, rows: Rows) -> impl Iterator<Item = usize> {
+        rows_in(rows).flat_map(|row| self.rows[row].endings.clone())
+    }
+
     /// The ending for writing `roll` in `row`, if that is allowed with these rows open.
     #[inline(always)]
     pub(super) fn ending_for(&self, open: Rows, roll: usize, row: usize) -> Option<usize> {

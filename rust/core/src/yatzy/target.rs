@@ -36,15 +36,21 @@ pub struct Chase {
 }
 
 impl Chase {
-    /// Solves what is left of the game from `root`.
-    pub fn new(runner: &Runner, solution: Arc<Solution>, target: u16, root: Seat) -> Result<Self> {
+    /// Solves what is left of the game from `root`. With `draws`, one point short counts half.
+    pub fn new(
+        runner: &Runner,
+        solution: Arc<Solution>,
+        target: u16,
+        draws: bool,
+        root: Seat,
+    ) -> Result<Self> {
         solution.states.check(root.card)?;
         let cards = solution.states.len();
         let mut chase = Self {
             solution,
             target,
             totals: memory::filled(cards, UNREACHED)?,
-            curves: Curves::new(cards)?,
+            curves: Curves::new(cards, if draws { 0.5 } else { 0.0 })?,
         };
         let layers = chase.explore(runner, root)?;
 
@@ -54,7 +60,8 @@ impl Chase {
         let (mut done, total) = (0, sizes.iter().sum::<usize>());
         memory::check_table(total.saturating_mul(size_of::<f64>()))?;
         for (layer, size) in layers.iter().zip(sizes).rev() {
-            let sheets = dispatch!(runner.isa.level, simd => runner.part(done..done + size, total).map_with(
+            let runner = runner.part(done..done + size, total);
+            let sheets = dispatch!(runner.isa.level, simd => runner.map_with(
                 layer.chunks(SLICE),
                 || Turn::new(simd, &chase.solution.rules),
                 |turn, cards| chase.solve_cards(simd, turn, cards),
@@ -77,16 +84,14 @@ impl Chase {
             let layer = memory::collect(numbers.drain(..).map(|number| states.card(number)))?;
             for &card in &layer {
                 let Totals { low, high } = self.totals[states.number(card)];
-                for row in rows_in(card.open(rules)) {
-                    for &ending in &rules.endings[rules.rows[row].endings.clone()] {
-                        let (after, gain) = card.after(rules, ending);
-                        let totals = &mut self.totals[states.number(after)];
-                        if totals.low > totals.high {
-                            memory::push(&mut numbers, states.number(after))?;
-                        }
-                        totals.low = totals.low.min(low.saturating_add(gain));
-                        totals.high = totals.high.max(high.saturating_add(gain));
+                for ending in rules.endings_in(card.open(rules)) {
+                    let (after, gain) = card.after(rules, rules.endings[ending]);
+                    let totals = &mut self.totals[states.number(after)];
+                    if totals.low > totals.high {
+                        memory::push(&mut numbers, states.number(after))?;
                     }
+                    totals.low = totals.low.min(low.saturating_add(gain));
+                    totals.high = totals.high.max(high.saturating_add(gain));
                 }
             }
             layers.push(layer);
@@ -97,7 +102,8 @@ impl Chase {
     /// The points that may be needed at a card and that are neither certain nor out of reach.
     fn needs(&self, card: Card) -> RangeInclusive<i32> {
         let Totals { low, high } = self.totals[self.solution.states.number(card)];
-        self.need(high).max(1)..=self.need(low).min(card.most_to_come(&self.solution.rules).into())
+        let one_short = i32::from(card.most_to_come(&self.solution.rules)) + 1;
+        self.need(high).max(1)..=self.need(low).min(one_short)
     }
 
     fn need(&self, total: u16) -> i32 {
@@ -117,39 +123,28 @@ impl Chase {
         cards: &[Card],
     ) -> Result<Sheet<f64>> {
         let (rules, lanes) = (turn.rules, S::f64s::LEN);
-        let mut sheet = Sheet::with_capacity(
-            cards.len(),
-            cards.iter().map(|&card| self.needs(card).count()).sum(),
-        )?;
-        let (mut onward, mut chances) = (Vec::new(), Vec::new());
+        let values = cards.iter().map(|&card| self.needs(card).count()).sum();
+        let mut sheet = Sheet::with_capacity(cards.len(), values)?;
+        // For each ending, the chances after it; those of filled rows go unread.
+        let mut onward = memory::filled(rules.endings.len(), self.curve(Card::default()))?;
+        let mut chances = Vec::new();
         for &card in cards {
             let (open, needs) = (card.open(rules), self.needs(card));
-            onward.clear();
-            for row in rows_in(open) {
-                onward.extend(rules.endings[rules.rows[row].endings.clone()].iter().map(
-                    |&ending| {
-                        let (after, gain) = card.after(rules, ending);
-                        self.curve(after).plus(gain)
-                    },
-                ));
+            for ending in rules.endings_in(open) {
+                let (after, gain) = card.after(rules, rules.endings[ending]);
+                onward[ending] = self.curve(after).plus(gain);
             }
             chances.clear();
             for need in needs.clone().step_by(lanes) {
-                let mut curves = 0..;
                 turn.price(
                     open,
                     #[inline(always)]
-                    |_| {
-                        S::f64s::from_slice(
-                            simd,
-                            &onward[curves.next().unwrap_or(0)].from(need)[..lanes],
-                        )
-                    },
+                    |ending, _| S::f64s::from_slice(simd, &onward[ending].onwards(need)[..lanes]),
                 );
                 chances.extend(turn.expected().min(1.0).as_slice());
             }
             chances.truncate(needs.clone().count());
-            // With nothing to store, the step from ones to zeros must still fall in the right place.
+            // With nothing to store, the step from ones to zeros must still be in its place.
             let first = if needs.is_empty() { 1 } else { *needs.start() };
             sheet.push(self.solution.states.number(card), first, &chances)?;
         }
@@ -179,7 +174,8 @@ impl Chase {
         decision.check(&self.solution.rules)?;
         dispatch!(isa.level, simd => {
             let mut turn = Turn::new(simd, &self.solution.rules)?;
-            turn.price_cards(&[decision.card], |_, after, gain| self.curve(after).plus(gain).at(self.need(total)));
+            let chance = |_, after, gain| self.curve(after).plus(gain).at(self.need(total));
+            turn.price_cards(&[decision.card], chance);
             Ok(turn.ranking(decision))
         })
     }

@@ -32,16 +32,15 @@ impl<'r, S: Simd> Turn<'r, S> {
         })
     }
 
-    /// Prices the endings of the `open` rows.
+    /// Prices the endings of the `open` rows, each given with its index.
     #[inline(always)]
-    pub fn price(&mut self, open: Rows, mut worth: impl FnMut(Ending) -> S::f64s) {
+    pub fn price(&mut self, open: Rows, mut worth: impl FnMut(usize, Ending) -> S::f64s) {
         self.prices.open = open;
         for row in rows_in(open) {
-            let endings = self.rules.rows[row].endings.clone();
-            for (price, &ending) in
-                self.prices.worths[endings.clone()].iter_mut().zip(&self.rules.endings[endings])
-            {
-                *price = worth(ending);
+            let indexes = self.rules.rows[row].endings.clone();
+            let endings = indexes.clone().zip(&self.rules.endings[indexes.clone()]);
+            for (price, (index, &ending)) in self.prices.worths[indexes].iter_mut().zip(endings) {
+                *price = worth(index, ending);
             }
         }
     }
@@ -53,7 +52,7 @@ impl<'r, S: Simd> Turn<'r, S> {
         self.price(
             open,
             #[inline(always)]
-            |ending| {
+            |_, ending| {
                 later[usize::from(ending.step)]
                     + (armed * f64::from(ending.extra) + f64::from(ending.points))
             },
@@ -68,7 +67,7 @@ impl<'r, S: Simd> Turn<'r, S> {
         self.price(
             cards.iter().fold(0, |open, card| open | card.open(rules)),
             #[inline(always)]
-            |ending| {
+            |_, ending| {
                 let mut worths = S::f64s::splat(simd, CLOSED);
                 for (lane, card) in cards.iter().enumerate() {
                     if card.may_end(rules, ending) {
@@ -87,7 +86,7 @@ impl<'r, S: Simd> Turn<'r, S> {
         self.prices.best_writes(self.simd, self.values.rolls_mut());
     }
 
-    /// Sets the keeps to their worth with `rolls_left`, which counts up from 1 after [`Self::start`].
+    /// Sets the keeps to their worth with `rolls_left`: 1 after [`Self::start`], then 2, ...
     #[inline(always)]
     pub fn value_keeps(&mut self, rolls_left: usize) {
         if rolls_left > 1 {
