@@ -1,3 +1,4 @@
+import signal
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,9 @@ from measuring import ROWS, Table, summary
 
 _SETS = dicecore.instruction_sets()
 _FLOOR = Path(__file__).parents[2] / "shared" / "reference" / "solve_floor.c"
+
+# A shell's background jobs ignore Ctrl-C, and the children that are interrupted would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -121,6 +121,9 @@ def test_ctrl_c(table, command):
     ) as child:
         time.sleep(3)
         child.send_signal(signal.SIGINT)
-        delay = seconds(child.wait)()
+        try:
+            delay = seconds(lambda: child.wait(timeout=10))()
+        finally:
+            child.kill()
     assert child.returncode == 130
     table.add(f"Ctrl-C stops {command.split()[0]}", delay, "s", at_most=1)

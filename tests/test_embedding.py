@@ -108,7 +108,10 @@ def test_ctrl_c_stops_a_long_call_and_all_is_well_afterwards(call):
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True) as child:
         child.stdout.readline()
         child.send_signal(signal.SIGINT)
-        assert child.communicate(timeout=PATIENCE)[0].split() == ["True", "255"]
+        try:
+            assert child.communicate(timeout=PATIENCE)[0].split() == ["True", "255"]
+        finally:
+            child.kill()
 
 
 def test_progress_rises_to_one_and_its_error_stops_the_call():
