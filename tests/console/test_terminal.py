@@ -165,9 +165,12 @@ def test_killed_at_random_it_keeps_every_action_shown(options, told, tmp_path):
             child.expect(PROMPT)
             opening = child.before
             child.send("\n" * 12 if "drop-dead" in options else f"roll\n{rows[kill % 10]}\ny\n\n")
-            time.sleep(chance.uniform(0, 0.04))
+            child.sendline("quit")
+            # The moment is counted in actions, so that a busy machine does not make it the first.
+            shown = sum(child.expect([pexpect.EOF, told]) for _ in range(chance.randrange(9)))
+            time.sleep(chance.uniform(0, 0.005))
             child.kill(signal.SIGKILL)
-            shown = len(re.findall(told, child.read()))
+            shown += len(re.findall(told, child.read()))
         after = actions(folder)
         assert "cannot" not in opening
         assert after[: len(before)] == before
