@@ -3,7 +3,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from dicecore import DiceError, DiceStream, InvalidSaveError
@@ -136,6 +136,7 @@ def test_random_play_survives_reloading(rules, seed, actions):
 
 
 @given(VARIANTS, st.integers(0, 2**64 - 20))
+@example(Rules(), 2**32 - 7)  # The game's number carries into its second word.
 def test_simulation_gives_the_turns_that_game_does(rules, start):
     def first_turn(number):
         game = Game(["a"], rules, seed=1, game=number)

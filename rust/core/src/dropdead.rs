@@ -2,15 +2,16 @@
 
 use fearless_simd::{dispatch, prelude::*, u8x16};
 use fearless_simd_macros::simd;
+use seq_macro::seq;
 
-use crate::dice::{DICE, FACES, Key, ROLLS_PER_BLOCK, fraction};
+use crate::dice::{DICE, FACES, Key, Numbers, ROLLS_PER_BLOCK, fraction};
 use crate::error::ensure;
 use crate::{Result, Runner, memory};
 
 /// Turns in one thread's slice of the work.
 const SLICE: usize = 1 << 13;
-/// Vectors of turns played side by side, so that no throw waits on the one before.
-const ABREAST: usize = 4;
+/// Late in a block of rolls few turns have more dice than this, so the others are seldom read.
+const FEW_DICE: usize = 2;
 /// A die counts its face in a tally, or this if it dies, so one sum gives the dead and the total.
 const DEAD_BITS: u32 = 6;
 const DEAD: u16 = 1 << DEAD_BITS;
@@ -37,8 +38,8 @@ pub struct Tables {
 /// Checked [`Tables`], packed for shuffles.
 pub struct Rules {
     dice: u16,
-    /// Whether any turn can be banked or lost; most variants skip those tables.
-    has_choices: bool,
+    /// Whether a roll is a whole throw and no turn is banked or lost, as in most variants.
+    is_plain: bool,
     tallies: Table,
     scores: Table,
     may_bank: Table,
@@ -46,16 +47,16 @@ pub struct Rules {
     bank_from: [Table; 2],
 }
 
-/// The turns in play. A finished one has no dice alive.
+/// A turn in play, or one in each lane. A finished one has no dice alive.
 #[derive(Clone, Copy)]
-struct Turns<S: Simd> {
-    /// Each turn's place in the slice.
-    place: S::u16s,
-    alive: S::u16s,
+struct Turn<T> {
+    /// Its place in the slice.
+    place: T,
+    alive: T,
     /// The dice of the present throw that no roll has given a face yet, and the tally of the rest.
-    unthrown: S::u16s,
-    tally: S::u16s,
-    score: S::u16s,
+    unthrown: T,
+    tally: T,
+    score: T,
 }
 
 impl Rules {
@@ -74,7 +75,7 @@ impl Rules {
             .collect();
         Ok(Self {
             dice: dice as u16,
-            has_choices: may_bank.contains(&true) || forfeits.contains(&true),
+            is_plain: dice <= DICE && !may_bank.contains(&true) && !forfeits.contains(&true),
             tallies: table(&tallies, |tally| tally),
             scores: table(scores, u8::from),
             may_bank: table(may_bank, u8::from),
@@ -102,110 +103,154 @@ impl Rules {
     fn play<S: Simd>(&self, simd: S, key: &Key, start: u64, scores: &mut [i32]) -> Result<()> {
         let lanes = S::u16s::LEN;
         let (zero, dice) = (S::u16s::splat(simd, 0), S::u16s::splat(simd, self.dice));
-        let mut playing = memory::filled(
-            scores.len().div_ceil(lanes),
-            Turns::<S> { place: zero, alive: dice, unthrown: dice, tally: zero, score: zero },
-        )?;
-        for (turns, first) in playing.iter_mut().zip((0..).step_by(lanes)) {
-            turns.place = S::u16s::from_fn(simd, |lane| lane as u16) + first;
+        let mut going = Vec::new();
+        for (scores, first) in scores.chunks_mut(lanes).zip((0..).step_by(lanes)) {
+            let place = S::u16s::from_fn(simd, |lane| lane as u16) + first;
+            let mut turns = Turn { place, alive: dice, unthrown: dice, tally: zero, score: zero };
+            self.spend_block(simd, key, start, 0, &mut turns);
+            for (score, &scored) in scores.iter_mut().zip(turns.score.as_slice()) {
+                *score = scored.into();
+            }
+            keep_unfinished::<S>(&turns, scores.len(), &mut going)?;
         }
-        let (mut count, mut block) = (scores.len(), 0);
-        while count > 0 {
-            playing.truncate(count.div_ceil(lanes));
-            for group in playing.chunks_mut(ABREAST) {
-                self.spend_block(simd, key, start, block, group);
-            }
-            if block == 0 {
-                for (scores, turns) in scores.chunks_mut(lanes).zip(&playing) {
-                    scores
-                        .iter_mut()
-                        .zip(turns.score.as_slice())
-                        .for_each(|(out, &score)| *out = score.into());
-                }
-            } else {
-                for (turns, lane) in (0..count).map(|turn| (&playing[turn / lanes], turn % lanes)) {
-                    scores[usize::from(turns.place[lane])] = turns.score[lane].into();
-                }
-            }
-            count = close_ranks(&mut playing, count);
+        let mut block = 0;
+        while !going.is_empty() {
             block += 1;
+            for group in std::mem::take(&mut going).chunks(lanes) {
+                let mut turns = side_by_side(simd, group);
+                self.spend_block(simd, key, start, block, &mut turns);
+                for (turn, &score) in group.iter().zip(turns.score.as_slice()) {
+                    scores[usize::from(turn.place)] = score.into();
+                }
+                keep_unfinished::<S>(&turns, group.len(), &mut going)?;
+            }
         }
         Ok(())
     }
 
-    #[inline(always)]
+    #[simd]
     fn spend_block<S: Simd>(
         &self,
         simd: S,
         key: &Key,
         start: u64,
         block: u64,
-        group: &mut [Turns<S>],
+        turns: &mut Turn<S::u16s>,
     ) {
-        let mut rolls = [[S::u16s::splat(simd, 0); ABREAST]; ROLLS_PER_BLOCK];
-        for (index, turns) in group.iter().enumerate() {
-            let game = |lane: usize| start.wrapping_add(turns.place[lane].into());
-            let [low, high] = key.outcomes(simd, game, |_| block);
-            for (roll, (&low, &high)) in rolls.iter_mut().zip(low.iter().zip(&high)) {
-                roll[index] = fraction::of::<S>(low, high);
-            }
-        }
-        for roll in &rolls {
-            for (turns, &fractions) in group.iter_mut().zip(roll) {
-                self.spend_roll(simd, turns, fractions);
+        let games = Numbers { first: start, offsets: turns.place };
+        let rolls = key.fractions(simd, games, Numbers::counting(simd, block, 0));
+        for half in rolls.as_chunks::<{ ROLLS_PER_BLOCK / 2 }>().0 {
+            if turns.alive.simd_le(FEW_DICE as u16).all_true() {
+                for &roll in half {
+                    self.spend_roll::<S, FEW_DICE>(simd, turns, roll);
+                }
+            } else {
+                for &roll in half {
+                    self.spend_roll::<S, DICE>(simd, turns, roll);
+                }
             }
         }
     }
 
+    /// Reads no more than the first `READ` dice of each roll.
     #[inline(always)]
-    fn spend_roll<S: Simd>(&self, simd: S, turns: &mut Turns<S>, fractions: S::u16s) {
-        let zero = S::u16s::splat(simd, 0);
-        let mut tally = turns.tally;
-        for die in 0..DICE {
-            let digit = fraction::digit::<S>(fractions, S::u16s::splat(simd, fraction::place(die)));
-            tally +=
-                turns.unthrown.simd_gt(die as u16).select(look_up(simd, self.tallies, digit), zero);
+    fn spend_roll<S: Simd, const READ: usize>(
+        &self,
+        simd: S,
+        turns: &mut Turn<S::u16s>,
+        fractions: S::u16s,
+    ) {
+        if self.is_plain {
+            let tally = self.tally::<S, READ>(simd, fractions, turns.alive);
+            (turns.alive, turns.score) = self.after_throw(simd, turns, tally);
+            return;
         }
+        let zero = S::u16s::splat(simd, 0);
+        let tally = turns.tally + self.tally::<S, READ>(simd, fractions, turns.unthrown);
         let unthrown = turns.unthrown.saturating_sub(DICE as u16);
         let thrown = unthrown.simd_eq(0) & turns.alive.simd_gt(0);
 
-        let (dead, total) = (tally >> DEAD_BITS, tally & (DEAD - 1));
-        let mut left = turns.alive - dead;
-        let mut score = turns.score.saturating_add(total * look_up(simd, self.scores, dead));
-        if self.has_choices {
-            score = look_up(simd, self.forfeits, left).simd_eq(0).select(score, zero);
-            let limit = look_up(simd, self.bank_from[0], left)
-                | look_up(simd, self.bank_from[1], left) << 8;
-            left = (look_up(simd, self.may_bank, dead).simd_gt(0) & score.simd_ge(limit))
-                .select(zero, left);
-        }
+        let (left, score) = self.after_throw(simd, turns, tally);
+        let score = look_up(simd, self.forfeits, left).simd_eq(0).select(score, zero);
+        let limit =
+            look_up(simd, self.bank_from[0], left) | look_up(simd, self.bank_from[1], left) << 8;
+        let banks =
+            look_up(simd, self.may_bank, tally >> DEAD_BITS).simd_gt(0) & score.simd_ge(limit);
 
-        turns.alive = thrown.select(left, turns.alive);
+        turns.alive = thrown.select(banks.select(zero, left), turns.alive);
         turns.unthrown = thrown.select(turns.alive, unthrown);
         turns.tally = thrown.select(zero, tally);
         turns.score = thrown.select(score, turns.score);
     }
+
+    /// The tally of the first `dice` faces of each roll.
+    #[inline(always)]
+    fn tally<S: Simd, const READ: usize>(
+        &self,
+        simd: S,
+        fractions: S::u16s,
+        dice: S::u16s,
+    ) -> S::u16s {
+        let (zero, mut sum) = (S::u8s::splat(simd, 0), S::u16s::splat(simd, 0));
+        seq!(DIE in 0..5 { if DIE < READ {
+            let digit = fraction::digit(simd, fractions, S::u16s::splat(simd, fraction::PLACES[DIE]));
+            // Compared as bytes, no lane's high byte counts, whatever the shuffle puts there.
+            let counts = dice.bitcast::<S::i8s>().simd_gt(DIE);
+            sum += counts.select(shuffle(simd, self.tallies, digit), zero).bitcast::<S::u16s>();
+        }});
+        sum
+    }
+
+    /// The dice left and the score after a throw with this tally.
+    #[inline(always)]
+    fn after_throw<S: Simd>(
+        &self,
+        simd: S,
+        turns: &Turn<S::u16s>,
+        tally: S::u16s,
+    ) -> (S::u16s, S::u16s) {
+        let (dead, total) = (tally >> DEAD_BITS, tally & (DEAD - 1));
+        (turns.alive - dead, turns.score.saturating_add(total * look_up(simd, self.scores, dead)))
+    }
 }
 
-/// Moves the unfinished ones among the first `count` turns to the front, and counts them.
+/// Adds the unfinished turns among the first `count` lanes to `going`.
 #[inline(always)]
-fn close_ranks<S: Simd>(playing: &mut [Turns<S>], count: usize) -> usize {
-    let (lanes, mut kept) = (S::u16s::LEN, 0);
-    for index in 0..playing.len() {
-        let mut going = playing[index].alive.simd_gt(0).to_bitmask();
-        while going != 0 && index * lanes + (going.trailing_zeros() as usize) < count {
-            let (from, lane) = (playing[index], going.trailing_zeros() as usize);
-            let to = &mut playing[kept / lanes];
-            to.place[kept % lanes] = from.place[lane];
-            to.alive[kept % lanes] = from.alive[lane];
-            to.unthrown[kept % lanes] = from.unthrown[lane];
-            to.tally[kept % lanes] = from.tally[lane];
-            to.score[kept % lanes] = from.score[lane];
-            kept += 1;
-            going &= going - 1;
-        }
+fn keep_unfinished<S: Simd>(
+    turns: &Turn<S::u16s>,
+    count: usize,
+    going: &mut Vec<Turn<u16>>,
+) -> Result<()> {
+    let Turn { place, alive, unthrown, tally, score } = turns;
+    let mut unfinished = alive.simd_gt(0).to_bitmask() & ((1 << count) - 1);
+    while unfinished != 0 {
+        let lane = unfinished.trailing_zeros() as usize;
+        unfinished &= unfinished - 1;
+        let turn = Turn {
+            place: place[lane],
+            alive: alive[lane],
+            unthrown: unthrown[lane],
+            tally: tally[lane],
+            score: score[lane],
+        };
+        memory::push(going, turn)?;
     }
-    kept
+    Ok(())
+}
+
+/// The turns, each in a lane; those left over hold a finished one.
+#[inline(always)]
+fn side_by_side<S: Simd>(simd: S, group: &[Turn<u16>]) -> Turn<S::u16s> {
+    let zero = S::u16s::splat(simd, 0);
+    let mut turns = Turn { place: zero, alive: zero, unthrown: zero, tally: zero, score: zero };
+    for (lane, turn) in group.iter().enumerate() {
+        turns.place[lane] = turn.place;
+        turns.alive[lane] = turn.alive;
+        turns.unthrown[lane] = turn.unthrown;
+        turns.tally[lane] = turn.tally;
+        turns.score[lane] = turn.score;
+    }
+    turns
 }
 
 fn table<T: Copy>(entries: &[T], byte: impl Fn(T) -> u8) -> Table {
@@ -214,6 +259,12 @@ fn table<T: Copy>(entries: &[T], byte: impl Fn(T) -> u8) -> Table {
 
 #[inline(always)]
 fn look_up<S: Simd>(simd: S, table: Table, indexes: S::u16s) -> S::u16s {
+    shuffle(simd, table, indexes).bitcast::<S::u16s>() & 0xff
+}
+
+/// Each lane's entry in its low byte, and the table's first in its high one.
+#[inline(always)]
+fn shuffle<S: Simd>(simd: S, table: Table, indexes: S::u16s) -> S::u8s {
     let table = S::u8s::block_splat(u8x16::load_array(simd, table));
-    table.swizzle_dyn_within_blocks(indexes.bitcast::<S::u8s>()).bitcast::<S::u16s>() & 0xff
+    table.swizzle_dyn_within_blocks(indexes.bitcast::<S::u8s>())
 }

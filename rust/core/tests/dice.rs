@@ -52,3 +52,15 @@ fn bulk_rolls_match_it_on_every_instruction_set() {
         }
     }
 }
+
+#[test]
+fn a_long_run_matches_it_where_a_word_is_nearly_turned_down() {
+    // Vectors look closer at one word in 65,536, and keep most of those.
+    const COUNT: usize = 300_000;
+    let expected: Vec<_> = (0..COUNT as u64).map(|roll| naive_roll(SEED, 9, roll).0).collect();
+    for isa in Isa::available() {
+        let mut rolls = vec![[0; 5]; COUNT];
+        Key::new(SEED).fill(&Runner::new(isa, 1), 9, 0, &mut rolls).unwrap();
+        assert!(rolls == expected, "{}", isa.name());
+    }
+}

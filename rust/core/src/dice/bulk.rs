@@ -2,8 +2,9 @@
 
 use fearless_simd::{dispatch, prelude::*, u16x8};
 use fearless_simd_macros::simd;
+use seq_macro::seq;
 
-use super::{DICE, Key, ROLLS_PER_BLOCK, fraction};
+use super::{DICE, Key, Numbers, ROLLS_PER_BLOCK, fraction};
 use crate::{Result, Runner};
 
 /// Rolls in one thread's slice of the work: enough that threads seldom share a huge page.
@@ -46,15 +47,16 @@ fn fill_slice<S: Simd>(simd: S, key: &Key, game: u64, start: u64, mut out: &mut 
         let face = |lane| vector * lanes % DICE + lane;
         Picker {
             roll: S::u8s::from_fn(simd, |byte| (face(byte / 2) / DICE * 2 + byte % 2) as u8),
-            place: S::u16s::from_fn(simd, |lane| fraction::place(face(lane) % DICE)),
+            place: S::u16s::from_fn(simd, |lane| fraction::PLACES[face(lane) % DICE]),
         }
     });
     let (mut fractions, mut partial) = ([0; MAX_GROUP + WINDOW], [[0; DICE]; MAX_GROUP]);
     let mut first_block = start / ROLLS_PER_BLOCK as u64;
     let mut skip = start as usize % ROLLS_PER_BLOCK;
     while !out.is_empty() {
-        let [low, high] = key.outcomes(simd, |_| game, |lane| first_block + lane as u64);
-        store_in_order(simd, &low, &high, &mut fractions[..group]);
+        let blocks = Numbers::counting(simd, first_block, 1);
+        let rows = key.fractions(simd, Numbers::counting(simd, game, 0), blocks);
+        store_in_order::<S>(rows, &mut fractions[..group]);
         let count = (group - skip).min(out.len());
         let whole = if count == group { &mut out[..group] } else { &mut partial[..group] };
         spell_out(simd, &pickers, &fractions, whole.as_flattened_mut());
@@ -69,17 +71,8 @@ fn fill_slice<S: Simd>(simd: S, key: &Key, game: u64, start: u64, mut out: &mut 
 
 /// Turns a block in each lane into one block after another, by repeated perfect shuffles.
 #[inline(always)]
-fn store_in_order<S: Simd>(
-    simd: S,
-    low: &[S::u32s; ROLLS_PER_BLOCK],
-    high: &[S::u32s; ROLLS_PER_BLOCK],
-    out: &mut [u16],
-) {
+fn store_in_order<S: Simd>(mut rows: [S::u16s; ROLLS_PER_BLOCK], out: &mut [u16]) {
     const HALF: usize = ROLLS_PER_BLOCK / 2;
-    let mut rows = [S::u16s::splat(simd, 0); ROLLS_PER_BLOCK];
-    for roll in 0..ROLLS_PER_BLOCK {
-        rows[roll] = fraction::of::<S>(low[roll], high[roll]);
-    }
     for _ in 0..ROLLS_PER_BLOCK.ilog2() {
         let before = rows;
         for pair in 0..HALF {
@@ -98,12 +91,21 @@ fn spell_out<S: Simd>(simd: S, pickers: &[Picker<S>; DICE], fractions: &[u16], f
     // After five vectors of bytes, a vector starts with a roll's first die again.
     for (index, faces) in faces.chunks_exact_mut(DICE * 2 * lanes).enumerate() {
         let fractions = &fractions[index * 2 * lanes..][..2 * lanes + WINDOW];
-        for (pair, faces) in faces.chunks_exact_mut(2 * lanes).enumerate() {
-            let low = digits(simd, pickers, fractions, 2 * pair);
-            let high = digits(simd, pickers, fractions, 2 * pair + 1);
-            (low.relaxed_narrow(high) + 1).store_slice(faces);
-        }
+        seq!(VECTOR in 0..5 { spell_vector(simd, pickers, fractions, VECTOR, faces); });
     }
+}
+
+#[inline(always)]
+fn spell_vector<S: Simd>(
+    simd: S,
+    pickers: &[Picker<S>; DICE],
+    fractions: &[u16],
+    vector: usize,
+    faces: &mut [u8],
+) {
+    let low = digits(simd, pickers, fractions, 2 * vector);
+    let high = digits(simd, pickers, fractions, 2 * vector + 1);
+    (low.relaxed_narrow(high) + 1).store_slice(&mut faces[vector * S::u8s::LEN..][..S::u8s::LEN]);
 }
 
 #[inline(always)]
@@ -115,5 +117,5 @@ fn digits<S: Simd>(
 ) -> S::u16s {
     let Picker { roll, place } = pickers[vector % DICE];
     let window = u16x8::from_slice(simd, &fractions[vector * S::u16s::LEN / DICE..][..WINDOW]);
-    fraction::digit::<S>(S::u16s::block_splat(window).swizzle_dyn_within_blocks(roll), place)
+    fraction::digit(simd, S::u16s::block_splat(window).swizzle_dyn_within_blocks(roll), place)
 }

@@ -1,31 +1,42 @@
-//! An outcome as a binary fraction, from which vectors read the faces without dividing.
+//! A roll as a 16-bit binary fraction, from which vectors read the faces without dividing.
 //!
 //! Multiplying by six brings the next face, less one, in front of the point.
 
 use fearless_simd::prelude::*;
 
-use super::{FACES, OUTCOMES};
+use super::{DICE, FACES, OUTCOMES, Outcome};
 
-/// Just fine enough to tell the outcomes apart, so that six times a fraction fits 16 bits.
-const BITS: u32 = 13;
-const AFTER_POINT: u16 = (1 << BITS) - 1;
+/// Any number of 65,536ths whose first five digits in base 6 are a roll's faces, less one.
+pub type Fraction = u16;
 
-/// For each outcome of two vectors, the next fraction above `outcome / OUTCOMES`.
+/// What [`digit`] takes for each die: the powers of six.
+pub const PLACES: [u16; DICE] = [1, 6, 36, 216, 1296];
+
+/// The whole part of `fraction` times `factor`.
 #[inline(always)]
-pub fn of<S: Simd>(low: S::u32s, high: S::u32s) -> S::u16s {
-    const SCALE: u32 = (1_u64 << 32).div_ceil(OUTCOMES as u64) as u32;
-    ((low * SCALE) >> (32 - BITS)).relaxed_narrow((high * SCALE) >> (32 - BITS)) + 1
+pub const fn whole(fraction: Fraction, factor: u16) -> u16 {
+    ((fraction as u32 * factor as u32) >> Fraction::BITS) as u16
 }
 
-/// The face, less one, of the die that `place` stands for: 1 for the first, 6 for the next, ...
+/// [`whole`] in every lane, which the compiler makes one instruction.
 #[inline(always)]
-pub fn digit<S: Simd>(fractions: S::u16s, place: S::u16s) -> S::u16s {
-    (((fractions * place) & AFTER_POINT) * FACES as u16) >> BITS
+pub fn wholes<S: Simd>(simd: S, fractions: S::u16s, factor: u16) -> S::u16s {
+    S::u16s::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| whole(fractions[lane], factor),
+    )
 }
 
-/// What [`digit`] takes for a die, counted from 0.
-pub const fn place(die: usize) -> u16 {
-    FACES.pow(die as u32) as u16
+/// The face, less one, of the die that `place` stands for.
+#[inline(always)]
+pub fn digit<S: Simd>(simd: S, fractions: S::u16s, place: S::u16s) -> S::u16s {
+    wholes(simd, fractions * place, FACES as u16)
+}
+
+/// The least fraction that stands for an outcome.
+pub const fn of(outcome: Outcome) -> Fraction {
+    ((outcome as u32) << Fraction::BITS).div_ceil(OUTCOMES as u32) as Fraction
 }
 
 #[cfg(test)]
@@ -33,21 +44,20 @@ mod tests {
     use fearless_simd::{Level, dispatch};
 
     use super::*;
-    use crate::dice::{DICE, Outcome, faces_of};
+    use crate::dice::faces_of;
 
-    fn faces<S: Simd>(simd: S, outcome: Outcome) -> [u8; DICE] {
-        let outcomes = S::u32s::splat(simd, outcome.into());
-        let fractions = of::<S>(outcomes, outcomes);
-        std::array::from_fn(|die| {
-            digit::<S>(fractions, S::u16s::splat(simd, place(die)))[0] as u8 + 1
-        })
+    fn faces<S: Simd>(simd: S, fraction: Fraction) -> [u8; DICE] {
+        let splat = |value| S::u16s::splat(simd, value);
+        PLACES.map(|place| digit(simd, splat(fraction), splat(place))[0] as u8 + 1)
     }
 
     #[test]
-    fn every_outcome_keeps_its_faces() {
-        for outcome in 0..OUTCOMES as Outcome {
+    fn every_fraction_has_the_faces_of_its_outcome() {
+        for fraction in 0..=Fraction::MAX {
+            let outcome = whole(fraction, OUTCOMES as u16);
+            assert_eq!(whole(of(outcome), OUTCOMES as u16), outcome);
             assert_eq!(
-                dispatch!(Level::baseline(), simd => faces(simd, outcome)),
+                dispatch!(Level::baseline(), simd => faces(simd, fraction)),
                 faces_of(outcome)
             );
         }

@@ -5,8 +5,8 @@ mod chacha;
 pub(crate) mod fraction;
 mod stream;
 
-pub use stream::{Key, Outcome};
-pub(crate) use stream::{ROLLS_PER_BLOCK, faces_of};
+pub use stream::Key;
+pub(crate) use stream::{Numbers, Outcome, ROLLS_PER_BLOCK, faces_of};
 
 /// The dice in one roll.
 pub const DICE: usize = 5;

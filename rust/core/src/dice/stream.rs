@@ -1,8 +1,9 @@
 //! From cipher words to rolls. The format is frozen: docs/dice.md defines it.
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x4};
+use seq_macro::seq;
 
-use super::{DICE, FACES, OUTCOMES, chacha};
+use super::{DICE, FACES, OUTCOMES, chacha, fraction};
 
 /// One roll as a number below [`OUTCOMES`], whose base-6 digits are the faces less one.
 pub type Outcome = u16;
@@ -15,6 +16,13 @@ const RETRY_STEP: u64 = 1 << 56;
 /// A seed, as the cipher's key.
 #[derive(Clone, Copy)]
 pub struct Key([u32; 8]);
+
+/// A game's or a block's number in each lane.
+#[derive(Clone, Copy)]
+pub struct Numbers<S: Simd> {
+    pub first: u64,
+    pub offsets: S::u16s,
+}
 
 impl Key {
     /// Takes the seed as little-endian bytes.
@@ -34,7 +42,9 @@ impl Key {
         let index = number as usize % ROLLS_PER_BLOCK;
         loop {
             let word = dispatch!(Level::baseline(), simd => {
-                chacha::blocks::<_, u32x4<_>, 1>(simd, &self.0, |_| block, |_| game)[0][index][0]
+                let position = [block, block >> 32, game, game >> 32];
+                let position = position.map(|word| u32x4::splat(simd, word as u32));
+                chacha::blocks(simd, &self.0, [position])[0][index][0]
             });
             let scaled = u64::from(word) * OUTCOMES as u64;
             if scaled as u32 >= RETRY_BELOW {
@@ -44,39 +54,83 @@ impl Key {
         }
     }
 
-    /// The outcomes of one block in each lane of two vectors, by vector and then by roll.
+    /// The rolls of one block in each lane.
     #[inline(always)]
-    pub(crate) fn outcomes<S: Simd>(
+    pub(crate) fn fractions<S: Simd>(
         &self,
         simd: S,
-        game: impl Fn(usize) -> u64,
-        block: impl Fn(usize) -> u64,
-    ) -> [[S::u32s; ROLLS_PER_BLOCK]; 2] {
-        const SCALE: u32 = OUTCOMES as u32;
-        let mut vectors: [[S::u32s; 16]; 2] = chacha::blocks(simd, &self.0, &block, &game);
-        for (words, first) in vectors.iter_mut().zip([0, S::u32s::LEN]) {
-            let mut least_remainder = S::u32s::splat(simd, u32::MAX);
-            for word in words.iter_mut() {
-                least_remainder = least_remainder.min(*word * SCALE);
-                // The high half of the 64-bit product, from products that fit a 32-bit lane.
-                *word = ((*word >> 16) * SCALE + (((*word & 0xffff) * SCALE) >> 16)) >> 16;
-            }
-            let mut retries = least_remainder.simd_lt(RETRY_BELOW).to_bitmask();
-            while retries != 0 {
-                let lane = retries.trailing_zeros() as usize;
-                retries &= retries - 1;
-                self.redo_lane::<S>(words, lane, game(first + lane), block(first + lane));
-            }
+        games: Numbers<S>,
+        blocks: Numbers<S>,
+    ) -> [S::u16s; ROLLS_PER_BLOCK] {
+        let positions = [position(simd, games, blocks, 0), position(simd, games, blocks, 1)];
+        let [even, odd] = chacha::blocks(simd, &self.0, positions);
+        let mut fractions = [S::u16s::splat(simd, 0); ROLLS_PER_BLOCK];
+        let (mut remainders, mut least) = (fractions, S::u16s::splat(simd, u16::MAX));
+        seq!(ROLL in 0..16 {
+            (fractions[ROLL], remainders[ROLL]) = scale(simd, even[ROLL], odd[ROLL]);
+            least = least.min(remainders[ROLL]);
+        });
+        if least.simd_eq(0).any_true() {
+            self.redo(games, blocks, &remainders, &mut fractions);
         }
-        vectors
+        fractions
     }
 
+    /// Makes the rolls again whose word may be turned down: their remainder's high half is zero.
     #[cold]
-    fn redo_lane<S: Simd>(&self, outcomes: &mut [S::u32s], lane: usize, game: u64, block: u64) {
-        for (outcome, number) in outcomes.iter_mut().zip(block * ROLLS_PER_BLOCK as u64..) {
-            outcome[lane] = self.outcome(game, number).into();
+    fn redo<S: Simd>(
+        &self,
+        games: Numbers<S>,
+        blocks: Numbers<S>,
+        remainders: &[S::u16s],
+        fractions: &mut [S::u16s],
+    ) {
+        const _: () = assert!(RETRY_BELOW <= 1 << 16);
+        for (roll, (fractions, remainders)) in (0..).zip(fractions.iter_mut().zip(remainders)) {
+            for lane in (0..S::u16s::LEN).filter(|&lane| remainders[lane] == 0) {
+                let number = blocks.at(lane) * ROLLS_PER_BLOCK as u64 + roll;
+                fractions[lane] = fraction::of(self.outcome(games.at(lane), number));
+            }
         }
     }
+}
+
+impl<S: Simd> Numbers<S> {
+    /// `first` in the first lane, and `step` more in each of the next.
+    #[inline(always)]
+    pub fn counting(simd: S, first: u64, step: u16) -> Self {
+        Self { first, offsets: S::u16s::from_fn(simd, |lane| lane as u16) * step }
+    }
+
+    fn at(self, lane: usize) -> u64 {
+        self.first.wrapping_add(self.offsets[lane].into())
+    }
+
+    /// The low and the high word of the numbers in the even lanes, or in the odd ones.
+    #[inline(always)]
+    fn words(self, simd: S, parity: u32) -> [S::u32s; 2] {
+        let offsets = (self.offsets.bitcast::<S::u32s>() >> (16 * parity)) & 0xffff;
+        let (low, high) =
+            (offsets + self.first as u32, S::u32s::splat(simd, (self.first >> 32) as u32));
+        [low, low.simd_lt(offsets).select(high + 1, high)]
+    }
+}
+
+#[inline(always)]
+fn position<S: Simd>(simd: S, games: Numbers<S>, blocks: Numbers<S>, parity: u32) -> [S::u32s; 4] {
+    let ([a, b], [c, d]) = (blocks.words(simd, parity), games.words(simd, parity));
+    [a, b, c, d]
+}
+
+/// The fractions that the words of two vectors stand for, and the high halves of their remainders.
+#[inline(always)]
+fn scale<S: Simd>(simd: S, even: S::u32s, odd: S::u32s) -> (S::u16s, S::u16s) {
+    let low: S::u16s = ((even & 0xffff) | (odd << 16)).bitcast();
+    let high: S::u16s = ((even >> 16) | (odd & 0xffff_0000)).bitcast();
+    let from_low = fraction::wholes(simd, low, OUTCOMES as u16);
+    let remainder = high * OUTCOMES as u16 + from_low;
+    // The high half alone stands for the same roll, unless the low half carries it to the next.
+    (remainder.simd_lt(from_low).select(high + 1, high), remainder)
 }
 
 pub const fn faces_of(outcome: Outcome) -> [u8; DICE] {

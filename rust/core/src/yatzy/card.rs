@@ -45,7 +45,13 @@ impl Card {
     #[inline(always)]
     pub(super) fn after(self, rules: &Rules, ending: Ending) -> (Self, u16) {
         let (card, bonus) = self.after_step(rules, rules.steps[usize::from(ending.step)]);
-        (card, ending.points + bonus + u16::from(self.armed) * ending.extra)
+        (card, self.payment(ending) + bonus)
+    }
+
+    /// What an ending pays on this card, apart from the bonus.
+    #[inline(always)]
+    pub(super) fn payment(self, ending: Ending) -> u16 {
+        ending.points + u16::from(self.armed) * ending.extra
     }
 
     /// Whether the ending's row is open and, if it is a further five alike, one can be thrown.

@@ -1,58 +1,75 @@
 //! The passes over the multisets of dice that a turn is made of, a separate turn in each lane.
 //!
 //! They are unrolled, which turns every index into a constant offset and drops the bounds checks.
+//! The sets of one size are those of the size below, each with a 1 added, and then those with no 1.
+//! So the code for the largest size serves every size if it stops early, and that keeps both passes
+//! small enough for the CPU's cache of decoded instructions.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use seq_macro::seq;
 
-use super::multiset::{KEEPS, LARGER, ROLLS, SETS, SMALLER, WAYS};
-use crate::dice::{FACES, OUTCOMES};
+use super::multiset::{KEEPS, LARGER, ROLLS, SETS, SMALLER, WAYS, of_size, of_size_below};
+use crate::dice::{DICE, FACES, OUTCOMES};
 
+/// The keeps of four dice, which are the last.
+const FOURS: usize = of_size(DICE - 1);
+const FIRST_FOUR: usize = KEEPS - FOURS;
 // `seq!` needs its ranges as literals.
-const _: () = assert!(KEEPS == 210 && ROLLS == 252 && SETS == 462);
+const _: () = assert!(FOURS == 126 && ROLLS == 252 && SETS == 462);
 
 const ONE_FACE: f64 = 1.0 / FACES as f64;
 
 /// A vector for every keep and every roll.
-pub struct Lattice<S: Simd>([S::f64s; SETS]);
+pub struct Lattice<S: Simd> {
+    sets: [S::f64s; SETS],
+    /// Stands in for what is left of a set with no 1 when it loses a 1.
+    nothing: [S::f64s; FOURS],
+}
 
 impl<S: Simd> Lattice<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        Self([S::f64s::splat(simd, 0.0); SETS])
+        let splat = |value| S::f64s::splat(simd, value);
+        Self { sets: [splat(0.0); SETS], nothing: [splat(f64::MIN); FOURS] }
     }
 
     #[inline(always)]
     pub fn keeps(&self) -> &[S::f64s] {
-        &self.0[..KEEPS]
+        &self.sets[..KEEPS]
     }
 
     #[inline(always)]
     pub fn keeps_mut(&mut self) -> &mut [S::f64s] {
-        &mut self.0[..KEEPS]
+        &mut self.sets[..KEEPS]
     }
 
     #[inline(always)]
     pub fn rolls(&self) -> &[S::f64s] {
-        &self.0[KEEPS..]
+        &self.sets[KEEPS..]
     }
 
     #[inline(always)]
     pub fn rolls_mut(&mut self) -> &mut [S::f64s] {
-        &mut self.0[KEEPS..]
+        &mut self.sets[KEEPS..]
     }
 
     /// Sets each keep to the mean of the rolls that it can become.
-    #[simd]
-    pub fn average_down(&mut self, _: S) {
-        seq!(STEP in 1..=210 { self.average(KEEPS - STEP); });
+    #[inline(always)]
+    pub fn average_down(&mut self, simd: S) {
+        for size in (0..DICE).rev() {
+            let (keeps, larger) = two_sizes(&mut self.sets, size);
+            average(simd, keeps, larger);
+        }
     }
 
     /// Raises each set to the best of the keeps within it.
-    #[simd]
-    pub fn maximise_up(&mut self, _: S) {
-        seq!(SET in 1..462 { self.maximise(SET); });
+    #[inline(always)]
+    pub fn maximise_up(&mut self, simd: S) {
+        for size in 0..DICE {
+            let (smaller, sets) = two_sizes(&mut self.sets, size);
+            maximise(simd, sets, smaller, &self.nothing);
+        }
     }
 
     /// Adds to each roll the chance of reaching it from the chances that the keeps hold.
@@ -61,57 +78,97 @@ impl<S: Simd> Lattice<S> {
         seq!(SET in 1..462 { self.spread(SET); });
     }
 
-    /// The mean over a throw of all the dice of what [`Self::maximise_up`] would leave the rolls.
-    #[simd]
-    pub fn mean_of_best(&mut self, simd: S) -> S::f64s {
-        seq!(SET in 1..210 { self.maximise(SET); });
+    /// The mean of the rolls over a throw of all the dice.
+    #[inline(always)]
+    pub fn mean(&self, simd: S) -> S::f64s {
         // Separate sums keep the adder busy.
         let mut sums = [S::f64s::splat(simd, 0.0); 4];
-        seq!(ROLL in 0..252 { self.weigh(ROLL, &mut sums); });
+        for (rolls, ways) in self.rolls().as_chunks::<4>().0.iter().zip(WAYS.as_chunks::<4>().0) {
+            for ((sum, &roll), &ways) in sums.iter_mut().zip(rolls).zip(ways) {
+                *sum += roll * ways;
+            }
+        }
         let [a, b, c, d] = sums;
         ((a + b) + (c + d)) / OUTCOMES as f64
     }
 
     #[inline(always)]
-    fn weigh(&self, roll: usize, sums: &mut [S::f64s; 4]) {
-        sums[roll % 4] += self.best_within(KEEPS + roll) * WAYS[roll];
-    }
-
-    #[inline(always)]
-    fn average(&mut self, keep: usize) {
-        let [a, b, c, d, e, f] = LARGER[keep];
-        self.0[keep] = (self.pair(a, b) + self.pair(c, d) + self.pair(e, f)) * ONE_FACE;
-        // Left alone, the compiler holds on to every value for later use, and spills most of them.
-        if keep.is_multiple_of(15) {
-            std::hint::black_box(self);
-        }
-    }
-
-    #[inline(always)]
-    fn pair(&self, a: u16, b: u16) -> S::f64s {
-        self.0[usize::from(a)] + self.0[usize::from(b)]
-    }
-
-    #[inline(always)]
-    fn maximise(&mut self, set: usize) {
-        self.0[set] = self.best_within(set);
-    }
-
-    #[inline(always)]
-    fn best_within(&self, set: usize) -> S::f64s {
-        let mut best = self.0[set];
-        for index in 0..SMALLER[set].len {
-            best = best.max(self.0[usize::from(SMALLER[set].keeps[index])]);
-        }
-        best
-    }
-
-    #[inline(always)]
     fn spread(&mut self, set: usize) {
-        let mut inflow = self.0[usize::from(SMALLER[set].keeps[0])];
+        let mut inflow = self.sets[usize::from(SMALLER[set].keeps[0])];
         for index in 1..SMALLER[set].len {
-            inflow += self.0[usize::from(SMALLER[set].keeps[index])];
+            inflow += self.sets[usize::from(SMALLER[set].keeps[index])];
         }
-        self.0[set] += inflow * ONE_FACE;
+        self.sets[set] += inflow * ONE_FACE;
     }
+}
+
+/// The sets of `size` dice, and those of one more.
+#[inline(always)]
+fn two_sizes<T>(sets: &mut [T], size: usize) -> (&mut [T], &mut [T]) {
+    const FIRST: [usize; DICE + 2] = seq!(SIZE in 0..7 { [#(of_size_below(SIZE),)*] });
+    sets[FIRST[size]..FIRST[size + 2]].split_at_mut(FIRST[size + 1] - FIRST[size])
+}
+
+/// How many sets there are of the least size that has one at `place`, or of a size `beyond` that.
+const fn sets_reaching(place: usize, beyond: isize) -> usize {
+    let mut size = 0;
+    while of_size(size) <= place {
+        size += 1;
+    }
+    of_size(size.saturating_add_signed(beyond))
+}
+
+#[inline(never)]
+#[simd]
+fn average<S: Simd>(_: S, keeps: &mut [S::f64s], mut larger: &[S::f64s]) {
+    seq!(KEEP in 0..126 {
+        if keeps.len() < const { sets_reaching(KEEP, 0) }
+            || larger.len() < const { sets_reaching(KEEP, 1) }
+        {
+            return;
+        }
+        keeps[KEEP] = mean_of_larger::<S>(larger, KEEP);
+        larger = reloaded_at_times(larger, KEEP);
+    });
+}
+
+/// Left alone, the compiler holds on to every value for later use, and spills most of them.
+#[inline(always)]
+fn reloaded_at_times<T>(values: &[T], step: usize) -> &[T] {
+    if step % 15 == 5 { &values[std::hint::black_box(0)..] } else { values }
+}
+
+#[inline(always)]
+fn mean_of_larger<S: Simd>(larger: &[S::f64s], keep: usize) -> S::f64s {
+    let [a, b, c, d, e, f] = LARGER[FIRST_FOUR + keep];
+    let at = |set| larger[usize::from(set) - KEEPS];
+    ((at(a) + at(b)) + (at(c) + at(d)) + (at(e) + at(f))) * ONE_FACE
+}
+
+#[inline(never)]
+#[simd]
+fn maximise<S: Simd>(_: S, sets: &mut [S::f64s], smaller: &[S::f64s], nothing: &[S::f64s; FOURS]) {
+    seq!(SET in 0..252 {
+        if sets.len() < const { sets_reaching(SET, 0) }
+            || smaller.len() < const { sets_reaching(SET, -1) }
+        {
+            return;
+        }
+        let less_a_one = smaller.get(..const { sets_reaching(SET, 0) }).unwrap_or(nothing);
+        sets[SET] = best_within::<S>(sets[SET], smaller, less_a_one, SET);
+    });
+}
+
+#[inline(always)]
+fn best_within<S: Simd>(
+    mut best: S::f64s,
+    smaller: &[S::f64s],
+    less_a_one: &[S::f64s],
+    set: usize,
+) -> S::f64s {
+    for index in 0..SMALLER[KEEPS + set].len {
+        let keep = usize::from(SMALLER[KEEPS + set].keeps[index]) - FIRST_FOUR;
+        best = best.max(if keep == set { less_a_one[keep] } else { smaller[keep] });
+    }
+    best
 }

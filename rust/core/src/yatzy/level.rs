@@ -105,7 +105,11 @@ impl Level {
                 }
             }
         }
-        turn.price_points(open, armed);
+        turn.price_payments(
+            open,
+            #[inline(always)]
+            |_, ending| armed * f64::from(ending.extra) + f64::from(ending.points),
+        );
     }
 
     /// Writes a plan for each card, one after another.

@@ -6,6 +6,7 @@
 mod batch;
 mod card;
 mod champion;
+mod classes;
 mod curves;
 mod distribution;
 mod lattice;

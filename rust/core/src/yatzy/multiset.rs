@@ -2,6 +2,7 @@
 //!
 //! Those of fewer than five dice are the *keeps* and come first; the rest are the *rolls*.
 
+use crate::dice::fraction::{self, Fraction};
 use crate::dice::{DICE, FACES, OUTCOMES, Outcome, faces_of};
 
 /// The multisets of fewer than five dice.
@@ -33,7 +34,12 @@ const fn binomial(n: usize, k: usize) -> usize {
     }
 }
 
-const fn of_size_below(size: usize) -> usize {
+/// How many multisets have this many dice.
+pub const fn of_size(size: usize) -> usize {
+    binomial(size + FACES - 1, size)
+}
+
+pub const fn of_size_below(size: usize) -> usize {
     binomial(size + FACES - 1, FACES)
 }
 
@@ -156,7 +162,7 @@ const LANDING_COUNT: usize = {
 /// For each keep, the roll that every way of throwing the other dice leads to.
 struct Landings {
     first: [u32; KEEPS],
-    ways: [u32; KEEPS],
+    ways: [u16; KEEPS],
     rolls: [u8; LANDING_COUNT],
 }
 
@@ -165,7 +171,7 @@ static LANDINGS: Landings = {
     let mut first = 0;
     each!(keep in 0..KEEPS => {
         let (ways, kept) = (ways_to_throw(keep), size(COUNTS[keep]));
-        (table.first[keep], table.ways[keep]) = (first as u32, ways as u32);
+        (table.first[keep], table.ways[keep]) = (first as u32, ways as u16);
         each!(way in 0..ways => {
             let faces = faces_of(way as Outcome);
             let mut set = keep;
@@ -177,11 +183,11 @@ static LANDINGS: Landings = {
     table
 };
 
-/// The roll that a keep becomes when the other dice take the first faces of `outcome`.
+/// The roll that a keep becomes when the other dice take the first faces of `thrown`.
 #[inline(always)]
-pub fn land(keep: usize, outcome: Outcome) -> u8 {
-    let way = u32::from(outcome) * LANDINGS.ways[keep] / OUTCOMES as u32;
-    LANDINGS.rolls[(LANDINGS.first[keep] + way) as usize]
+pub fn land(keep: usize, thrown: Fraction) -> u8 {
+    let way = fraction::whole(thrown, LANDINGS.ways[keep]);
+    LANDINGS.rolls[LANDINGS.first[keep] as usize + usize::from(way)]
 }
 
 #[cfg(test)]
@@ -201,7 +207,7 @@ mod tests {
         let keep = with_die(with_die(0, 6), 2);
         for outcome in 0..OUTCOMES as Outcome {
             let [a, b, c, ..] = faces_of(outcome);
-            assert_eq!(usize::from(land(keep, outcome)), roll_of([2, 6, a, b, c]));
+            assert_eq!(usize::from(land(keep, fraction::of(outcome))), roll_of([2, 6, a, b, c]));
         }
     }
 }

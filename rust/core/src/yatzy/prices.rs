@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use super::classes::TILE;
 use super::multiset::{ALIKE, ROLLS};
 use super::rules::{Rows, Rules, rows_in};
 use crate::{Result, memory};
@@ -10,7 +11,7 @@ use crate::{Result, memory};
 /// The worth of an ending in a lane whose card has that row filled. Real worths are not negative.
 pub const CLOSED: f64 = -1e9;
 
-/// A row's endings are read through a window that any byte can index without a check.
+/// Endings and classes are read through a window that any byte can index without a check.
 const WINDOW: usize = 256;
 
 /// The worth of every ending in the rows that are open in some lane.
@@ -18,34 +19,44 @@ pub struct Prices<'r, S: Simd> {
     rules: &'r Rules,
     pub worths: Vec<S::f64s>,
     pub open: Rows,
+    /// A window for each section of the card.
+    by_class: Vec<[S::f64s; WINDOW]>,
 }
 
 impl<'r, S: Simd> Prices<'r, S> {
     #[inline(always)]
     pub fn new(simd: S, rules: &'r Rules) -> Result<Self> {
-        let worths = memory::filled(rules.endings.len() + WINDOW, S::f64s::splat(simd, CLOSED))?;
-        Ok(Self { rules, worths, open: 0 })
+        let closed = S::f64s::splat(simd, CLOSED);
+        let worths = memory::filled(rules.endings.len() + WINDOW, closed)?;
+        Ok(Self { rules, worths, open: 0, by_class: memory::filled(2, [closed; WINDOW])? })
     }
 
     /// Sets each roll to the worth of its best legal write.
     #[simd]
-    pub fn best_writes(&self, simd: S, rolls: &mut [S::f64s]) {
-        // As many rolls at a time as fit in the registers.
-        const TILE: usize = 14;
-        const _: () = assert!(ROLLS.is_multiple_of(TILE));
+    pub fn best_writes(&mut self, simd: S, rolls: &mut [S::f64s]) {
         let closed = S::f64s::splat(simd, CLOSED);
-        for (tile, out) in rolls[..ROLLS].as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
+        let [upper, lower] = [self.price_classes(closed, 0), self.price_classes(closed, 1)];
+        better_of(simd, upper, &self.by_class[0], lower, &self.by_class[1], rolls);
+        self.apply_tiers(closed, rolls);
+    }
+
+    /// Finds the best write in one section for each class of rolls, and gives each roll's class.
+    #[inline(always)]
+    fn price_classes(&mut self, closed: S::f64s, section: usize) -> &'r [u8; ROLLS] {
+        let (open, classes) = self.rules.sections[section].among(self.open);
+        let (tiles, _) = self.by_class[section].as_chunks_mut::<TILE>();
+        let mut endings = classes.endings.iter();
+        for tile in &mut tiles[..classes.len.div_ceil(TILE)] {
             let mut best = [closed; TILE];
-            for row in rows_in(self.open) {
-                let row = &self.rules.rows[row];
-                let worths = &self.worths[row.endings.start..][..WINDOW];
-                for (best, &ending) in best.iter_mut().zip(&row.by_roll[tile * TILE..][..TILE]) {
+            for (row, endings) in rows_in(open).zip(&mut endings) {
+                let worths = &self.worths[self.rules.rows[row].endings.start..][..WINDOW];
+                for (best, &ending) in best.iter_mut().zip(endings) {
                     *best = best.max(worths[usize::from(ending)]);
                 }
             }
-            *out = best;
+            *tile = best;
         }
-        self.apply_tiers(closed, rolls);
+        &classes.of_roll
     }
 
     /// Corrects five alike in the lanes where their own row is filled.
@@ -81,5 +92,21 @@ impl<'r, S: Simd> Prices<'r, S> {
             best = best.max(self.worths[self.rules.rows[row].endings.start]);
         }
         best
+    }
+}
+
+/// Sets each roll to the better of its two classes.
+#[inline(never)]
+#[simd]
+fn better_of<S: Simd>(
+    _: S,
+    upper: &[u8; ROLLS],
+    upper_best: &[S::f64s; WINDOW],
+    lower: &[u8; ROLLS],
+    lower_best: &[S::f64s; WINDOW],
+    rolls: &mut [S::f64s],
+) {
+    for (roll, best) in rolls[..ROLLS].iter_mut().enumerate() {
+        *best = upper_best[usize::from(upper[roll])].max(lower_best[usize::from(lower[roll])]);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::classes::Section;
 use super::multiset::{ALIKE, ROLLS};
 use crate::Result;
 use crate::dice::FACES;
@@ -95,6 +96,7 @@ pub struct Tier {
 /// Checked and indexed [`Tables`].
 pub struct Rules {
     pub(super) rows: Vec<Row>,
+    pub(super) sections: [Section; 2],
     pub(super) steps: Vec<Step>,
     pub(super) endings: Vec<Ending>,
     pub(super) tiers: [Vec<Tier>; FACES],
@@ -150,6 +152,7 @@ impl Rules {
         };
         let mut rules = Self {
             rows: Vec::new(),
+            sections: Default::default(),
             steps: Vec::new(),
             endings: Vec::new(),
             tiers: tables.tiers.each_ref().map(|tiers| tiers.iter().map(tier).collect()),
@@ -163,6 +166,7 @@ impl Rules {
         for row in 0..tables.points.len() {
             rules.add_row(tables, row);
         }
+        rules.sections = Section::both(&rules.rows, rules.upper_rows)?;
         Ok(rules)
     }
 

@@ -124,7 +124,8 @@ fn solve_row<S: Simd>(
             )
         })
         .collect();
-    let armed = S::f64s::splat(simd, u8::from(lower.armed).into());
+    let payments: Vec<f64> =
+        rules.endings.iter().map(|&ending| lower.payment(ending).into()).collect();
 
     for (index, block) in blocks.iter().enumerate() {
         let open = lower_open | block.open;
@@ -140,7 +141,11 @@ fn solve_row<S: Simd>(
             turn.later[gather.step] =
                 later + S::f64s::from_fn(simd, |lane| gather.payments[lane].into());
         }
-        turn.price_points(open, armed);
+        turn.price_payments(
+            open,
+            #[inline(always)]
+            |ending, _| S::f64s::splat(simd, payments[ending]),
+        );
         turn.expected().store_slice(&mut row[place]);
     }
 }

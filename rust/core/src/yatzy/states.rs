@@ -2,7 +2,8 @@
 //!
 //! A card is an upper half and a lower half, and its number is `lower * uppers + upper`. Both
 //! halves are listed fullest first, so that every write leads to a lower number. Upper totals
-//! that have earned the bonus or can no longer reach it are one state, the *settled* one.
+//! are one state if the same writes earn the bonus from them: with only Sixes open, 57 to 62 are.
+//! Those that have earned the bonus or can no longer reach it are the *settled* state.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -152,39 +153,44 @@ fn lower_halves(rules: &Rules) -> Result<Halves> {
 }
 
 fn upper_halves(rules: &Rules) -> Result<Halves> {
-    let all: Rows = (1 << rules.upper_rows) - 1;
-    let key = |card| upper_key(card, rules.upper_rows, rules.threshold);
-    let keys = (usize::from(all) + 1) * (usize::from(rules.threshold) + 1);
+    let (all, threshold): (Rows, _) = ((1 << rules.upper_rows) - 1, rules.threshold);
+    let key = |card| upper_key(card, rules.upper_rows, threshold);
 
-    let mut reached = vec![Card::default()];
-    let mut seen = vec![false; keys];
-    let mut next = 0;
-    while let Some(&card) = reached.get(next) {
-        next += 1;
-        for row in rows_in(all & !card.filled) {
-            for &step in &rules.steps[rules.rows[row].steps.clone()] {
-                let (after, _) = card.after_step(rules, step);
-                if !std::mem::replace(&mut seen[key(after)], true) {
-                    reached.push(after);
-                }
-            }
+    // Each half that play can reach, with the one that stands for it.
+    let mut reached = Vec::new();
+    for filled in 0..=all {
+        let half = |upper| Card { filled, upper, armed: false };
+        let gains = upper_sums(rules, all & !filled, Some(0));
+        let least_enough = |upper| gains.partition_point(|&gain| upper + gain < threshold);
+        let uppers = upper_sums(rules, filled, None);
+        for alike in uppers.chunk_by(|&a, &b| least_enough(a) == least_enough(b)) {
+            let state = if least_enough(alike[0]) < gains.len() { alike[0] } else { threshold };
+            reached.extend(alike.iter().map(|&upper| (half(upper), half(state))));
         }
     }
 
-    let canonical = |card: Card| {
-        let most: u16 = rows_in(all & !card.filled).map(|row| rules.rows[row].most_points).sum();
-        if card.upper + most < rules.threshold {
-            Card { upper: rules.threshold, ..card }
-        } else {
-            card
-        }
-    };
-    let mut distinct: Vec<_> = reached.iter().map(|&card| canonical(card)).collect();
+    let mut distinct: Vec<_> = reached.iter().map(|&(_, state)| state).collect();
     distinct.sort_unstable_by_key(|&card| key(card));
     distinct.dedup();
+    let keys = (usize::from(all) + 1) * (usize::from(threshold) + 1);
     let mut halves = Halves::new(distinct, MAX_LANES, keys, key)?;
-    for card in reached {
-        halves.numbers[key(card)] = halves.numbers[key(canonical(card))];
+    for (card, state) in reached {
+        halves.numbers[key(card)] = halves.numbers[key(state)];
     }
     Ok(halves)
+}
+
+/// What some upper rows can add up to, in order and as far as the threshold. A row that may still
+/// be `unwritten` can also count that much.
+fn upper_sums(rules: &Rules, rows: Rows, unwritten: Option<u16>) -> Vec<u16> {
+    rows_in(rows).fold(vec![0], |sums, row| {
+        let steps = &rules.steps[rules.rows[row].steps.clone()];
+        let mut possible = vec![false; usize::from(rules.threshold) + 1];
+        for points in steps.iter().map(|step| step.upper).chain(unwritten) {
+            for sum in &sums {
+                possible[usize::from((sum + points).min(rules.threshold))] = true;
+            }
+        }
+        (0..=rules.threshold).filter(|&sum| possible[usize::from(sum)]).collect()
+    })
 }

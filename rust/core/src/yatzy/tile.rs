@@ -12,7 +12,8 @@ use super::multiset::{ROLLS, dice_of, land};
 use super::plan::Stage;
 use super::rules::Rules;
 use super::turn::Turn;
-use crate::dice::{Key, Outcome, ROLLS_PER_BLOCK};
+use crate::dice::fraction::Fraction;
+use crate::dice::{Key, Numbers, ROLLS_PER_BLOCK};
 use crate::{Result, memory};
 
 pub const TILE: usize = 256;
@@ -24,7 +25,7 @@ pub type Judge<'j, S> = (&'j Level, Turn<'j, S>);
 #[derive(Clone, Copy)]
 pub struct Games {
     pub first: u64,
-    pub step: u64,
+    pub step: u16,
     pub count: u64,
 }
 
@@ -33,7 +34,7 @@ impl Games {
         (0..self.count.div_ceil(size) as usize).map(move |index| {
             let skipped = index as u64 * size;
             Self {
-                first: self.first + skipped * self.step,
+                first: self.first + skipped * u64::from(self.step),
                 count: size.min(self.count - skipped),
                 ..self
             }
@@ -44,7 +45,7 @@ impl Games {
 #[derive(Clone, Default)]
 pub struct Tile {
     /// Every roll that the games can need, by roll and then by game.
-    outcomes: Vec<[Outcome; TILE]>,
+    fractions: Vec<[Fraction; TILE]>,
     rolls_made: Vec<u16>,
     /// By player, in order of play, and then by game.
     seats: [Vec<Seat>; 2],
@@ -85,13 +86,14 @@ impl Tile {
         for seats in &mut self.seats {
             memory::refill(seats, count, Seat::default())?;
         }
-        memory::resize(&mut self.outcomes, rolls, [0; TILE])?;
-        for (rows, block) in self.outcomes.chunks_mut(ROLLS_PER_BLOCK).zip(0..) {
+        memory::resize(&mut self.fractions, rolls, [0; TILE])?;
+        for (rows, block) in self.fractions.chunks_mut(ROLLS_PER_BLOCK).zip(0..) {
             for first in (0..count).step_by(lanes) {
-                let game = |lane| games.first.wrapping_add((first + lane) as u64 * games.step);
-                let [low, high] = key.outcomes(simd, game, |_| block);
-                for (row, (&low, &high)) in rows.iter_mut().zip(low.iter().zip(&high)) {
-                    low.relaxed_narrow(high).store_slice(&mut row[first..][..lanes]);
+                let game = games.first + first as u64 * u64::from(games.step);
+                let numbers = Numbers::counting(simd, game, games.step);
+                let rolls = key.fractions(simd, numbers, Numbers::counting(simd, block, 0));
+                for (row, rolls) in rows.iter_mut().zip(&rolls) {
+                    rolls.store_slice(&mut row[first..][..lanes]);
                 }
             }
         }
@@ -110,17 +112,17 @@ impl Tile {
         let games = 0..self.rolls_made.len().min(TILE);
         // Every turn opens by keeping nothing.
         let mut hands = Hands { rolls: [0; TILE], actions: [Move(0); TILE], rolled: [true; TILE] };
-        let (mut outcomes, mut planned) = ([0; TILE], [Move(0); TILE]);
+        let (mut fractions, mut planned) = ([0; TILE], [Move(0); TILE]);
         // The loads that may miss the cache have loops of their own, so that many are in flight.
         for rolls_left in (0..rules.rolls).rev() {
             for game in games.clone() {
-                outcomes[game] = self.outcomes[usize::from(self.rolls_made[game])][game];
+                fractions[game] = self.fractions[usize::from(self.rolls_made[game])][game];
             }
             for game in games.clone() {
                 let rolled = hands.actions[game].is_keep();
                 let landed = land(
                     select_unpredictable(rolled, hands.actions[game].0, 0).into(),
-                    outcomes[game],
+                    fractions[game],
                 );
                 hands.rolls[game] = select_unpredictable(rolled, landed, hands.rolls[game]);
                 hands.rolled[game] = rolled;

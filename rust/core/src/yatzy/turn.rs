@@ -15,7 +15,7 @@ pub struct Turn<'r, S: Simd> {
     pub rules: &'r Rules,
     pub prices: Prices<'r, S>,
     pub values: Lattice<S>,
-    /// What comes after each step, for [`Self::price_points`].
+    /// What comes after each step, for [`Self::price_payments`].
     pub later: Vec<S::f64s>,
 }
 
@@ -45,17 +45,14 @@ impl<'r, S: Simd> Turn<'r, S> {
         }
     }
 
-    /// Prices each ending at its points plus [`Self::later`]; `armed` is 1 or 0 in each lane.
+    /// Prices each ending at [`Self::later`] plus its `payment`.
     #[inline(always)]
-    pub fn price_points(&mut self, open: Rows, armed: S::f64s) {
+    pub fn price_payments(&mut self, open: Rows, payment: impl Fn(usize, Ending) -> S::f64s) {
         let later = std::mem::take(&mut self.later);
         self.price(
             open,
             #[inline(always)]
-            |_, ending| {
-                later[usize::from(ending.step)]
-                    + (armed * f64::from(ending.extra) + f64::from(ending.points))
-            },
+            |index, ending| later[usize::from(ending.step)] + payment(index, ending),
         );
         self.later = later;
     }
@@ -99,13 +96,11 @@ impl<'r, S: Simd> Turn<'r, S> {
     #[inline(always)]
     pub fn expected(&mut self) -> S::f64s {
         self.start();
-        for rolls_left in 1..self.rules.rolls {
-            self.value_keeps(rolls_left);
+        for _ in 1..self.rules.rolls {
+            self.values.average_down(self.simd);
+            self.values.maximise_up(self.simd);
         }
-        if self.rules.rolls == 1 {
-            self.values.keeps_mut().fill(S::f64s::splat(self.simd, 0.0));
-        }
-        self.values.mean_of_best(self.simd)
+        self.values.mean(self.simd)
     }
 
     /// Shows `visit` the options at each lane's decision.
