@@ -17,15 +17,10 @@ pub fn blocks<S: Simd, V: SimdInt<S, Element = u32>, const N: usize>(
 ) -> [[V; 16]; N] {
     let mut states = [[V::splat(simd, 0); 16]; N];
     add_input(simd, &mut states, key, &positions);
-    for _ in 0..DOUBLE_ROUNDS {
-        quarter_round(&mut states, [0, 4, 8, 12]);
-        quarter_round(&mut states, [1, 5, 9, 13]);
-        quarter_round(&mut states, [2, 6, 10, 14]);
-        quarter_round(&mut states, [3, 7, 11, 15]);
-        quarter_round(&mut states, [0, 5, 10, 15]);
-        quarter_round(&mut states, [1, 6, 11, 12]);
-        quarter_round(&mut states, [2, 7, 8, 13]);
-        quarter_round(&mut states, [3, 4, 9, 14]);
+    // Outside the loop, the compiler sees that half of the first round is the same in every lane.
+    double_round(&mut states);
+    for _ in 1..DOUBLE_ROUNDS {
+        double_round(&mut states);
     }
     add_input(simd, &mut states, key, &positions);
     states
@@ -49,16 +44,28 @@ fn add_input<S: Simd, V: SimdInt<S, Element = u32>, const N: usize>(
 }
 
 #[inline(always)]
-fn quarter_round<S: Simd, V: SimdInt<S, Element = u32>, const N: usize>(
+fn double_round<S: Simd, V: SimdInt<S, Element = u32>, const N: usize>(states: &mut [[V; 16]; N]) {
+    quarter_rounds(states, [0, 4, 8, 12], [1, 5, 9, 13]);
+    quarter_rounds(states, [2, 6, 10, 14], [3, 7, 11, 15]);
+    quarter_rounds(states, [0, 5, 10, 15], [1, 6, 11, 12]);
+    quarter_rounds(states, [2, 7, 8, 13], [3, 4, 9, 14]);
+}
+
+/// Two quarter rounds, in step with each other.
+#[inline(always)]
+fn quarter_rounds<S: Simd, V: SimdInt<S, Element = u32>, const N: usize>(
     states: &mut [[V; 16]; N],
-    [a, b, c, d]: [usize; 4],
+    one: [usize; 4],
+    other: [usize; 4],
 ) {
     for state in states {
-        for (sum, addend, mixed, bits) in [(a, b, d, 16), (c, d, b, 12), (a, b, d, 8), (c, d, b, 7)]
+        for (sum, addend, mixed, bits) in [(0, 1, 3, 16), (2, 3, 1, 12), (0, 1, 3, 8), (2, 3, 1, 7)]
         {
-            state[sum] += state[addend];
-            let word = state[mixed] ^ state[sum];
-            state[mixed] = (word << bits) | (word >> (32 - bits));
+            for words in [one, other] {
+                state[words[sum]] += state[words[addend]];
+                let word = state[words[mixed]] ^ state[words[sum]];
+                state[words[mixed]] = (word << bits) | (word >> (32 - bits));
+            }
         }
     }
 }
