@@ -26,6 +26,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,18}(\.0*)?")
+_TOML_ENTRY = re.compile(r"\s*+(\w[\w -]*+)\s*+[=:]\s*+(?:#.*|(.*))")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -112,11 +113,20 @@ def _parse_toml(text: str) -> object:
         if len(line) > MAX_TOML_LINE:
             raise UnreadableInputError(f"line {number} is past {MAX_TOML_LINE:,} characters")
     try:
-        return tomllib.loads("\n".join(lines))
+        return tomllib.loads("\n".join(map(_as_toml, lines)))
     except tomllib.TOMLDecodeError as error:
-        if place := re.search(r"line (\d+)", str(error)):
-            raise ValueError(f"{error}: {brief(lines[int(place[1]) - 1].strip())}") from None
+        if place := re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error)):
+            near = brief(lines[int(place[2]) - 1].strip())
+            raise ValueError(f"line {place[2]}, near {near}: {place[1]}") from None
         raise
+
+
+def _as_toml(line: str) -> str:
+    """A line in TOML's form, though people write `Full House = 25`, `fours: 12` and `ones =`."""
+    if not (entry := _TOML_ENTRY.fullmatch(line)):
+        return line
+    key, value = entry[1].rstrip(), entry[2] or "''"
+    return f"'{key}' = {value}"
 
 
 def unique(pairs: Iterable[tuple[str, Any]]) -> Table:

@@ -23,7 +23,7 @@ def test_help_has_an_example(command):
 
 
 def test_hint(tmp_path):
-    (tmp_path / "card.toml").write_text("Fours = 12\nyatzy = 50")
+    (tmp_path / "card.toml").write_text("Fours: 12\nFull House = # open\nfive of a kind = 50")
     advice = yatzy.solve().advise(yatzy.Card({"fours": 12, "yatzy": 50}), (1, 1, 6, 6, 6), 1)
     for card in ("fours=12,yatzy=50", tmp_path / "card.toml"):
         moves = data("hint", "1", "1,6", "--rolls-left", 1, "6-6", "--card", card)["moves"]
@@ -38,6 +38,14 @@ def test_hint_and_solve_for_a_target():
     options = ("--rules", "yacht", "--target", 200)
     assert data("hint", "11666", *options)["moves"][0]["probability"] == best.probability
     assert data("solve", *options)["probability"] == chase.probability()
+
+
+@pytest.mark.parametrize(("target", "state"), [(2000, "out of reach"), (12, "already reached")])
+def test_a_hint_for_a_settled_target_is_for_the_mean(target, state):
+    options = ("hint", "11666", "--rules", "yacht", "--card", "fours=12")
+    heading, moves = run(*options, "--target", target).stdout.split("\n\n")
+    assert f"{target} is {state}" in " ".join(heading.split())
+    assert moves == run(*options).stdout.split("\n\n")[1]
 
 
 def test_solve_under_house_rules(tmp_path):
@@ -78,7 +86,11 @@ def test_roll(tmp_path):
     rolls, options = DiceStream(7).rolls(300_000, 5), ("roll", 300_000, "--seed", 7, "--start", 5)
     assert data(*options)["rolls"] == rolls.tolist()
     assert run(*options).stdout.split() == list(map(str, rolls.ravel()))
-    for name, load in [("r.npy", np.load), ("r.csv", lambda path: np.loadtxt(path, delimiter=","))]:
+    for name, load in [
+        ("r.npy", np.load),
+        ("r.csv", lambda path: np.loadtxt(path, delimiter=",")),
+        ("r.json", lambda path: json.loads(path.read_text())["rolls"]),
+    ]:
         run(*options, "--output", tmp_path / name)
         assert "exists" in run("roll", "--output", tmp_path / name).stderr
         assert np.array_equal(load(tmp_path / name), rolls)
@@ -117,7 +129,7 @@ def test_review_and_verify(tmp_path):
         ("hnit", "did you mean hint"),
         ("hint 1166", "expected 5 dice"),
         ("hint 11667", "1 to 6"),
-        ("hint 11666 --rolls-left 3", "rolls_left"),
+        ("hint 11666 --rolls-left 3", "--rolls-left must"),
         ("hint 11666 --card ones=7", "ones"),
         ("hint 11666 --card missing.json", "missing.json"),
         ("solve --rules yatch", "did you mean yacht"),

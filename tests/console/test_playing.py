@@ -75,6 +75,23 @@ def test_naming_the_dice_to_roll_or_every_die_of_a_face():
     assert shown.count("You keep 4 4 4:") == 2
 
 
+def test_refusals_name_rows_as_the_card_does():
+    assert "could be threes or three of a kind" in play("", "three")
+
+
+def test_luck_is_compared_once_two_have_rolled():
+    before, after = play("", "review", "chance", "", "review").split("You write")
+    assert ("had the best luck" in before, "had the best luck" in after) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "ignored"),
+    [("--solo", True), ("--players 2", True), ("drop-dead", True), ("--players A,computer", False)],
+)
+def test_a_level_that_seats_nobody_is_pointed_out(options, ignored):
+    assert ("--level is ignored" in play(options=f"{options} --level hard")) == ignored
+
+
 def test_retyping_takes_back_what_a_computer_made_of_the_dice(home):
     lines = ["23456", "retype 2345", "retype 66666", "12345", "hold 1", "retype 11111"]
     shown = play(*lines, options="--real-dice --level expert --first computer")

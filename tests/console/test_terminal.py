@@ -53,6 +53,7 @@ def screens(child, lines):
     ("options", "lines"),
     [
         ("--level easy", ["help", "rules", *typed_game("hard", "easy")[0], "review"]),
+        ("--level beginner", ["", "chance", ""]),
         ("--rules scandinavian --players 8", ["", "hint", "chance", ""]),
         (
             "--rules scandinavian --players Alexandrina,Bartholomew,\u674e\u5c0f\u9f8d",
@@ -87,8 +88,11 @@ def test_plain_terminals_get_no_escape_codes(variables):
     assert "[1] *4* [4] [4] [3]" in shown
 
 
-def test_an_ascii_terminal_loses_nothing():
-    with console("--seed 42 --players \u00c5sa,easy", PYTHONIOENCODING="ascii") as child:
+@pytest.mark.parametrize(
+    "variables", [{"PYTHONIOENCODING": "ascii"}, {"LC_ALL": "C", "PYTHONUTF8": "0"}]
+)
+def test_an_ascii_terminal_loses_nothing(variables):
+    with console("--seed 42 --players \u00c5sa,easy", **variables) as child:
         shown = "".join(screens(child, ["", "fours", ""]))
     assert shown.isascii()
     assert r"\xc5sa writes 12 in fours" in shown
@@ -120,9 +124,10 @@ def test_only_a_full_terminal_pauses(variables, encoding, is_terminal, pauses, m
 def test_history_and_tab_completion():
     pytest.importorskip("readline")
     with console("--seed 42") as child:
-        shown = list(screens(child, ["", "hint", "\x1b[A", "three o\t"]))
+        shown = list(screens(child, ["", "hint", "\x1b[A", "three o\t", "se\t"]))
     assert "Gives up" in shown[3]
     assert "You write 16 in three of a kind" in shown[4]
+    assert "These are remembered" in shown[5]
 
 
 @pytest.mark.parametrize("leave", ["quit\n", "\x03", "\x04"], ids=["quit", "ctrl-c", "ctrl-d"])

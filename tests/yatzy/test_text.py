@@ -18,7 +18,10 @@ from dicecore.yatzy.text import Command, parse, parse_card, view
         ),
         (Keep(), ["keep none", "keep nothing"]),
         (Write("full_house"), ["Full House", "full-house", "fullhouse", "fh", "write FH", "full"]),
-        (Write("three_of_a_kind"), ["3 of a kind", "3k", "three_of_a_kind", "score 3k"]),
+        (
+            Write("three_of_a_kind"),
+            ["3 of a kind", "3 of kind", "3k", "three_of_a_kind", "score 3k"],
+        ),
         (Write("small_straight"), ["ss", "small"]),
         (Write("large_straight"), ["ls", "w large"]),
         (Write("yatzy"), ["yahtzee", "YATZY!"]),
@@ -37,7 +40,12 @@ def test_lines_as_people_type_them(meaning, lines):
 
 @pytest.mark.parametrize(
     ("line", "candidates"),
-    [("s", "sixes, small_straight"), ("f", "fours, fives, four_of_a_kind or full_house")],
+    [
+        ("s", "sixes, small_straight"),
+        ("f", "fours, fives, four_of_a_kind or full_house"),
+        ("three", "threes or three_of_a_kind"),
+        ("write four", "fours or four_of_a_kind"),
+    ],
 )
 def test_an_ambiguous_name_lists_the_candidates(line, candidates):
     with pytest.raises(AmbiguousInputError, match=candidates):
@@ -46,7 +54,20 @@ def test_an_ambiguous_name_lists_the_candidates(line, candidates):
 
 @pytest.mark.parametrize(
     "line",
-    ["²", "keep ²", "²s", "🎲", "\x1b[A", "keep", "keep 7", "keep -1", "keep 3.5", "undo 2", "!"],
+    [
+        "²",
+        "keep ²",
+        "²s",
+        "🎲",
+        "\x1b[A",
+        "keep",
+        "reroll",
+        "keep 7",
+        "keep -1",
+        "keep 3.5",
+        "undo 2",
+        "!",
+    ],
 )
 def test_other_lines_get_a_short_printable_message(line):
     with pytest.raises(DiceError) as refusal:

@@ -206,7 +206,7 @@ def _roll(parser: _Parser) -> None:
     _seed(parser)
     parser.number("--game", "which of the seed's games", 0)
     parser.number("--start", "the first roll's number", 0)
-    _output(parser, "save them: as an array if FILE ends in .npy, else as .csv or text")
+    _output(parser, "save them as .npy, .csv or .json, or else as text")
 
 
 def _audit(parser: _Parser) -> None:

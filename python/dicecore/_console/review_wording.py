@@ -23,10 +23,11 @@ def describe(reviews: Sequence[Review], over: bool, people: Sequence[bool]) -> s
         for review in reviews
     ]
     parts = [table([heading, *rows])]
-    if len(reviews) > 1:
-        best, runner_up, *_ = sorted(reviews, key=lambda review: -review.luck)
+    # Only a player who has not rolled yet has no luck at all.
+    if len(rolled := [review for review in reviews if review.luck]) > 1:
+        best, runner_up, *_ = sorted(rolled, key=lambda review: -review.luck)
         lead = best.luck - runner_up.luck
-        parts.append(prose(f"{plain(best.player)} was the luckiest, by {lead:.1f} points."))
+        parts.append(prose(f"{plain(best.player)} had the best luck, by {lead:.1f} points."))
     for review, is_person in zip(reviews, people, strict=True):
         if is_person and (level := resembles(review)):
             mistakes = review.mistakes

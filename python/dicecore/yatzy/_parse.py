@@ -69,9 +69,15 @@ def parse_dice(text: str) -> tuple[int, ...]:
 
 
 def _row_names(text: str, rules: Rules) -> dict[str, str]:
-    """The names to complete `text` from. An alias counts only whole, or `s` would be everything."""
-    names = {fold(row): row for row in rules.rows}
-    return names | {name: row for name, row in spellings(rules).items() if name == fold(text)}
+    """The names to complete `text` from.
+
+    An alias counts only whole, or `s` would be everything, and only if it starts no row's name:
+    `three` could be threes or three of a kind.
+    """
+    names, typed = {fold(row): row for row in rules.rows}, fold(text)
+    if any(name.startswith(typed) for name in names):
+        return names
+    return names | {name: row for name, row in spellings(rules).items() if name == typed}
 
 
 def _command(verb: str, rest: str, rules: Rules) -> Move | Command:
@@ -87,7 +93,7 @@ def _command(verb: str, rest: str, rules: Rules) -> Move | Command:
         return Command(verb)
     if verb == "keep" and rest.lower() in _NO_FACES:
         return Keep()
-    if verb in ("roll", "reroll") and rest.lower() in ("", "again"):
+    if verb == "roll" and rest.lower() in ("", "again"):
         return Command("roll")
     if rest.lower() == "all" and verb in ("reroll", "release"):
         return Keep() if verb == "reroll" else Command(verb)

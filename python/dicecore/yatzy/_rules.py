@@ -120,6 +120,9 @@ class Rules(Frozen):
                     raise InvalidRulesError(f"{key} needs {needs}, which the card lacks")
                 settings[key] = off
 
+        if "bonus_threshold" in given and "bonus" not in given and not settings["bonus"]:
+            raise InvalidRulesError("bonus_threshold needs a bonus, which these rules lack")
+
         self._set(**settings | {"rows": tuple(card), "joker": Joker(settings["joker"])})
         scoring = {name: scoring_of(row, self.five_alike_is_house) for name, row in card.items()}
         bonus_terms = (self.bonus, self.bonus and self.bonus_threshold)

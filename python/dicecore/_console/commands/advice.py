@@ -1,6 +1,7 @@
 """`hint` and `solve`."""
 
 from ... import instruction_set, yatzy
+from ..._checks import whole
 from ..._text import counted, spaced
 from ..._typed import read_faces
 from ..arguments import Arguments
@@ -14,23 +15,28 @@ def hint(arguments: Arguments) -> None:
     rules = rules_named(arguments.rules)
     card, dice = card_named(arguments.card, rules), read_faces(" ".join(arguments.faces))
     rolls_left = rules.rolls - 1 if arguments.rolls_left is None else arguments.rolls_left
+    whole("--rolls-left", rolls_left, 0, rules.rolls - 1)
     shown = slice(None if arguments.all else SHOWN_MOVES)
     advice = yatzy.solve(rules).advise(card, dice, rolls_left)
     moves = {
         move: {**move_data(move), "expected": expected, "loss": loss}
         for move, expected, loss in advice
     }
-    if arguments.target is None:
-        listing = advice_table(advice[shown], card, dice)
-    else:
+    listing, settled = advice_table(advice[shown], card, dice), ""
+    if arguments.target is not None:
         with progress("Solving") as draw:
             chase = yatzy.solve_target(arguments.target, rules, progress=draw)
             chances = chase.advise(card, dice, rolls_left)
         moves = {move: moves[move] | {"probability": chance} for move, chance in chances}
-        listing = chance_table(chances[shown], card, dice, f"Chance of {arguments.target}+")
+        if chances[0].probability and card.total < arguments.target:
+            listing = chance_table(chances[shown], card, dice, f"Chance of {arguments.target}+")
+        else:
+            state = "already reached" if chances[0].probability else "out of reach"
+            settled = f"{arguments.target} is {state}, so these moves are for the mean."
     heading = prose(
         f"Dice {spaced(dice)} with {counted(rolls_left, 'roll')} left,",
         f"{counted(card.total, 'point')} so far ({rules.name}).",
+        settled,
     )
     report(arguments, {"moves": list(moves.values())}, heading, listing)
 

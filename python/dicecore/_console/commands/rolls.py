@@ -1,9 +1,10 @@
 """`roll` and `audit`."""
 
+import json
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import BinaryIO
+from io import BytesIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,21 +40,14 @@ def roll(arguments: Arguments) -> None:
 
     if arguments.output is not None:
         with new_file(arguments) as file, progress("Rolling") as draw:
-            _save(file, arguments.output.lower(), count, slices(draw))
+            file.writelines(_as_file(arguments.output.lower(), data, count, slices(draw)))
         saved = f"Saved {counted(count, 'roll')} in {plain(arguments.output)}."
         report(
             arguments, data | {"file": arguments.output}, saved, seed_note(arguments, stream.seed)
         )
-    elif arguments.json:
-        import json
-
-        print(json.dumps(data)[:-1], end=', "rolls": [')
-        for index, rolls in enumerate(slices()):
-            sys.stdout.write(_as_text(rolls, b",[", b",", b"]")[0 if index else 1 :].decode())
-        print("]}")
     else:
-        for rolls in slices():
-            sys.stdout.write(_as_text(rolls, b"", b" ", b"\n").decode())
+        for part in _as_file(".json" if arguments.json else "", data, count, slices()):
+            sys.stdout.write(part.decode())
 
 
 def audit(arguments: Arguments) -> int:
@@ -84,14 +78,24 @@ def audit(arguments: Arguments) -> int:
     return 0 if found.passed else FAILED
 
 
-def _save(file: BinaryIO, name: str, count: int, slices: Iterator[NDArray[np.uint8]]) -> None:
+def _as_file(
+    name: str, data: dict[str, object], count: int, slices: Iterator[NDArray[np.uint8]]
+) -> Iterator[bytes]:
+    """The rolls in the format that a file's name asks for."""
     if name.endswith(".npy"):
-        header = {"descr": "|u1", "fortran_order": False, "shape": (count, DICE)}
-        np.lib.format.write_array_header_1_0(file, header)
-        file.writelines(rolls.tobytes() for rolls in slices)
+        header = BytesIO()
+        layout = {"descr": "|u1", "fortran_order": False, "shape": (count, DICE)}
+        np.lib.format.write_array_header_1_0(header, layout)
+        yield header.getvalue()
+        yield from (rolls.tobytes() for rolls in slices)
+    elif name.endswith(".json"):
+        yield f'{json.dumps(data)[:-1]}, "rolls": ['.encode()
+        for index, rolls in enumerate(slices):
+            yield _as_text(rolls, b",[", b",", b"]")[0 if index else 1 :]
+        yield b"]}\n"
     else:
         between = b"," if name.endswith(".csv") else b" "
-        file.writelines(_as_text(rolls, b"", between, b"\n") for rolls in slices)
+        yield from (_as_text(rolls, b"", between, b"\n") for rolls in slices)
 
 
 def _as_text(rolls: NDArray[np.uint8], before: bytes, between: bytes, after: bytes) -> bytes:

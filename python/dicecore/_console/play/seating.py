@@ -29,7 +29,9 @@ def seat_players(arguments: Arguments, kind: str, settings: Settings) -> list[Se
     elif arguments.players.strip().isdecimal() and len(arguments.players) < 9:
         words = [f"P{number + 1}" for number in range(min(int(arguments.players), _MAX_SEATS))]
     else:
-        words = [word.strip() for word in arguments.players.split(",", _MAX_SEATS)]
+        # In an ASCII locale, Python hands over the other bytes of an argument undecoded.
+        players = arguments.players.encode(errors="surrogateescape").decode(errors="replace")
+        words = [word.strip() for word in players.split(",", _MAX_SEATS)]
 
     seats: list[Seat] = []
     for word in words:

@@ -58,7 +58,7 @@ class Session(ABC):
 
     def run(self) -> None:
         """Plays until the player leaves."""
-        self.terminal.offer([*self.words(), *(f"set {words}" for words in settings.phrases())])
+        self.terminal.offer([*self.words(), "set", *(f"set {rest}" for rest in settings.phrases())])
         try:
             self.save()
             self.begin()

@@ -42,6 +42,8 @@ def play(arguments: Arguments) -> None:
     else:
         refuse_flags(arguments, ["id"], "goes with --resume")
         sitting = _new_game(arguments, chosen)
+        if arguments.level is not None and chosen.level not in sitting.computers:
+            warn("--level is ignored: it is for a Yatzy player called computer.")
         file = saves.SaveFile.new(sitting)
 
     session: type[Session] = YatzySession

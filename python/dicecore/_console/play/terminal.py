@@ -50,7 +50,11 @@ class Terminal:
         lines = sorted(phrases)
 
         def complete(start: str, index: int) -> str | None:
-            matches = [line for line in lines if line.startswith(start.lower().lstrip())]
+            start = start.lower().lstrip()
+            matches = [line for line in lines if line.startswith(start)]
+            # A command's first word stands for all of its lines until it has been typed.
+            heads = tuple(f"{line} " for line in matches if line != start)
+            matches = [line for line in matches if not line.startswith(heads)]
             return matches[index] if index < len(matches) else None
 
         if self._interactive:

@@ -40,7 +40,7 @@ class YatzySession(Session):
 
     def words(self) -> Iterable[str]:
         rows = [wording.row_name(row) for row in self.game.rules.rows]
-        verbs = (verb for verb in VERBS if verb not in ("write", "set", "yes", "no"))
+        verbs = (verb for verb in VERBS if verb not in ("set", "yes", "no"))
         return (*verbs, "hint win", *rows, *(f"write {row}" for row in rows))
 
     def rules_name(self) -> str:
@@ -50,6 +50,11 @@ class YatzySession(Session):
                 return preset
         # Two houses may give different rules one name.
         return f"{rules.name} {sha256(rules._fingerprint()).hexdigest()[:6]}"
+
+    def warn(self, text: str) -> None:
+        for row in self.game.rules.rows:
+            text = text.replace(row, wording.row_name(row))
+        super().warn(text)
 
     def begin(self) -> None:
         seats = zip(self.names, self.sitting.computers, strict=True)

@@ -14,6 +14,8 @@ _GAP = 2
 _OFFER = 4
 # A player's column, with the space before it.
 _NARROWEST, _WIDEST = 5, 13
+# Names are cut to this column before the card grows tall, which pushes a turn off the screen.
+_CUT = 7
 
 
 def draw_sheet(position: Position, names: Sequence[str], width: int) -> Text:
@@ -21,7 +23,8 @@ def draw_sheet(position: Position, names: Sequence[str], width: int) -> Text:
     halves = [half for half in sheet(position) if half]
     labels = [max(cell_len(line.label) for line in half) for half in halves]
     columns = _columns(names, (width - sum(labels) - 2 * _OFFER - _GAP) // 2)
-    if len(halves) == 1 or columns != _columns(names, width):
+    too_narrow = sum(columns) < sum(min(column, _CUT) for column in _columns(names, width))
+    if len(halves) == 1 or too_narrow:
         halves, labels = [[line for half in halves for line in half]], [max(labels)]
         columns = _columns(names, width - labels[0] - _OFFER)
     blocks = [_block(position, names, *half, columns) for half in zip(halves, labels, strict=True)]
