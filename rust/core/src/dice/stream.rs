@@ -44,7 +44,7 @@ impl Key {
             let word = dispatch!(Level::baseline(), simd => {
                 let position = [block, block >> 32, game, game >> 32];
                 let position = position.map(|word| u32x4::splat(simd, word as u32));
-                chacha::blocks(simd, &self.0, [position])[0][index][0]
+                chacha::blocks(simd, &self.0, [position; 2])[0][index][0]
             });
             let scaled = u64::from(word) * OUTCOMES as u64;
             if scaled as u32 >= RETRY_BELOW {
