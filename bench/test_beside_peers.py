@@ -161,7 +161,7 @@ def test_drop_dead_turns(table, isa):
     turns = 4_000_000
     assert numpy_drop_dead(turns).mean() == pytest.approx(float(dropdead.expected()), abs=0.05)
     numpy = seconds(lambda: numpy_drop_dead(turns))
-    scores, ours, theirs = table.race(lambda: dropdead.simulate(turns=turns, seed=1), numpy, 7)
+    scores, ours, theirs = table.race(lambda: dropdead.simulate(turns=turns, seed=1), numpy, 20)
     table.add(
         "Drop Dead turns / numpy", theirs / ours, "x as fast", at_least=20, result=scores.tobytes()
     )

@@ -148,8 +148,8 @@ def test_simulation_gives_the_turns_that_game_does(rules, start):
     assert simulate(rules, 20, seed=1, start=start).tolist() == expected
 
 
-def test_threads_and_instruction_sets_change_nothing(on_every_isa):
-    rules = Rules(dice=7, killers=(1,))
+@pytest.mark.parametrize("rules", [Rules(), Rules(dice=7, killers=(1,))], ids=repr)
+def test_threads_and_instruction_sets_change_nothing(rules, on_every_isa):
     expected = simulate(rules, 200_000, seed=1, threads=1)[77:].tolist()
     runs = on_every_isa(
         lambda: simulate(rules, len(expected), seed=1, start=77, threads=3).tolist()

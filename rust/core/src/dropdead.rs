@@ -4,14 +4,12 @@ use fearless_simd::{dispatch, prelude::*, u8x16};
 use fearless_simd_macros::simd;
 use seq_macro::seq;
 
-use crate::dice::{DICE, FACES, Key, Numbers, ROLLS_PER_BLOCK, fraction};
+use crate::dice::{DICE, FACES, Key, Numbers, fraction};
 use crate::error::ensure;
 use crate::{Result, Runner, memory};
 
 /// Turns in one thread's slice of the work.
 const SLICE: usize = 1 << 13;
-/// Late in a block of rolls few turns have more dice than this, so the others are seldom read.
-const FEW_DICE: usize = 2;
 /// A die counts its face in a tally, or this if it dies, so one sum gives the dead and the total.
 const DEAD_BITS: u32 = 6;
 const DEAD: u16 = 1 << DEAD_BITS;
@@ -128,6 +126,7 @@ impl Rules {
         Ok(())
     }
 
+    #[inline(never)]
     #[simd]
     fn spend_block<S: Simd>(
         &self,
@@ -139,34 +138,46 @@ impl Rules {
     ) {
         let games = Numbers { first: start, offsets: turns.place };
         let rolls = key.fractions(simd, games, Numbers::counting(simd, block, 0));
-        for half in rolls.as_chunks::<{ ROLLS_PER_BLOCK / 2 }>().0 {
-            if turns.alive.simd_le(FEW_DICE as u16).all_true() {
-                for &roll in half {
-                    self.spend_roll::<S, FEW_DICE>(simd, turns, roll);
-                }
-            } else {
-                for &roll in half {
-                    self.spend_roll::<S, DICE>(simd, turns, roll);
-                }
+        if self.is_plain {
+            // Dice die fast: by each quarter of a block, all lanes are mostly down to so few.
+            let (quarters, _) = rolls.as_chunks();
+            self.throw_four::<S, DICE>(simd, turns, &quarters[0]);
+            self.throw_four::<S, 4>(simd, turns, &quarters[1]);
+            self.throw_four::<S, 2>(simd, turns, &quarters[2]);
+            self.throw_four::<S, 1>(simd, turns, &quarters[3]);
+        } else {
+            for &roll in &rolls {
+                self.spend_roll(simd, turns, roll);
             }
         }
     }
 
-    /// Reads no more than the first `READ` dice of each roll.
+    /// Four plain throws, which read only `FEW` dice of each roll unless some turn has more.
     #[inline(always)]
-    fn spend_roll<S: Simd, const READ: usize>(
+    fn throw_four<S: Simd, const FEW: usize>(
         &self,
         simd: S,
         turns: &mut Turn<S::u16s>,
-        fractions: S::u16s,
+        rolls: &[S::u16s; 4],
     ) {
-        if self.is_plain {
-            let tally = self.tally::<S, READ>(simd, fractions, turns.alive);
-            (turns.alive, turns.score) = self.after_throw(simd, turns, tally);
-            return;
+        if FEW == DICE || turns.alive.simd_le(FEW as u16).all_true() {
+            seq!(ROLL in 0..4 { self.throw::<S, FEW>(simd, turns, rolls[ROLL]); });
+        } else {
+            seq!(ROLL in 0..4 { self.throw::<S, DICE>(simd, turns, rolls[ROLL]); });
         }
+    }
+
+    #[inline(always)]
+    fn throw<S: Simd, const READ: usize>(&self, simd: S, turns: &mut Turn<S::u16s>, roll: S::u16s) {
+        let tally = self.tally::<S, READ>(simd, roll, turns.alive);
+        (turns.alive, turns.score) = self.after_throw(simd, turns, tally);
+    }
+
+    /// Under any rules: a throw may need several rolls, and may end in a bank or a forfeit.
+    #[inline(always)]
+    fn spend_roll<S: Simd>(&self, simd: S, turns: &mut Turn<S::u16s>, roll: S::u16s) {
         let zero = S::u16s::splat(simd, 0);
-        let tally = turns.tally + self.tally::<S, READ>(simd, fractions, turns.unthrown);
+        let tally = turns.tally + self.tally::<S, DICE>(simd, roll, turns.unthrown);
         let unthrown = turns.unthrown.saturating_sub(DICE as u16);
         let thrown = unthrown.simd_eq(0) & turns.alive.simd_gt(0);
 
@@ -183,21 +194,19 @@ impl Rules {
         turns.score = thrown.select(score, turns.score);
     }
 
-    /// The tally of the first `dice` faces of each roll.
+    /// The tally of the first `dice` faces of each roll, of which there are at most `READ`.
     #[inline(always)]
-    fn tally<S: Simd, const READ: usize>(
-        &self,
-        simd: S,
-        fractions: S::u16s,
-        dice: S::u16s,
-    ) -> S::u16s {
+    fn tally<S: Simd, const READ: usize>(&self, simd: S, roll: S::u16s, dice: S::u16s) -> S::u16s {
         let (zero, mut sum) = (S::u8s::splat(simd, 0), S::u16s::splat(simd, 0));
-        seq!(DIE in 0..5 { if DIE < READ {
-            let digit = fraction::digit(simd, fractions, S::u16s::splat(simd, fraction::PLACES[DIE]));
-            // Compared as bytes, no lane's high byte counts, whatever the shuffle puts there.
-            let counts = dice.bitcast::<S::i8s>().simd_gt(DIE);
-            sum += counts.select(shuffle(simd, self.tallies, digit), zero).bitcast::<S::u16s>();
-        }});
+        seq!(DIE in 0..5 {
+            if DIE < READ {
+                let place = S::u16s::splat(simd, fraction::PLACES[DIE]);
+                let digit = fraction::digit(simd, roll, place);
+                // Compared as bytes, no lane's high byte counts, whatever the shuffle puts there.
+                let counts = dice.bitcast::<S::i8s>().simd_gt(DIE);
+                sum += counts.select(shuffle(simd, self.tallies, digit), zero).bitcast::<S::u16s>();
+            }
+        });
         sum
     }
 

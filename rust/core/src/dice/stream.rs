@@ -33,25 +33,29 @@ impl Key {
 
     /// The faces of one roll of one game.
     pub fn roll(&self, game: u64, number: u64) -> [u8; DICE] {
-        faces_of(self.outcome(game, number))
+        let (block, index) = (number / ROLLS_PER_BLOCK as u64, number as usize % ROLLS_PER_BLOCK);
+        faces_of(self.outcome(self.words(game, block)[index], game, block, index))
     }
 
-    #[inline(never)]
-    pub(crate) fn outcome(&self, game: u64, number: u64) -> Outcome {
-        let mut block = number / ROLLS_PER_BLOCK as u64;
-        let index = number as usize % ROLLS_PER_BLOCK;
+    /// What the `word` at `index` of a block stands for, after any retries.
+    fn outcome(&self, mut word: u32, game: u64, mut block: u64, index: usize) -> Outcome {
         loop {
-            let word = dispatch!(Level::baseline(), simd => {
-                let position = [block, block >> 32, game, game >> 32];
-                let position = position.map(|word| u32x4::splat(simd, word as u32));
-                chacha::blocks(simd, &self.0, [position; 2])[0][index][0]
-            });
             let scaled = u64::from(word) * OUTCOMES as u64;
             if scaled as u32 >= RETRY_BELOW {
                 return (scaled >> 32) as Outcome;
             }
             block = block.wrapping_add(RETRY_STEP);
+            word = self.words(game, block)[index];
         }
+    }
+
+    #[inline(never)]
+    fn words(&self, game: u64, block: u64) -> [u32; ROLLS_PER_BLOCK] {
+        dispatch!(Level::baseline(), simd => {
+            let position = [block, block >> 32, game, game >> 32];
+            let position = position.map(|word| u32x4::splat(simd, word as u32));
+            chacha::blocks(simd, &self.0, [position; 2])[0].map(|words| words[0])
+        })
     }
 
     /// The rolls of one block in each lane.
@@ -65,32 +69,27 @@ impl Key {
         let positions = [position(simd, games, blocks, 0), position(simd, games, blocks, 1)];
         let [even, odd] = chacha::blocks(simd, &self.0, positions);
         let mut fractions = [S::u16s::splat(simd, 0); ROLLS_PER_BLOCK];
-        let (mut remainders, mut least) = (fractions, S::u16s::splat(simd, u16::MAX));
+        let mut least = S::u16s::splat(simd, u16::MAX);
         seq!(ROLL in 0..16 {
-            (fractions[ROLL], remainders[ROLL]) = scale(simd, even[ROLL], odd[ROLL]);
-            least = least.min(remainders[ROLL]);
+            let remainder;
+            (fractions[ROLL], remainder) = scale(simd, even[ROLL], odd[ROLL]);
+            least = least.min(remainder);
         });
-        if least.simd_eq(0).any_true() {
-            self.redo(games, blocks, &remainders, &mut fractions);
+        // Only a word whose remainder has a high half of zero may be turned down.
+        const { assert!(RETRY_BELOW <= 1 << 16) };
+        let mut doubtful = least.simd_eq(0).to_bitmask();
+        while doubtful != 0 {
+            let lane = doubtful.trailing_zeros() as usize;
+            doubtful &= doubtful - 1;
+            self.redo::<S>(&mut fractions, lane, games.at(lane), blocks.at(lane));
         }
         fractions
     }
 
-    /// Makes the rolls again whose word may be turned down: their remainder's high half is zero.
     #[cold]
-    fn redo<S: Simd>(
-        &self,
-        games: Numbers<S>,
-        blocks: Numbers<S>,
-        remainders: &[S::u16s],
-        fractions: &mut [S::u16s],
-    ) {
-        const _: () = assert!(RETRY_BELOW <= 1 << 16);
-        for (roll, (fractions, remainders)) in (0..).zip(fractions.iter_mut().zip(remainders)) {
-            for lane in (0..S::u16s::LEN).filter(|&lane| remainders[lane] == 0) {
-                let number = blocks.at(lane) * ROLLS_PER_BLOCK as u64 + roll;
-                fractions[lane] = fraction::of(self.outcome(games.at(lane), number));
-            }
+    fn redo<S: Simd>(&self, rolls: &mut [S::u16s], lane: usize, game: u64, block: u64) {
+        for (index, (roll, word)) in rolls.iter_mut().zip(self.words(game, block)).enumerate() {
+            roll[lane] = fraction::of(self.outcome(word, game, block, index));
         }
     }
 }
