@@ -110,6 +110,8 @@ fn two_sizes<T>(sets: &mut [T], size: usize) -> (&mut [T], &mut [T]) {
 }
 
 /// How many sets there are of the least size that has one at `place`, or of a size `beyond` that.
+///
+/// It changes only five times in a pass, so that is how many of the pass's length checks remain.
 const fn sets_reaching(place: usize, beyond: isize) -> usize {
     let mut size = 0;
     while of_size(size) <= place {
@@ -118,6 +120,7 @@ const fn sets_reaching(place: usize, beyond: isize) -> usize {
     of_size(size.saturating_add_signed(beyond))
 }
 
+/// Averages one size of keeps, laid out as the keeps of four dice are.
 #[inline(never)]
 #[simd]
 fn average<S: Simd>(_: S, keeps: &mut [S::f64s], mut larger: &[S::f64s]) {
@@ -145,6 +148,7 @@ fn mean_of_larger<S: Simd>(larger: &[S::f64s], keep: usize) -> S::f64s {
     ((at(a) + at(b)) + (at(c) + at(d)) + (at(e) + at(f))) * ONE_FACE
 }
 
+/// Maximises one size of sets, laid out as the rolls are.
 #[inline(never)]
 #[simd]
 fn maximise<S: Simd>(_: S, sets: &mut [S::f64s], smaller: &[S::f64s], nothing: &[S::f64s; FOURS]) {
@@ -168,6 +172,7 @@ fn best_within<S: Simd>(
 ) -> S::f64s {
     for index in 0..SMALLER[KEEPS + set].len {
         let keep = usize::from(SMALLER[KEEPS + set].keeps[index]) - FIRST_FOUR;
+        // A set that loses a 1 keeps its place.
         best = best.max(if keep == set { less_a_one[keep] } else { smaller[keep] });
     }
     best
