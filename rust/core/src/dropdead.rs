@@ -6,7 +6,7 @@ use seq_macro::seq;
 
 use crate::dice::{DICE, FACES, Key, Numbers, fraction};
 use crate::error::ensure;
-use crate::{Result, Runner, memory};
+use crate::{Result, Runner, bits, memory};
 
 /// Turns in one thread's slice of the work.
 const SLICE: usize = 1 << 13;
@@ -231,10 +231,7 @@ fn keep_unfinished<S: Simd>(
     going: &mut Vec<Turn<u16>>,
 ) -> Result<()> {
     let Turn { place, alive, unthrown, tally, score } = turns;
-    let mut unfinished = alive.simd_gt(0).to_bitmask() & ((1 << count) - 1);
-    while unfinished != 0 {
-        let lane = unfinished.trailing_zeros() as usize;
-        unfinished &= unfinished - 1;
+    for lane in bits::ones(alive.simd_gt(0).to_bitmask() & ((1 << count) - 1)) {
         let turn = Turn {
             place: place[lane],
             alive: alive[lane],

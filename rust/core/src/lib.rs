@@ -3,6 +3,7 @@
 //! Rules arrive as tables. Every result has the same bits whatever the [`Isa`] and the number of
 //! threads: float operations run in a fixed order and are never fused.
 
+mod bits;
 pub mod dice;
 pub mod dropdead;
 mod error;

@@ -3,10 +3,8 @@
 use fearless_simd::{Level, dispatch, prelude::*, u32x4};
 use seq_macro::seq;
 
-use super::{DICE, FACES, OUTCOMES, chacha, fraction};
-
-/// One roll as a number below [`OUTCOMES`], whose base-6 digits are the faces less one.
-pub type Outcome = u16;
+use super::{DICE, OUTCOMES, Outcome, chacha, faces_of, fraction};
+use crate::bits;
 
 pub const ROLLS_PER_BLOCK: usize = 16;
 /// Turning down the words whose scaled remainder is below this leaves every outcome equally likely.
@@ -77,10 +75,7 @@ impl Key {
         });
         // Only a word whose remainder has a high half of zero may be turned down.
         const { assert!(RETRY_BELOW <= 1 << 16) };
-        let mut doubtful = least.simd_eq(0).to_bitmask();
-        while doubtful != 0 {
-            let lane = doubtful.trailing_zeros() as usize;
-            doubtful &= doubtful - 1;
+        for lane in bits::ones(least.simd_eq(0).to_bitmask()) {
             self.redo::<S>(&mut fractions, lane, games.at(lane), blocks.at(lane));
         }
         fractions
@@ -130,16 +125,4 @@ fn scale<S: Simd>(simd: S, even: S::u32s, odd: S::u32s) -> (S::u16s, S::u16s) {
     let remainder = high * OUTCOMES as u16 + from_low;
     // The high half alone stands for the same roll, unless the low half carries it to the next.
     (remainder.simd_lt(from_low).select(high + 1, high), remainder)
-}
-
-pub const fn faces_of(outcome: Outcome) -> [u8; DICE] {
-    let mut faces = [0; DICE];
-    let mut digits = outcome as usize;
-    let mut die = DICE;
-    while die > 0 {
-        die -= 1;
-        faces[die] = (digits % FACES) as u8 + 1;
-        digits /= FACES;
-    }
-    faces
 }

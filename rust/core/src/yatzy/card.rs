@@ -1,4 +1,5 @@
-use super::rules::{Ending, Rows, Rules, Step, rows_in};
+use super::rows::{Rows, rows_in};
+use super::rules::{Ending, Rules, Step};
 
 /// All that matters about a card for the points still to come.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

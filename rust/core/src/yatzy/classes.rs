@@ -3,7 +3,7 @@
 //! A few rows sort the 252 rolls into far fewer classes, and each class is priced once.
 
 use super::multiset::ROLLS;
-use super::rules::{Row, Rows, rows_in};
+use super::rows::{Row, Rows, rows_in};
 use crate::{Result, memory};
 
 /// As many classes as are priced at a time, in registers.

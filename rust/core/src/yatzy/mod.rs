@@ -16,6 +16,7 @@ mod multiset;
 mod plan;
 mod playbook;
 mod prices;
+mod rows;
 mod rules;
 mod simulate;
 mod solver;

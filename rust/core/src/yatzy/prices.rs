@@ -5,7 +5,8 @@ use fearless_simd_macros::simd;
 
 use super::classes::TILE;
 use super::multiset::{ALIKE, ROLLS};
-use super::rules::{Rows, Rules, rows_in};
+use super::rows::{Rows, rows_in};
+use super::rules::Rules;
 use crate::{Result, memory};
 
 /// The worth of an ending in a lane whose card has that row filled. Real worths are not negative.

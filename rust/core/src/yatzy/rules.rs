@@ -1,9 +1,8 @@
 //! A game's rules as tables, and the ways of ending a turn that follow from them.
 
-use std::ops::Range;
-
 use super::classes::Section;
 use super::multiset::{ALIKE, ROLLS};
+use super::rows::{Row, Rows, rows_in};
 use crate::Result;
 use crate::dice::FACES;
 use crate::error::ensure;
@@ -13,19 +12,6 @@ pub const MAX_ROWS: usize = 16;
 const MAX_PAYMENT: u16 = 1000;
 const MAX_THRESHOLD: u16 = 255;
 const MAX_ROLLS: usize = 10;
-
-/// A set of rows, one bit for each.
-pub type Rows = u16;
-
-/// The rows of a set, in order.
-#[inline(always)]
-pub fn rows_in(mut rows: Rows) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let row = (rows != 0).then(|| rows.trailing_zeros() as usize);
-        rows &= rows.wrapping_sub(1);
-        row
-    })
-}
 
 /// Where five alike may go once their own row is filled.
 #[derive(Debug, Clone)]
@@ -75,15 +61,6 @@ pub struct Ending {
     pub points: u16,
     /// What it pays besides, on an armed card.
     pub extra: u16,
-}
-
-/// One row's part of the tables.
-pub struct Row {
-    pub steps: Range<usize>,
-    pub endings: Range<usize>,
-    /// The ending for each roll, counted from the row's first.
-    pub by_roll: [u8; ROLLS],
-    pub most_points: u16,
 }
 
 /// A [`JokerTier`] with its endings looked up.

@@ -11,7 +11,8 @@ use fearless_simd_macros::simd;
 
 use super::card::Card;
 use super::prices::CLOSED;
-use super::rules::{Rows, Rules, rows_in};
+use super::rows::{Rows, rows_in};
+use super::rules::Rules;
 use super::states::{MAX_LANES, States};
 use super::turn::Turn;
 use crate::{Result, Runner, memory};

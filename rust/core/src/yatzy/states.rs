@@ -9,7 +9,8 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::card::Card;
-use super::rules::{Rows, Rules, rows_in};
+use super::rows::{Rows, rows_in};
+use super::rules::Rules;
 use crate::error::ensure;
 use crate::{Result, memory};
 

@@ -9,7 +9,7 @@ use fearless_simd_macros::simd;
 use super::card::{Card, Seat};
 use super::curves::{Curve, Curves, FLANK, Sheet};
 use super::moves::{Choice, Decision};
-use super::rules::rows_in;
+use super::rows::rows_in;
 use super::solver::Solution;
 use super::turn::Turn;
 use crate::error::ensure;

@@ -6,7 +6,8 @@ use super::card::Card;
 use super::lattice::Lattice;
 use super::moves::{Choice, Decision, Move};
 use super::prices::{CLOSED, Prices};
-use super::rules::{Ending, Rows, Rules, rows_in};
+use super::rows::{Rows, rows_in};
+use super::rules::{Ending, Rules};
 use crate::{Result, memory};
 
 /// The workspace of a search. Price the endings, then ask one question.
