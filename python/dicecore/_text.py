@@ -1,8 +1,8 @@
-"""Users' text: making it safe to show, and comparing it as people mean it."""
+"""Text: making what users wrote safe to show, comparing it as they mean it, and laying it out."""
 
 import reprlib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 # Invisible, but part of ordinary Persian, Indic and emoji text.
 _JOINERS = "\u200c\u200d"
@@ -56,6 +56,15 @@ def when(condition: object, text: str) -> str:
 def spaced(faces: Iterable[int]) -> str:
     """`3 3 5`."""
     return " ".join(map(str, faces))
+
+
+def table(rows: Iterable[Sequence[object]], align: str = "l") -> str:
+    """Columns aligned left or right as `align` says, `l` or `r` for each; the rest to the right."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    sides = align.ljust(len(widths), "r").translate(str.maketrans("lr", "<>"))
+    lines = (map("{:{}{}}".format, row, sides, widths) for row in cells)
+    return "\n".join("  ".join(line).rstrip() for line in lines)
 
 
 def nearest(name: object, known: Iterable[str]) -> str | None:

@@ -5,7 +5,7 @@ import shutil
 import sys
 import textwrap
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .._checks import Progress
@@ -36,15 +36,6 @@ def prose(*sentences: str) -> str:
     """The sentences as a paragraph that fits the terminal."""
     text = " ".join(filter(None, sentences))
     return textwrap.fill(text, width(), break_long_words=False, break_on_hyphens=False)
-
-
-def table(rows: Iterable[Sequence[object]], align: str = "l") -> str:
-    """Columns aligned left or right as `align` says, `l` or `r` for each; the rest to the right."""
-    cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    sides = align.ljust(len(widths), "r").translate(str.maketrans("lr", "<>"))
-    lines = (map("{:{}{}}".format, row, sides, widths) for row in cells)
-    return "\n".join("  ".join(line).rstrip() for line in lines)
 
 
 @contextmanager

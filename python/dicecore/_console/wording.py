@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from .._text import counted, when
+from .._text import counted, table, when
 from ..yatzy import Advice, Card, Chance, Joker, Move, Row, Rules, Write
 from ..yatzy._names import label
 from ..yatzy._rows import UPPER_ROWS
-from .output import prose, table
+from .output import prose
 
 SHOWN_MOVES = 5
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .._checks import instance
 from .._errors import DiceError
-from .._text import counted, plain, spaced
+from .._text import counted, plain, spaced, table
 from ._card import Card
 from ._names import label
 from ._position import Position
@@ -59,13 +59,8 @@ def view(position: Position, names: Sequence[str] | None = None) -> str:
     if len(names) != count:
         raise DiceError(f"expected {counted(count, 'name')}, not {len(names)}")
     upper, lower = sheet(position)
-    table = [["", *names, "now" if position.dice else ""]]
-    table += [[line.label, *line.cells, line.offer] for line in upper + lower]
-    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
-    lines = [
-        "  ".join([label.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
-        for label, *cells in table
-    ]
+    heading = ["", *names, "now" if position.dice else ""]
+    lines = [table([heading, *([line.label, *line.cells, line.offer] for line in upper + lower)])]
     if position.dice:
         held = f", holding {spaced(position.held)}" if position.held else ""
         left = counted(position.rolls_left, "roll")

@@ -7,9 +7,9 @@ from ... import dropdead
 from ..._checks import whole
 from ..._errors import DiceError
 from ..._stream import MAX_BULK
-from ..._text import counted
+from ..._text import counted, table
 from ..arguments import Arguments
-from ..output import progress, prose, report, table
+from ..output import progress, prose, report
 from ..values import refuse_flags, variant
 from ..variant_wording import turn_name
 from .charts import chart, summary, summary_data

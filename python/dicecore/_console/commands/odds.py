@@ -2,12 +2,12 @@
 
 from ... import yatzy
 from ..._errors import DiceError
-from ..._text import counted, spaced
+from ..._text import counted, spaced, table
 from ..._typed import is_faces, read_faces, tidy
 from ...yatzy._levels import as_level
 from ...yatzy._names import label
 from ..arguments import DROP_DEAD, VARIANT_FLAGS, Arguments
-from ..output import progress, prose, report, table
+from ..output import progress, prose, report
 from ..values import game_named, given, refuse_flags, rules_named
 from .charts import chart
 

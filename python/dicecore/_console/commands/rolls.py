@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from ... import _audit
 from ..._checks import DICE, FACES, Progress, whole
 from ..._stream import MAX_BULK, ROLLS, DiceStream
-from ..._text import counted, plain
+from ..._text import counted, plain, table
 from ..arguments import Arguments
 from ..files import new_file
-from ..output import progress, prose, report, seed_note, table
+from ..output import progress, prose, report, seed_note
 from ..values import refuse_flags
 
 FAILED = 1

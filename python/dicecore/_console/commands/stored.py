@@ -7,10 +7,10 @@ from functools import partial
 
 from ..._documents import known_name
 from ..._errors import DiceError, InvalidSaveError
-from ..._text import counted, listed, plain, when
+from ..._text import counted, listed, plain, table, when
 from ..arguments import Arguments
 from ..files import new_file
-from ..output import prose, report, table
+from ..output import prose, report
 from ..store import records as database
 from ..store import saves
 from ..store import settings as stored

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from ... import dropdead
 from ..._checks import Dice
 from ..._errors import IllegalMoveError, UnreadableInputError
-from ..._text import counted, listed, unknown, when
+from ..._text import counted, listed, table, unknown, when
 from ..._typed import complete, is_faces, read_faces, tidy
-from ..output import table, width
+from ..output import width
 from ..variant_wording import explain, variant_name
 from . import drop_dead_view as view
 from .session import Session
@@ -43,7 +43,7 @@ class DropDeadSession(Session):
         return not self.game.over and self.sitting.computers[self.game.position.player] is not None
 
     def words(self) -> Iterable[str]:
-        return _COMMANDS.keys() - {"set"}
+        return _COMMANDS
 
     def rules_name(self) -> str:
         helped = any(handicap != dropdead.Handicap() for handicap in self.game.position.handicaps)

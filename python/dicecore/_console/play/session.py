@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from ..._checks import Dice
 from ..._errors import DiceError, IllegalMoveError
 from ..._game import BaseGame
-from ..._text import counted, listed, plain, when
-from ..output import table, width
+from ..._text import counted, listed, plain, table, when
+from ..output import width
 from ..store import records, settings
 from ..store.saves import SaveFile
 from ..store.sitting import Sitting
@@ -58,7 +58,7 @@ class Session(ABC):
 
     def run(self) -> None:
         """Plays until the player leaves."""
-        self.terminal.offer([*self.words(), "set", *(f"set {rest}" for rest in settings.phrases())])
+        self.terminal.offer([*self.words(), *(f"set {rest}" for rest in settings.phrases())])
         try:
             self.save()
             self.begin()

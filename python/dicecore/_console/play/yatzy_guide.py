@@ -5,9 +5,9 @@ from collections import Counter
 from ... import yatzy
 from ..._checks import job
 from ..._errors import UnreadableInputError
-from ..._text import brief, listed, spaced, when
+from ..._text import brief, listed, spaced, table, when
 from ...yatzy._levels import native_champion
-from ..output import progress, table
+from ..output import progress
 from ..wording import JOKERS, SHOWN_MOVES, advice_table, chance_table, move_words, row_name
 
 # The coach lets smaller losses pass.

@@ -40,7 +40,7 @@ class YatzySession(Session):
 
     def words(self) -> Iterable[str]:
         rows = [wording.row_name(row) for row in self.game.rules.rows]
-        verbs = (verb for verb in VERBS if verb not in ("set", "yes", "no"))
+        verbs = (verb for verb in VERBS if verb not in ("yes", "no"))
         return (*verbs, "hint win", *rows, *(f"write {row}" for row in rows))
 
     def rules_name(self) -> str:
