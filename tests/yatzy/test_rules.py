@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from dicecore import DiceError, InvalidRulesError
 from dicecore.yatzy import Card, Game, Row, Rules, load_card, load_rules, score, solve
-from dicecore.yatzy._rules import KEYS
+from dicecore.yatzy._rules.rules import KEYS
 from dicecore.yatzy.text import parse_card
 from support import dice
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from dicecore import AmbiguousInputError, DiceError
 from dicecore.yatzy import Game, Keep, Rules, Write
-from dicecore.yatzy._parse import VERBS
 from dicecore.yatzy.text import Command, parse, parse_card, view
+from dicecore.yatzy.text._parse import VERBS
 
 
 @pytest.mark.parametrize(

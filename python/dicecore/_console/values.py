@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from .. import yatzy
 from .._documents import known_name, naming
 from .._errors import DiceError
+from .._input import read_faces
 from .._text import fold
-from .._typed import read_faces
 from ..yatzy._rules import as_rules
 from ..yatzy.text import parse_card
 from .arguments import GAMES, VARIANT_FLAGS, YATZY, Arguments

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from .._text import counted, table, when
 from ..yatzy import Advice, Card, Chance, Joker, Move, Row, Rules, Write
-from ..yatzy._names import label
-from ..yatzy._rows import UPPER_ROWS
+from ..yatzy._rules.names import label
+from ..yatzy._rules.rows import UPPER_ROWS
 from .output import prose
 
 SHOWN_MOVES = 5

@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 
 from .._lazy import lazy_exports
 from ._card import Card, score
-from ._files import load_card, load_rules
-from ._levels import Level, Player, advise_win, computer
+from ._card_files import load_card
+from ._levels import Level, advise_win, computer
 from ._moves import Advice, Chance, Keep, Move, Write
+from ._players import Player
 from ._position import Position
-from ._presets import Joker
-from ._rows import Row
 from ._rules import PRESETS, Rules
+from ._rules.files import load_rules
+from ._rules.presets import Joker
+from ._rules.rows import Row
 from ._solver import Solver, solve
 from ._target import Chase, solve_target
 
@@ -23,22 +25,20 @@ if TYPE_CHECKING:
     from ._batch import Evaluation, action_move, position_arrays
     from ._distribution import LevelDistribution, distribution
     from ._game import Game
-    from ._match import MatchResult, match
     from ._odds import RowOdds, odds
     from ._resemblance import resembles
     from ._review import Decision, Luck, Review, review
-    from ._simulate import Simulation, simulate
+    from ._simulate import MatchResult, Simulation, match, simulate
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         _batch=["Evaluation", "action_move", "position_arrays"],
         _distribution=["LevelDistribution", "distribution"],
         _game=["Game"],
-        _match=["MatchResult", "match"],
         _odds=["RowOdds", "odds"],
         _resemblance=["resembles"],
         _review=["Decision", "Luck", "Review", "review"],
-        _simulate=["Simulation", "simulate"],
+        _simulate=["MatchResult", "Simulation", "match", "simulate"],
     )
 
 __all__ = [

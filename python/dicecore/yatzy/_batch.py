@@ -15,10 +15,10 @@ from .. import _core
 from .._checks import DICE, FACES, DiceLike, Job, check_dice, instance, whole
 from .._errors import DiceError
 from ._card import check_card
-from ._house_rows import MAX_POINTS
 from ._moves import Keep, Move, Write
 from ._position import Position
 from ._rules import Rules, RulesLike, as_rules
+from ._rules.house_rows import MAX_POINTS
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray

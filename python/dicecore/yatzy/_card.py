@@ -8,9 +8,9 @@ from .._checks import FACES, Dice, DiceLike, check_dice, instance, whole
 from .._errors import DiceError, IllegalMoveError, InvalidCardError
 from .._frozen import Frozen
 from .._text import brief, counted, listed, unknown
-from ._house_rows import EXTRA_YATZYS, MAX_POINTS, MAX_ROWS
-from ._rows import ALIKE, UPPER_ROWS
 from ._rules import Rules, RulesLike, as_rules
+from ._rules.house_rows import EXTRA_YATZYS, MAX_POINTS, MAX_ROWS
+from ._rules.rows import ALIKE, UPPER_ROWS
 
 _PAR_DICE = 3
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from .._checks import Progress, job
 from .._distribution import Distribution
+from ._engine.tables import native_rules
 from ._levels import Level, as_level, native_level
-from ._native import native_rules
 from ._rules import RulesLike, as_rules
 
 

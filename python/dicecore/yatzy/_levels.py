@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
-from typing import Protocol
 
 from .. import _core
 from .._checks import DICE, Job, instance, job
 from .._documents import known_name
 from .._errors import DiceError
+from ._engine.tables import FIRST_ROW_CODE, Recent, expert, moves_by_code, row_bits, solution
 from ._moves import Chance, Move
-from ._native import FIRST_ROW_CODE, Recent, expert, moves_by_code, row_bits, solution
 from ._position import Position
-from ._rows import KEEPS, ROLLS
 from ._rules import Rules
+from ._rules.rows import KEEPS, ROLLS
 from ._solver import solve
 from ._target import overtake
 
@@ -37,13 +36,6 @@ _FORESIGHT = {Level.BEGINNER: 0.0, Level.EASY: 0.0, Level.MEDIUM: 0.4, Level.HAR
 _NO_CHANCE = 5e-9
 
 _CHAMPIONS = Recent[_core.Champion](1)
-
-
-class Player(Protocol):
-    """Anything that can choose a move."""
-
-    def choose(self, position: Position, /) -> Move:
-        """The move to make, once the dice have been rolled."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from .._checks import DICE, FACES, Dice, DiceLike, check_dice, whole
 from ._moves import Keep
-from ._rows import KEEPS, ROLLS, keeps_within
 from ._rules import RulesLike, as_rules
+from ._rules.rows import KEEPS, ROLLS, keeps_within
 
 
 class RowOdds(NamedTuple):

@@ -1,52 +1,16 @@
-"""What simulations and matches share: their players, and the pieces that suit them."""
+"""What a player is."""
 
-from __future__ import annotations
+from typing import Protocol, TypeAlias
 
-from collections.abc import Sequence
-from typing import TypeAlias
+from ._moves import Move
+from ._position import Position
 
-from .._checks import Job, job
-from .._text import brief
-from ._game import Game
-from ._levels import Computer, Player, computer
-from ._rules import Rules
+
+class Player(Protocol):
+    """Anything that can choose a move."""
+
+    def choose(self, position: Position, /) -> Move:
+        """The move to make, once the dice have been rolled."""
+
 
 PlayerLike: TypeAlias = Player | str
-
-# The games in a piece, so that one takes a core well under a second.
-_LEVEL_PIECE = 2**18
-_SEARCHED_PIECE = 2**12
-_PYTHON_PIECE = 2**5
-
-
-def as_player(player: PlayerLike) -> Player:
-    """A level's player, or the user's own."""
-    if isinstance(player, str):
-        return computer(player)
-    if isinstance(player, type) or not callable(getattr(player, "choose", None)):
-        raise TypeError(f"a player is a level or an object with choose(), not {brief(player)}")
-    return player
-
-
-def piece_job(threads: int | None) -> Job:
-    """How a piece runs. An executor has its own workers, so each takes one thread by default."""
-    return job(1 if threads is None else threads)
-
-
-def piece_size(players: Sequence[Player], searched: bool) -> int:
-    """The most games in a piece. `searched` games have each of their turns searched anew."""
-    if not all(isinstance(player, Computer) for player in players):
-        return _PYTHON_PIECE
-    return _SEARCHED_PIECE if searched else _LEVEL_PIECE
-
-
-def play_out(players: Sequence[Player], rules: Rules, seed: int, number: int) -> Game:
-    """One numbered game, played to its end."""
-    names = ["player", "opponent"][: len(players)]
-    game = Game(names, rules, seed, number, first=number % len(players))
-    while not game.over:
-        if game.position.dice:
-            game.play(players[game.position.player].choose(game.position))
-        else:
-            game.roll()
-    return game

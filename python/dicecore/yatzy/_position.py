@@ -8,8 +8,8 @@ from .._errors import DiceError, IllegalMoveError
 from .._text import spaced
 from ._card import Card, check_card
 from ._moves import Keep, Move, Write
-from ._rows import keeps_within
 from ._rules import Rules
+from ._rules.rows import keeps_within
 
 
 @dataclass(frozen=True, slots=True)

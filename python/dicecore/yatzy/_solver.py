@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from .. import _core
 from .._checks import Dice, DiceLike, Progress, check_dice, job, whole
 from ._card import Card, State, check_card
+from ._engine.tables import expert, moves_by_code, native_rules, solution
 from ._moves import Advice
-from ._native import expert, moves_by_code, native_rules, solution
 from ._rules import Rules, RulesLike, as_rules
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from functools import lru_cache
 from .. import _core
 from .._checks import DiceLike, Progress, job, whole
 from ._card import Card, State, check_card
+from ._engine.tables import expert, moves_by_code, solution
 from ._moves import Chance
-from ._native import expert, moves_by_code, solution
 from ._rules import Rules, RulesLike, as_rules
 from ._solver import check_decision
 

@@ -2,8 +2,8 @@
 
 from ... import instruction_set, yatzy
 from ..._checks import whole
+from ..._input import read_faces
 from ..._text import counted, spaced
-from ..._typed import read_faces
 from ..arguments import Arguments
 from ..output import progress, prose, report
 from ..values import card_named, rules_named

@@ -2,10 +2,10 @@
 
 from ... import yatzy
 from ..._errors import DiceError
+from ..._input import is_faces, read_faces, tidy
 from ..._text import counted, spaced, table
-from ..._typed import is_faces, read_faces, tidy
 from ...yatzy._levels import as_level
-from ...yatzy._names import label
+from ...yatzy._rules.names import label
 from ..arguments import DROP_DEAD, VARIANT_FLAGS, Arguments
 from ..output import progress, prose, report
 from ..values import game_named, given, refuse_flags, rules_named

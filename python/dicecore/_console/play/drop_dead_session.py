@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from ... import dropdead
 from ..._checks import Dice
 from ..._errors import IllegalMoveError, UnreadableInputError
+from ..._input import complete, is_faces, read_faces, tidy
 from ..._text import counted, listed, table, unknown, when
-from ..._typed import complete, is_faces, read_faces, tidy
 from ..output import width
 from ..variant_wording import explain, variant_name
 from . import drop_dead_view as view

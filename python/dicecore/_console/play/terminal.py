@@ -9,8 +9,8 @@ from contextlib import suppress
 from rich.console import Console, RenderableType
 from rich.text import Text
 
+from ..._input import MAX_LINE
 from ..._text import plain
-from ..._typed import MAX_LINE
 from ..output import width
 
 _ECHOED = 40

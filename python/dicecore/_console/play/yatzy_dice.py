@@ -6,7 +6,7 @@ from ..._checks import DICE, Dice
 from ..._errors import IllegalMoveError
 from ..._text import counted, spaced
 from ...yatzy import Keep, Position
-from ...yatzy._sheet import show_dice
+from ...yatzy.text._sheet import show_dice
 
 
 def held_after(position: Position, verb: str, faces: Dice) -> Dice:

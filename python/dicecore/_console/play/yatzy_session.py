@@ -8,9 +8,9 @@ from ..._checks import DICE, Dice
 from ..._errors import IllegalMoveError
 from ..._text import counted, listed, spaced, when
 from ...yatzy import Keep, Write
-from ...yatzy._parse import VERBS, Command, parse
 from ...yatzy._rules import as_rules
-from ...yatzy._sheet import show_dice
+from ...yatzy.text._parse import VERBS, Command, parse
+from ...yatzy.text._sheet import show_dice
 from .. import review_wording, wording
 from ..output import width
 from . import yatzy_guide as guide

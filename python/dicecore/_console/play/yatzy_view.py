@@ -8,7 +8,7 @@ from rich.text import Text
 
 from ..._text import counted, spaced
 from ...yatzy import Position
-from ...yatzy._sheet import OPEN, Line, sheet, show_dice
+from ...yatzy.text._sheet import OPEN, Line, sheet, show_dice
 
 _GAP = 2
 _OFFER = 4

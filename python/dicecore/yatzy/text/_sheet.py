@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from .._checks import instance
-from .._errors import DiceError
-from .._text import counted, plain, spaced, table
-from ._card import Card
-from ._names import label
-from ._position import Position
+from ..._checks import instance
+from ..._errors import DiceError
+from ..._text import counted, plain, spaced, table
+from .._card import Card
+from .._position import Position
+from .._rules.names import label
 
 OPEN = "."
 

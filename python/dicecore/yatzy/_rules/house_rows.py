@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
-from .._checks import Dice, whole
-from .._documents import known_keys, known_name, naming
-from .._errors import InvalidRulesError
-from .._text import brief, fold, unknown
-from ._rows import PATTERNS, PRICES, ROLLS, UPPER_ROWS, Row
+from ..._checks import Dice, whole
+from ..._documents import known_keys, known_name, naming
+from ..._errors import InvalidRulesError
+from ..._text import brief, fold, unknown
+from .rows import PATTERNS, PRICES, ROLLS, UPPER_ROWS, Row
 
 MAX_ROWS = 16
 MAX_POINTS = 1000

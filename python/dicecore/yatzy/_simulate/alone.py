@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from .. import _core
-from .._checks import Job, Progress, flag, job
-from .._statistics import mean_interval, sample_sd
-from .._stream import DiceStream, check_games, key_of
-from ._levels import Computer, Level, Player, native_level
-from ._native import native_rules
-from ._pieces import play_in_pieces
-from ._players import PlayerLike, as_player, piece_job, piece_size, play_out
-from ._review import review
-from ._rules import Rules, RulesLike, as_rules
-from ._solver import solve
+from ... import _core
+from ..._checks import Job, Progress, flag, job
+from ..._statistics import mean_interval, sample_sd
+from ..._stream import DiceStream, check_games, key_of
+from .._engine.tables import native_rules
+from .._levels import Computer, Level, native_level
+from .._players import Player, PlayerLike
+from .._review import review
+from .._rules import Rules, RulesLike, as_rules
+from .._solver import solve
+from .pieces import play_in_pieces
+from .playing import as_player, piece_job, piece_size, play_out
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -4,7 +4,7 @@
 (Keep(faces=(3, 3, 5)), Write(row='full_house'), Command(verb='hold', faces=(6,), words=''))
 """
 
-from ._files import parse_card
+from .._card_files import parse_card
 from ._parse import Command, parse, parse_dice
 from ._sheet import view
 

@@ -18,10 +18,10 @@ except ImportError as error:
 from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 
-from .._checks import DICE, FACES, whole
-from .._errors import DiceError, IllegalMoveError
-from ._batch import HOLDS, integers
-from ._rules import Rules, RulesLike, as_rules
+from ..._checks import DICE, FACES, whole
+from ..._errors import DiceError, IllegalMoveError
+from .._batch import HOLDS, integers
+from .._rules import Rules, RulesLike, as_rules
 from ._solitaires import Solitaires
 
 if TYPE_CHECKING:

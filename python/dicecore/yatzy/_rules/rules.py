@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from .._checks import Dice, flag, whole
-from .._documents import Table, known_keys, known_name, naming
-from .._errors import InvalidRulesError
-from .._frozen import Frozen
-from .._text import brief, plain
-from ._house_rows import MAX_POINTS, CheckedRow, RowLike, arrange, check_drop, check_rows
-from ._presets import BY_NAME, Joker
-from ._rows import ALIKE, ALIKE_ROWS, HOUSE, ROLL_NUMBERS, UPPER_ROWS, Row, Scoring, scoring_of
+from ..._checks import Dice, flag, whole
+from ..._documents import Table, known_keys, known_name, naming
+from ..._errors import InvalidRulesError
+from ..._frozen import Frozen
+from ..._text import brief, plain
+from .house_rows import MAX_POINTS, CheckedRow, RowLike, arrange, check_drop, check_rows
+from .presets import BY_NAME, Joker
+from .rows import ALIKE, ALIKE_ROWS, HOUSE, ROLL_NUMBERS, UPPER_ROWS, Row, Scoring, scoring_of
 
 PRESETS: tuple[str, ...] = tuple(BY_NAME)
 MAX_THRESHOLD = 255

@@ -5,8 +5,8 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from itertools import islice
 from typing import TypeVar
 
-from .._checks import Progress
-from .._text import brief
+from ..._checks import Progress
+from ..._text import brief
 
 _T = TypeVar("_T")
 

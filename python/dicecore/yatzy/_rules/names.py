@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from .._errors import UnreadableInputError
-from .._text import brief, fold, nearest, unknown
-from ._rules import Rules
+from ..._errors import UnreadableInputError
+from ..._text import brief, fold, nearest, unknown
+from .rules import Rules
 
 _FIVE_ALIKE = ("yatzy", "yahtzee", "yatzee", "yacht", "five of a kind", "5 of a kind", "5k")
 _ALIASES = {

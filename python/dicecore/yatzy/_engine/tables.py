@@ -6,11 +6,11 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from .. import _core
-from .._checks import FACES, Job
-from ._moves import Keep, Move, Write
-from ._rows import KEEPS
-from ._rules import Rules
+from ... import _core
+from ..._checks import FACES, Job
+from .._moves import Keep, Move, Write
+from .._rules import Rules
+from .._rules.rows import KEEPS
 
 _T = TypeVar("_T")
 
