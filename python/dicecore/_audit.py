@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
-from ._checks import DICE, FACES, Progress, whole
+from ._checks import DICE, FACES, Progress, check_int
 from ._errors import InvalidDiceError
 from ._statistics import chi_square_tail
-from ._text import brief
+from ._text import short_repr
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -68,8 +68,10 @@ class Audit:
 def audit(stream: RollSource, rolls: int = 2_000_000, *, progress: Progress | None = None) -> Audit:
     """Tests the first rolls of a `DiceStream`, or of anything else with its `rolls` method."""
     if not callable(getattr(stream, "rolls", None)):
-        raise TypeError(f"expected a DiceStream or another source of rolls, not {brief(stream)}")
-    rolls = whole("rolls", rolls, MIN_ROLLS, MAX_ROLLS)
+        raise TypeError(
+            f"expected a DiceStream or another source of rolls, not {short_repr(stream)}"
+        )
+    rolls = check_int("rolls", rolls, MIN_ROLLS, MAX_ROLLS)
     # Both by the parity of the roll's number, or of the first roll's in a pair.
     outcomes = np.zeros((2, _OUTCOMES), np.int64)
     pairs = np.zeros((2, DICE, _SIDES**2), np.int64)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._checks import whole
+from ._checks import check_int
 from ._errors import DiceError
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def histogram(pmf: NDArray[np.float64], scores: range, width: int, beside: Array
     if beside is not None:
         columns["simulated"] = shares(_sample(beside))
     margin = max(map(len, labels))
-    room = max(whole("width", width, 1, 1000) - margin - 10 * len(columns) - 2, 1)
+    room = max(check_int("width", width, 1, 1000) - margin - 10 * len(columns) - 2, 1)
     lines = [" " * margin + "".join(f"{name:>10}" for name in columns)] if len(columns) > 1 else []
     for bar, label in enumerate(labels):
         figures = "".join(f"{column[bar]:10.2%}" for column in columns.values())

@@ -4,10 +4,10 @@ import operator
 import os
 from collections.abc import Callable, Iterable, Sized
 from itertools import islice
-from typing import SupportsIndex, TypeAlias, TypeVar
+from typing import NamedTuple, SupportsIndex, TypeAlias, TypeVar
 
 from ._errors import DiceError, InvalidDiceError
-from ._text import brief, counted, when
+from ._text import counted, short_repr, when
 
 DICE = 5
 FACES = (1, 2, 3, 4, 5, 6)
@@ -16,11 +16,17 @@ MAX_THREADS = 1024
 Dice: TypeAlias = tuple[int, ...]
 DiceLike: TypeAlias = Iterable[SupportsIndex]
 Progress: TypeAlias = Callable[[float], object]
-Job: TypeAlias = tuple[int, Progress | None]
 
 _T = TypeVar("_T")
 _FACE_SET = frozenset(FACES)
 _PLAIN_INT = frozenset({int})
+
+
+class Job(NamedTuple):
+    """How the native module is to run a long call."""
+
+    threads: int
+    progress: Progress | None
 
 
 def _integer(value: object) -> int | None:
@@ -33,28 +39,30 @@ def _integer(value: object) -> int | None:
         return None
 
 
-def whole(name: str, value: object, low: int, high: int, error: type[DiceError] = DiceError) -> int:
+def check_int(
+    name: str, value: object, low: int, high: int, error: type[DiceError] = DiceError
+) -> int:
     """`value` as an int from `low` to `high`. Bools and floats are refused."""
     number = value if type(value) is int else _integer(value)
     if number is None or not low <= number <= high:
         all_ones = high > 2**32 and high & (high + 1) == 0
         top = f"2^{high.bit_length()} - 1" if all_ones else f"{high:,}"
-        raise error(f"{name} must be a whole number from {low:,} to {top}, not {brief(value)}")
+        raise error(f"{name} must be a whole number from {low:,} to {top}, not {short_repr(value)}")
     return number
 
 
-def flag(name: str, value: object, error: type[DiceError] = DiceError) -> bool:
+def check_bool(name: str, value: object, error: type[DiceError] = DiceError) -> bool:
     """`value`, which must be a real bool: the text "no" would count as true."""
     if not isinstance(value, bool):
-        raise error(f"{name} must be true or false, not {brief(value)}")
+        raise error(f"{name} must be true or false, not {short_repr(value)}")
     return value
 
 
-def instance(value: _T, kind: type) -> _T:
+def check_type(value: _T, kind: type) -> _T:
     """`value`, which must be of this kind."""
     if not isinstance(value, kind):
         package = kind.__module__.partition("._")[0]
-        raise TypeError(f"expected a {package}.{kind.__name__}, not {brief(value)}")
+        raise TypeError(f"expected a {package}.{kind.__name__}, not {short_repr(value)}")
     return value
 
 
@@ -66,21 +74,25 @@ def check_dice(dice: DiceLike, count: int = DICE, *, or_fewer: bool = False) -> 
             raise TypeError
         faces = tuple(islice(dice, count + 1))
     except TypeError:
-        raise InvalidDiceError(f"dice must be a sequence of faces, not {brief(dice)}") from None
+        raise InvalidDiceError(
+            f"dice must be a sequence of faces, not {short_repr(dice)}"
+        ) from None
     if len(faces) > count or (len(faces) < count and not or_fewer):
         wanted = when(or_fewer, "at most ") + counted(count, "die", "dice")
         given = len(dice) if isinstance(dice, Sized) else "more" if faces[count:] else len(faces)
         raise InvalidDiceError(f"expected {wanted}, not {given}")
     if _PLAIN_INT.issuperset(map(type, faces)) and _FACE_SET.issuperset(faces):
         return faces  # type: ignore[return-value]
-    return tuple(whole("a die", face, 1, FACES[-1], InvalidDiceError) for face in faces)
+    return tuple(check_int("a die", face, 1, FACES[-1], InvalidDiceError) for face in faces)
 
 
 def job(threads: int | None = None, progress: Progress | None = None) -> Job:
-    """How the native module is to run a long call."""
+    """A checked `Job`, on every core that the process may use unless `threads` says otherwise."""
     if threads is None:
         affinity = getattr(os, "sched_getaffinity", None)
         threads = min(len(affinity(0)) if affinity else os.cpu_count() or 1, MAX_THREADS)
     if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function of the share done, not {brief(progress)}")
-    return whole("threads", threads, 1, MAX_THREADS), progress
+        raise TypeError(
+            f"progress must be a function of the share done, not {short_repr(progress)}"
+        )
+    return Job(check_int("threads", threads, 1, MAX_THREADS), progress)

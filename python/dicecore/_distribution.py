@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from . import _charts
-from ._checks import instance
+from ._checks import check_type
 from ._errors import DiceError
-from ._text import brief
+from ._text import short_repr
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -89,14 +89,14 @@ class Distribution:
     def quantile(self, q: float) -> int:
         """The lowest possible score with `at_most(score) >= q`."""
         if not 0 <= _number(q) <= 1:
-            raise DiceError(f"a quantile is from 0 to 1, not {brief(q)}")
+            raise DiceError(f"a quantile is from 0 to 1, not {short_repr(q)}")
         scores = np.flatnonzero(self._pmf)
         place = int(np.searchsorted(np.cumsum(self._pmf[scores]), q * (1 - _ROUNDING)))
         return int(scores[-1 if q == 1 else min(place, len(scores) - 1)])
 
     def versus(self, other: Distribution) -> Matchup:
         """The chances of scoring more than `other`, the same, and less."""
-        size = max(len(self._pmf), len(instance(other, Distribution)._pmf))
+        size = max(len(self._pmf), len(check_type(other, Distribution)._pmf))
         ours, theirs = (np.pad(d._pmf, (0, size - len(d._pmf))) for d in (self, other))
         return Matchup(
             win=math.fsum(ours[1:] * np.cumsum(theirs)[:-1]),
@@ -132,5 +132,5 @@ class Distribution:
 
 def _number(value: float) -> float:
     if not isinstance(value, Real) or value != value:
-        raise DiceError(f"expected a number, not {brief(value)}")
+        raise DiceError(f"expected a number, not {short_repr(value)}")
     return value

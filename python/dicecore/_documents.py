@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ._errors import DiceError, UnreadableInputError
-from ._text import brief, fold, plain, unknown
+from ._text import fold, plain, short_repr, unknown
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Table: TypeAlias = dict[str, Any]
@@ -85,7 +85,7 @@ def parse_table(text: str, *, toml: bool = True) -> Table:
         kind = "JSON" if is_json else "TOML"
         raise UnreadableInputError(f"not valid {kind}: {plain(str(error))[:160]}") from None
     if not isinstance(table, dict):
-        raise UnreadableInputError(f"expected a table of keys and values, not {brief(table)}")
+        raise UnreadableInputError(f"expected a table of keys and values, not {short_repr(table)}")
     level: list[Any] = [table]
     for _ in range(MAX_NESTING):
         inner = (item.values() if isinstance(item, dict) else item for item in level)
@@ -101,7 +101,7 @@ def _parse_json(text: str) -> object:
     try:
         return json.loads(text, object_pairs_hook=unique)
     except json.JSONDecodeError as error:
-        near = brief(text[max(error.pos - 8, 0) : error.pos + 24].strip())
+        near = short_repr(text[max(error.pos - 8, 0) : error.pos + 24].strip())
         raise ValueError(f"line {error.lineno}, near {near}: {error.msg}") from None
 
 
@@ -116,7 +116,7 @@ def _parse_toml(text: str) -> object:
         return tomllib.loads("\n".join(map(_as_toml, lines)))
     except tomllib.TOMLDecodeError as error:
         if place := re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error)):
-            near = brief(lines[int(place[2]) - 1].strip())
+            near = short_repr(lines[int(place[2]) - 1].strip())
             raise ValueError(f"line {place[2]}, near {near}: {place[1]}") from None
         raise
 
@@ -134,7 +134,7 @@ def unique(pairs: Iterable[tuple[str, Any]]) -> Table:
     table: Table = {}
     for key, value in pairs:
         if key in table:
-            raise UnreadableInputError(f"{brief(key)} is given twice")
+            raise UnreadableInputError(f"{short_repr(key)} is given twice")
         table[key] = value
     return table
 

@@ -10,11 +10,11 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, ClassVar, Self
 
-from ._checks import DICE, Dice, DiceLike, check_dice, flag, whole
+from ._checks import DICE, Dice, DiceLike, check_bool, check_dice, check_int
 from ._documents import Table, decode, naming, parse_table
 from ._errors import DiceError, IllegalMoveError, InvalidSaveError
 from ._stream import DiceStream
-from ._text import brief, unknown
+from ._text import short_repr, unknown
 
 FORMAT = 1
 MAX_NAME = 64
@@ -36,7 +36,7 @@ class BaseGame(ABC):
         self, players: Iterable[str], seed: int | None, game: int, real_dice: bool
     ) -> None:
         self._players = _check_players(players, self._MAX_PLAYERS)
-        if flag("real_dice", real_dice) and (seed is not None or game != 0):
+        if check_bool("real_dice", real_dice) and (seed is not None or game != 0):
             raise DiceError("a game with real dice takes no seed and no game number")
         self._stream = None if real_dice else DiceStream(seed, game)
         self._rolls_made = 0
@@ -134,13 +134,13 @@ class BaseGame(ABC):
     @classmethod
     def _replay(cls, save: Table) -> Self:
         if save.get("kind") != cls._KIND:
-            raise DiceError(f"this is a game of {brief(save.get('kind'))}, not of {cls._KIND}")
+            raise DiceError(f"this is a game of {short_repr(save.get('kind'))}, not of {cls._KIND}")
         expect_keys(
             {CONSOLE_KEY: None} | save, (CONSOLE_KEY, *_COMMON_KEYS, *cls._SETUP_KEYS, "actions")
         )
         for key in ("players", "actions"):
             if not isinstance(save[key], list):
-                raise DiceError(f"{key} must be a list, not {brief(save[key])}")
+                raise DiceError(f"{key} must be a list, not {short_repr(save[key])}")
         seed = None if save["seed"] is None else _parse_seed(save["seed"])
         game = cls._from_setup(save, seed=seed, game=save["game"], real_dice=seed is None)
         if save["commitment"] != game.commitment:
@@ -148,10 +148,10 @@ class BaseGame(ABC):
         for number, action in enumerate(save["actions"], 1):
             with naming(f"action {number}"):
                 if not isinstance(action, dict):
-                    raise DiceError(f"expected a table, not {brief(action)}")
+                    raise DiceError(f"expected a table, not {short_repr(action)}")
                 _compare(action, game._perform(action))
         _compare({"totals": save["totals"]}, {"totals": game.totals})
-        if flag("final", save["final"]):
+        if check_bool("final", save["final"]):
             with naming("final"):
                 game.reveal()
         return game
@@ -221,7 +221,7 @@ def check_format(table: Table, newest: int) -> None:
     """Refuses a stored table with no format version, or with one from the future."""
     if "format" not in table:
         raise DiceError("dicecore did not save this: it has no key 'format'")
-    version = whole("format", table["format"], 1, 10**6)
+    version = check_int("format", table["format"], 1, 10**6)
     if version > newest:
         raise DiceError(
             f"format {version} is from a newer version of dicecore; this one reads up to {newest}"
@@ -232,7 +232,7 @@ def expect_keys(table: object, keys: Iterable[str]) -> Table:
     """A stored table, which must have just these keys."""
     keys = list(keys)
     if not isinstance(table, dict):
-        raise DiceError(f"expected a table with the keys {keys}, not {brief(table)}")
+        raise DiceError(f"expected a table with the keys {keys}, not {short_repr(table)}")
     for key in table:
         if key not in keys:
             raise DiceError(unknown("key", key, keys))
@@ -247,25 +247,27 @@ def _compare(saved: Table, replayed: Table) -> None:
     for key, value in replayed.items():
         if json.dumps(saved[key]) != json.dumps(value):
             raise DiceError(
-                f"{key} is recorded as {brief(saved[key])}, but play gives {json.dumps(value)}"
+                f"{key} is recorded as {short_repr(saved[key])}, but play gives {json.dumps(value)}"
             )
 
 
 def _parse_seed(text: object) -> int:
     if not isinstance(text, str) or not re.fullmatch(r"0x[0-9a-f]{1,64}", text, re.IGNORECASE):
-        raise DiceError(f"seed must be hexadecimal text such as '0x2a', not {brief(text)}")
+        raise DiceError(f"seed must be hexadecimal text such as '0x2a', not {short_repr(text)}")
     return int(text, 16)
 
 
 def _check_players(players: Iterable[str], most: int) -> tuple[str, ...]:
     if isinstance(players, str) or not isinstance(players, Iterable):
-        raise TypeError(f"players must be a list of names, not {brief(players)}")
+        raise TypeError(f"players must be a list of names, not {short_repr(players)}")
     names = tuple(islice(players, most + 1))
     if not 1 <= len(names) <= most:
         raise DiceError(f"a game has 1 to {most} players, not {'more' if names else 'none'}")
     for name in names:
         if not isinstance(name, str):
-            raise TypeError(f"a player's name is text, not {brief(name)}")
+            raise TypeError(f"a player's name is text, not {short_repr(name)}")
         if not name.strip() or len(name) > MAX_NAME:
-            raise DiceError(f"a player's name has 1 to {MAX_NAME} characters, not {brief(name)}")
+            raise DiceError(
+                f"a player's name has 1 to {MAX_NAME} characters, not {short_repr(name)}"
+            )
     return names

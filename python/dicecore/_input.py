@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from ._checks import Dice, check_dice
 from ._errors import AmbiguousInputError, UnreadableInputError
-from ._text import brief, listed
+from ._text import listed, short_repr
 
 MAX_LINE = 500
 MAX_FACES = 20
@@ -24,7 +24,9 @@ def tidy(line: str) -> str:
     for character in line:
         category = unicodedata.category(character)
         if not (category[0] in "LPM" or category == "Nd" or " " <= character <= "~"):
-            raise UnreadableInputError(f"cannot read {brief(character)}: use letters and digits")
+            raise UnreadableInputError(
+                f"cannot read {short_repr(character)}: use letters and digits"
+            )
     return "".join(str(int(c)) if c.isdecimal() else c for c in line)
 
 
@@ -37,7 +39,7 @@ def read_faces(text: str) -> Dice:
     """The faces in `335`, `3 3 5`, `3,3,5`, `5-3-3` or `[3, 3, 5]`."""
     text = tidy(text)
     if not is_faces(text):
-        raise UnreadableInputError(f"expected faces such as 3 3 5, not {brief(text)}")
+        raise UnreadableInputError(f"expected faces such as 3 3 5, not {short_repr(text)}")
     return check_dice([int(c) for c in text if c.isdecimal()], MAX_FACES, or_fewer=True)
 
 

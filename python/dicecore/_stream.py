@@ -6,7 +6,7 @@ import os
 from typing import TYPE_CHECKING
 
 from . import _core
-from ._checks import DICE, Dice, job, whole
+from ._checks import DICE, Dice, check_int, job
 from ._errors import DiceError
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class DiceStream:
 
     def __init__(self, seed: int | None = None, game: int = 0) -> None:
         self._key = os.urandom(KEY_BYTES) if seed is None else key_of(seed)
-        self._game = whole("game", game, 0, GAMES - 1)
+        self._game = check_int("game", game, 0, GAMES - 1)
 
     @property
     def seed(self) -> int:
@@ -54,7 +54,9 @@ class DiceStream:
 
     def roll(self, n: int) -> Dice:
         """The five faces of roll `n`, in constant time."""
-        return tuple(_core.roll(self._key, self._game, whole("a roll's number", n, 0, ROLLS - 1)))
+        return tuple(
+            _core.roll(self._key, self._game, check_int("a roll's number", n, 0, ROLLS - 1))
+        )
 
     def rolls(
         self,
@@ -66,8 +68,8 @@ class DiceStream:
         """A `(count, 5)` array whose row `i` is `roll(start + i)`; `out` if that is given."""
         import numpy as np
 
-        count = whole("count", count, 0, MAX_BULK)
-        start = whole("start", start, 0, ROLLS - 1)
+        count = check_int("count", count, 0, MAX_BULK)
+        start = check_int("start", start, 0, ROLLS - 1)
         if start + count > ROLLS:
             raise DiceError("start + count passes the end of the stream, at 2^60 rolls")
         if out is None:
@@ -102,13 +104,13 @@ class DiceStream:
 
 def key_of(seed: int) -> bytes:
     """A seed as the native module takes it."""
-    return whole("seed", seed, 0, 256**KEY_BYTES - 1).to_bytes(KEY_BYTES, "little")
+    return check_int("seed", seed, 0, 256**KEY_BYTES - 1).to_bytes(KEY_BYTES, "little")
 
 
 def check_games(name: str, count: int, start: int, most: int = MAX_BULK) -> range:
     """The numbers of `count` games from `start` on."""
-    count = whole(name, count, 1, most)
-    start = whole("start", start, 0, GAMES - 1)
+    count = check_int(name, count, 1, most)
+    start = check_int("start", start, 0, GAMES - 1)
     if start + count > GAMES:
         raise DiceError(f"start + {name} passes a seed's last game, number 2^64 - 1")
     return range(start, start + count)

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 # Invisible, but part of ordinary Persian, Indic and emoji text.
 _JOINERS = "\u200c\u200d"
 
-_BRIEF = reprlib.Repr()
-_BRIEF.maxstring = _BRIEF.maxother = _BRIEF.maxlong = 40
-_BRIEF.maxtuple = _BRIEF.maxlist = 12
-_BRIEF.maxlevel = 2
+_SHORT = reprlib.Repr()
+_SHORT.maxstring = _SHORT.maxother = _SHORT.maxlong = 40
+_SHORT.maxtuple = _SHORT.maxlist = 12
+_SHORT.maxlevel = 2
 
 
 def plain(text: str) -> str:
@@ -24,10 +24,10 @@ def _stand_in(character: str) -> str:
     return character if character in _JOINERS else character.encode("unicode_escape").decode()
 
 
-def brief(value: object) -> str:
+def short_repr(value: object) -> str:
     """A short, safe `repr` for a message."""
     try:
-        return plain(_BRIEF.repr(value))
+        return plain(_SHORT.repr(value))
     except ValueError:  # Python refuses to print an integer of thousands of digits
         return "a huge number"
 
@@ -81,4 +81,4 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     known = list(known)
     guess = nearest(name, known)
     advice = f"did you mean {guess}?" if guess else f"choose from {listed(known, 'or')}"
-    return f"unknown {kind} {brief(name)}; {advice}"
+    return f"unknown {kind} {short_repr(name)}; {advice}"

@@ -7,7 +7,7 @@ from typing import NoReturn, TypeAlias
 
 from .. import __version__
 from .._errors import DiceError
-from .._text import brief, unknown
+from .._text import short_repr, unknown
 from ..yatzy import PRESETS, Level
 
 Arguments: TypeAlias = argparse.Namespace
@@ -61,7 +61,7 @@ def parse_arguments(argv: Sequence[str]) -> Arguments:
             # Unlike the top level, a command can take its flags before, between or after words.
             return command.parse_intermixed_args(argv[1:], Arguments(run=run))
     parser.parse_args(argv)
-    raise DiceError(f"expected a command, not {brief(argv[0])}")
+    raise DiceError(f"expected a command, not {short_repr(argv[0])}")
 
 
 def _spelt_out(argv: Sequence[str]) -> list[str]:
@@ -85,7 +85,7 @@ def _number(text: str) -> int:
         return int(text, 16)
     if match := re.fullmatch(r"(-?\d{1,90}|\d{1,3}(?:[,_]\d{3}){1,30})(?:[eE](\d\d?))?", text):
         return int(int(match[1].replace(",", "")) * 10 ** int(match[2] or 0))
-    raise argparse.ArgumentTypeError(f"expected a whole number, not {brief(text)}")
+    raise argparse.ArgumentTypeError(f"expected a whole number, not {short_repr(text)}")
 
 
 def _rules(parser: _Parser) -> None:

@@ -5,11 +5,11 @@ from dataclasses import asdict, fields
 from fractions import Fraction
 from typing import Any, Self
 
-from .._checks import DiceLike, instance
+from .._checks import DiceLike, check_type
 from .._documents import Table, naming
 from .._errors import DiceError
 from .._game import BaseGame, expect_keys
-from .._text import brief, unknown
+from .._text import short_repr, unknown
 from ._position import Position
 from ._rules import Handicap, Rules, Throw, as_rules
 
@@ -41,12 +41,14 @@ class Game(BaseGame):
         real_dice: bool = False,
     ) -> None:
         super().__init__(players, seed, game, real_dice)
-        self._handicaps = dict({} if handicaps is None else instance(handicaps, Mapping))
+        self._handicaps = dict({} if handicaps is None else check_type(handicaps, Mapping))
         for name in self._handicaps:
             if name not in self.players:
-                raise DiceError(f"handicaps: {unknown('player', name, map(brief, self.players))}")
+                raise DiceError(
+                    f"handicaps: {unknown('player', name, map(short_repr, self.players))}"
+                )
             if self.players.count(name) > 1:
-                raise DiceError(f"handicaps: several players are called {brief(name)}")
+                raise DiceError(f"handicaps: several players are called {short_repr(name)}")
         by_player = tuple(self._handicaps.get(name, Handicap()) for name in self.players)
         self._position = Position(as_rules(rules), by_player, (0,) * len(self.players))
         # Each throw, or None for a bank, with the position just after it.
@@ -129,7 +131,7 @@ class Game(BaseGame):
             rules = Rules(**expect_keys(save["rules"], (field.name for field in fields(Rules))))
         with naming("handicaps"):
             if not isinstance(save["handicaps"], dict):
-                raise DiceError(f"expected a table, not {brief(save['handicaps'])}")
+                raise DiceError(f"expected a table, not {short_repr(save['handicaps'])}")
             handicaps = {
                 name: Handicap(**expect_keys(entry, (field.name for field in fields(Handicap))))
                 for name, entry in save["handicaps"].items()
@@ -141,7 +143,7 @@ class Game(BaseGame):
             return _entry(self.throw(action["throw"] if self.real_dice else None))
         if "bank" in action:
             return {"bank": self.bank()}
-        raise DiceError(f"expected a throw or a bank, not {brief(action)}")
+        raise DiceError(f"expected a throw or a bank, not {short_repr(action)}")
 
 
 def _entry(throw: Throw) -> Table:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
-from .._checks import FACES, instance, whole
+from .._checks import FACES, check_int, check_type
 from .._errors import DiceError
 from ._banking import best_play, threshold
 from ._position import Position
@@ -60,7 +60,7 @@ def bank_from(rules: Rules, dice_left: int | None = None) -> int:
 
 def should_bank(position: Position) -> bool:
     """Whether best play for the mean banks now. This is how the computer plays."""
-    if not instance(position, Position).can_bank:
+    if not check_type(position, Position).can_bank:
         return False
     return position.turn_score >= bank_from(position.rules, position.dice_left)
 
@@ -68,7 +68,7 @@ def should_bank(position: Position) -> bool:
 def _start(rules: Rules | None, dice_left: int | None) -> tuple[Rules, int]:
     rules = as_rules(rules)
     dice = rules.dice if dice_left is None else dice_left
-    return turn_rules(rules), whole("dice_left", dice, 1, MAX_DICE + MAX_EXTRA_DICE)
+    return turn_rules(rules), check_int("dice_left", dice, 1, MAX_DICE + MAX_EXTRA_DICE)
 
 
 def _each_throw(rules: Rules, dice: int, count: Callable[[Effect], int]) -> Fraction:

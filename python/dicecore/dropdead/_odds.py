@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._checks import instance, whole
+from .._checks import check_int, check_type
 from .._distribution import Distribution
 from .._errors import DiceError
 from ._means import should_bank
@@ -30,14 +30,14 @@ def distribution(
 ) -> Distribution:
     """The total of some turns. Its `omitted`, the probability left out, is below 1e-12."""
     rules = as_rules(rules)
-    handicap = Handicap() if handicap is None else instance(handicap, Handicap)
-    total = _turns(rules, handicap, whole("turns", turns, 1, MAX_ROUNDS))
+    handicap = Handicap() if handicap is None else check_type(handicap, Handicap)
+    total = _turns(rules, handicap, check_int("turns", turns, 1, MAX_ROUNDS))
     return Distribution(np.concatenate([np.zeros(total.first), total.chances]), total.omitted)
 
 
 def turns_to_reach(target: int, rules: Rules | None = None) -> Distribution:
     """The number of turns that one player needs for a total of at least `target`."""
-    rules, target = as_rules(rules), whole("target", target, 1, MAX_TARGET)
+    rules, target = as_rules(rules), check_int("target", target, 1, MAX_TARGET)
     turn = _turns(rules, Handicap(), 1)
     short, chances = certain(0), [0.0]
     while short.chances.sum() > 100 * NEGLIGIBLE:
@@ -51,7 +51,7 @@ def turns_to_reach(target: int, rules: Rules | None = None) -> Distribution:
 
 def win_chances(position: Position) -> tuple[WinChance, ...]:
     """Each player's prospects from any point of a match of fixed rounds."""
-    if instance(position, Position).winners:
+    if check_type(position, Position).winners:
         finals = {player: certain(0) for player in position.winners}
     elif position.roll_off:
         finals = {player: _final(position, player, score, 0) for player, score in position.roll_off}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from .._checks import Dice, check_dice, instance, whole
+from .._checks import Dice, check_dice, check_int, check_type
 from .._errors import DiceError, IllegalMoveError
 from .._game import leaders
 from ._rules import Handicap, Rules, Throw, Tie, judge
@@ -37,17 +37,17 @@ class Position:
 
     def __post_init__(self) -> None:
         for name in ("handicaps", "totals", "dead", "roll_off", "winners"):
-            instance(getattr(self, name), tuple)
-        rules, last_player = instance(self.rules, Rules), len(self.totals) - 1
+            check_type(getattr(self, name), tuple)
+        rules, last_player = check_type(self.rules, Rules), len(self.totals) - 1
         if not self.totals or len(self.handicaps) != len(self.totals):
             raise DiceError("a position has a total and a handicap for each player")
         for handicap, total in zip(self.handicaps, self.totals, strict=True):
-            instance(handicap, Handicap)
-            whole("a total", total, 0, _MAX_TOTAL)
+            check_type(handicap, Handicap)
+            check_int("a total", total, 0, _MAX_TOTAL)
         for player in (self.player, *self.winners, *dict(self.roll_off)):
-            whole("a player", player, 0, last_player)
-        whole("round", self.round, 1, _MAX_TOTAL if rules.target else rules.rounds)
-        whole("turn_score", self.turn_score, 0, _MAX_TURN)
+            check_int("a player", player, 0, last_player)
+        check_int("round", self.round, 1, _MAX_TOTAL if rules.target else rules.rounds)
+        check_int("turn_score", self.turn_score, 0, _MAX_TURN)
         check_dice(self.dead, self.dice_left + len(self.dead), or_fewer=True)
 
     @property

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from .._checks import FACES, Dice, DiceLike, check_dice, flag, instance, whole
+from .._checks import FACES, Dice, DiceLike, check_bool, check_dice, check_int, check_type
 from .._documents import known_name, naming
 from .._errors import DiceError, IllegalMoveError, InvalidRulesError
-from .._text import brief, counted
+from .._text import counted, short_repr
 
 MAX_DICE = 10
 MAX_EXTRA_DICE = 1
@@ -48,13 +48,13 @@ class Rules:
         error = InvalidRulesError
         target = self.target
         checked = {
-            "dice": whole("dice", self.dice, 1, MAX_DICE, error),
+            "dice": check_int("dice", self.dice, 1, MAX_DICE, error),
             "killers": _check_killers(self.killers),
-            "mud": flag("mud", self.mud, error),
-            "hold": flag("hold", self.hold, error),
-            "rounds": whole("rounds", self.rounds, 1, MAX_ROUNDS, error),
-            "target": None if target is None else whole("target", target, 1, MAX_TARGET, error),
-            "ante": whole("ante", self.ante, 0, MAX_ANTE, error),
+            "mud": check_bool("mud", self.mud, error),
+            "hold": check_bool("hold", self.hold, error),
+            "rounds": check_int("rounds", self.rounds, 1, MAX_ROUNDS, error),
+            "target": None if target is None else check_int("target", target, 1, MAX_TARGET, error),
+            "ante": check_int("ante", self.ante, 0, MAX_ANTE, error),
             "tie": str(known_name("tie", self.tie, Tie, error)),
         }
         for name, value in checked.items():
@@ -70,7 +70,7 @@ class Handicap:
 
     def __post_init__(self) -> None:
         for name, most in [("bonus", MAX_BONUS), ("extra_dice", MAX_EXTRA_DICE)]:
-            value = whole(name, getattr(self, name), 0, most, InvalidRulesError)
+            value = check_int(name, getattr(self, name), 0, most, InvalidRulesError)
             object.__setattr__(self, name, value)
 
 
@@ -119,7 +119,7 @@ def judge(rules: Rules, faces: Dice) -> tuple[Throw, Effect]:
 
 def as_rules(rules: Rules | None) -> Rules:
     """The rules, or the usual ones."""
-    return Rules() if rules is None else instance(rules, Rules)
+    return Rules() if rules is None else check_type(rules, Rules)
 
 
 def score_turn(throws: Iterable[DiceLike], rules: Rules | None = None) -> int:
@@ -144,7 +144,7 @@ def _check_killers(killers: DiceLike) -> Dice:
         faces = tuple(sorted(check_dice(iter(killers), len(FACES), or_fewer=True)))
     except (DiceError, TypeError):
         raise InvalidRulesError(
-            f"killers must be faces from 1 to 6, not {brief(killers)}"
+            f"killers must be faces from 1 to 6, not {short_repr(killers)}"
         ) from None
     if len(set(faces)) < len(faces):
         raise InvalidRulesError(f"killers names a face twice: {faces}")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 import numpy as np
 
 from .. import _core
-from .._checks import DICE, FACES, DiceLike, Job, check_dice, instance, whole
+from .._checks import DICE, FACES, DiceLike, Job, check_dice, check_int, check_type
 from .._errors import DiceError
 from ._card import check_card
 from ._moves import Keep, Move, Write
@@ -52,7 +52,7 @@ class Evaluation(NamedTuple):
 
 def position_arrays(positions: Iterable[Position]) -> PositionArrays:
     """Positions, each after a roll, as the arguments of `Solver.evaluate`."""
-    positions = [instance(position, Position) for position in positions]
+    positions = [check_type(position, Position) for position in positions]
     if not positions:
         raise DiceError("there are no positions")
     rules = positions[0].rules
@@ -75,7 +75,7 @@ def action_move(action: int, dice: DiceLike, rules: RulesLike = "standard") -> M
     Keep(faces=(6, 6))
     """
     rows, faces = as_rules(rules).rows, check_dice(dice)
-    action = whole("action", action, 0, HOLDS + len(rows) - 1)
+    action = check_int("action", action, 0, HOLDS + len(rows) - 1)
     if action >= HOLDS:
         return Write(rows[action - HOLDS])
     return Keep(face for die, face in enumerate(faces) if action >> die & 1)

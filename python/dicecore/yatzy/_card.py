@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from .._checks import FACES, Dice, DiceLike, check_dice, instance, whole
+from .._checks import FACES, Dice, DiceLike, check_dice, check_int, check_type
 from .._errors import DiceError, IllegalMoveError, InvalidCardError
 from .._frozen import Frozen
-from .._text import brief, counted, listed, unknown
+from .._text import counted, listed, short_repr, unknown
 from ._rules import Rules, RulesLike, as_rules
 from ._rules.house_rows import EXTRA_YATZYS, MAX_POINTS, MAX_ROWS
 from ._rules.rows import ALIKE, UPPER_ROWS
@@ -60,15 +60,17 @@ class Card(Frozen):
         extra_yatzys: int = 0,
     ) -> None:
         if not isinstance(points, Mapping | None):
-            raise TypeError(f"a card is a mapping of rows to points, not {brief(points)}")
+            raise TypeError(f"a card is a mapping of rows to points, not {short_repr(points)}")
         rules = as_rules(rules)
         checked = {
-            _check_row(row, rules, InvalidCardError): whole(
+            _check_row(row, rules, InvalidCardError): check_int(
                 row, value, 0, MAX_POINTS, InvalidCardError
             )
             for row, value in (points or {}).items()
         }
-        self._fill(checked, rules, whole(EXTRA_YATZYS, extra_yatzys, 0, MAX_ROWS, InvalidCardError))
+        self._fill(
+            checked, rules, check_int(EXTRA_YATZYS, extra_yatzys, 0, MAX_ROWS, InvalidCardError)
+        )
         self._check_possible()
 
     def _fill(self, points: dict[str, int], rules: Rules, extra_yatzys: int) -> None:
@@ -184,7 +186,7 @@ class Card(Frozen):
 
 def check_card(card: Card, rules: Rules) -> State:
     """The state of a card that must be under `rules`."""
-    if instance(card, Card).rules is not rules and card.rules != rules:
+    if check_type(card, Card).rules is not rules and card.rules != rules:
         theirs, ours = (repr(r)[:80] for r in (card.rules, rules))
         raise InvalidCardError(f"the card is under other rules, {theirs}, than {ours}")
     return card._state

@@ -13,7 +13,7 @@ from .._documents import (
     unique,
 )
 from .._errors import UnreadableInputError
-from .._text import brief, fold
+from .._text import fold, short_repr
 from ._card import Card
 from ._rules import Rules, RulesLike, as_rules
 from ._rules.house_rows import EXTRA_YATZYS
@@ -42,7 +42,7 @@ def parse_card(text: str, rules: RulesLike = "standard") -> Card:
         if pair := re.fullmatch(r"([^=:]+)[=:]([^=:]+)", entry):
             pairs.append((pair[1].strip(), pair[2]))
         elif entry.strip():
-            raise UnreadableInputError(f"expected row=points, not {brief(entry.strip())}")
+            raise UnreadableInputError(f"expected row=points, not {short_repr(entry.strip())}")
     return _card(pairs, as_rules(rules))
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any, Self
 
-from .._checks import DiceLike, whole
+from .._checks import DiceLike, check_int
 from .._documents import Table, naming
 from .._errors import DiceError, IllegalMoveError
 from .._game import BaseGame
-from .._text import brief
+from .._text import short_repr
 from ._card import Card
 from ._moves import Keep, Move, Write
 from ._position import Position
@@ -45,7 +45,7 @@ class Game(BaseGame):
     ) -> None:
         super().__init__(players, seed, game, real_dice)
         card = Card(rules=as_rules(rules))
-        first = whole("first", first, 0, len(self.players) - 1)
+        first = check_int("first", first, 0, len(self.players) - 1)
         # The position before any action, and after each.
         self._positions = [Position((card,) * len(self.players), first, (), (), card.rules.rolls)]
 
@@ -96,7 +96,7 @@ class Game(BaseGame):
         if isinstance(move, Keep):
             self._roll(self.position._after_hold(move.faces), faces)
         elif not isinstance(move, Write):
-            raise TypeError(f"a move is a Keep or a Write, not {brief(move)}")
+            raise TypeError(f"a move is a Keep or a Write, not {short_repr(move)}")
         elif faces is not None:
             raise IllegalMoveError("a write throws no dice, so it takes no faces")
         else:
@@ -165,4 +165,4 @@ class Game(BaseGame):
             return self._hold(self.position._after_hold(action["hold"]))
         if "write" in action:
             return self._write(action["write"])
-        raise DiceError(f"expected a roll, a hold or a write, not {brief(action)}")
+        raise DiceError(f"expected a roll, a hold or a write, not {short_repr(action)}")

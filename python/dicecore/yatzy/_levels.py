@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import lru_cache
 
 from .. import _core
-from .._checks import DICE, Job, instance, job
+from .._checks import DICE, Job, check_type, job
 from .._documents import known_name
 from .._errors import DiceError
 from ._engine.tables import FIRST_ROW_CODE, Recent, expert, moves_by_code, row_bits, solution
@@ -46,7 +46,7 @@ class Computer:
 
     def choose(self, position: Position, /) -> Move:
         """The move that this level makes."""
-        instance(position, Position)._check_rolled()
+        check_type(position, Position)._check_rolled()
         if self.level is Level.CHAMPION and len(position.cards) > 1:
             return advise_win(position)[0].move
         level = native_level(self.level, position.rules, job())
@@ -68,7 +68,7 @@ def advise_win(position: Position) -> list[Chance]:
     The chance is against the rival with the best expected total, and a draw counts half. It is
     exact once that rival has finished; before that it supposes that both go on as Expert.
     """
-    instance(position, Position)._check_rolled()
+    check_type(position, Position)._check_rolled()
     rules, card = position.rules, position.card
     rivals = [rival for index, rival in enumerate(position.cards) if index != position.player]
     if not rivals:

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from .._checks import DICE, Dice, DiceLike, check_dice
 from .._errors import IllegalMoveError
-from .._text import brief, spaced
+from .._text import short_repr, spaced
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Write:
 
     def __post_init__(self) -> None:
         if not isinstance(self.row, str):
-            raise TypeError(f"a row is a name, not {brief(self.row)}")
+            raise TypeError(f"a row is a name, not {short_repr(self.row)}")
 
     def __str__(self) -> str:
         return f"write {self.row}"

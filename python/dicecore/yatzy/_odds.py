@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from .._checks import DICE, FACES, Dice, DiceLike, check_dice, whole
+from .._checks import DICE, FACES, Dice, DiceLike, check_dice, check_int
 from ._moves import Keep
 from ._rules import RulesLike, as_rules
 from ._rules.rows import KEEPS, ROLLS, keeps_within
@@ -29,7 +29,7 @@ def odds(
     rules = as_rules(rules)
     faces = tuple(sorted(check_dice(dice, or_fewer=True)))
     fewest, most = int(len(faces) < DICE), rules.rolls - bool(faces)
-    rolls_left = whole("rolls_left", rolls_left, fewest, max(most, fewest))
+    rolls_left = check_int("rolls_left", rolls_left, fewest, max(most, fewest))
     within = {roll: keeps_within(roll) for roll in ROLLS}
     # Counted in whole ways out of all the ways that the rolls left could fall.
     ways = len(FACES) ** (DICE * rolls_left)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from .._checks import DICE, Dice, DiceLike, check_dice, whole
+from .._checks import DICE, Dice, DiceLike, check_dice, check_int
 from .._errors import DiceError, IllegalMoveError
 from .._text import spaced
 from ._card import Card, check_card
@@ -36,10 +36,10 @@ class Position:
         rolls = (0, rules.rolls - 1) if dice else (rules.rolls, rules.rolls)
         checked = {
             "cards": cards,
-            "player": whole("player", self.player, 0, len(cards) - 1),
+            "player": check_int("player", self.player, 0, len(cards) - 1),
             "dice": dice,
             "held": tuple(sorted(check_dice(self.held, or_fewer=True))),
-            "rolls_left": whole("rolls_left", self.rolls_left, *rolls),
+            "rolls_left": check_int("rolls_left", self.rolls_left, *rolls),
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from .._checks import instance
+from .._checks import check_type
 from ._levels import Level
 from ._review import Review
 from ._rules import Rules
@@ -15,7 +15,7 @@ _GAMES = 4000
 
 def resembles(played: Review) -> Level | None:
     """The level whose usual loss in a turn is nearest to this player's; None before any move."""
-    if not instance(played, Review).decisions:
+    if not check_type(played, Review).decisions:
         return None
     rules = played.decisions[0].position.rules
     loss = played.loss * len(rules.rows) / played.turns

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .._checks import Dice, instance
+from .._checks import Dice, check_type
 from ._game import Game
 from ._moves import Advice, Move
 from ._position import Position
@@ -64,7 +64,7 @@ class Review:
 
 def review(game: Game) -> list[Review]:
     """A review for each player of a finished or unfinished game."""
-    solver = solve(instance(game, Game).rules)
+    solver = solve(check_type(game, Game).rules)
     history = list(game._history())
     reviews = []
     for player, name in enumerate(game.players):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .. import _core
-from .._checks import Dice, DiceLike, Progress, check_dice, job, whole
+from .._checks import Dice, DiceLike, Progress, check_dice, check_int, job
 from ._card import Card, State, check_card
 from ._engine.tables import expert, moves_by_code, native_rules, solution
 from ._moves import Advice
@@ -109,4 +109,4 @@ def check_decision(
 ) -> tuple[State, Dice, int]:
     """A moment at which a player must move, as the native module takes it."""
     state = check_card(card, rules)
-    return state, check_dice(dice), whole("rolls_left", rolls_left, 0, rules.rolls - 1)
+    return state, check_dice(dice), check_int("rolls_left", rolls_left, 0, rules.rolls - 1)

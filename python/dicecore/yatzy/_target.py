@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from .. import _core
-from .._checks import DiceLike, Progress, job, whole
+from .._checks import DiceLike, Progress, check_int, job
 from ._card import Card, State, check_card
 from ._engine.tables import expert, moves_by_code, solution
 from ._moves import Chance
@@ -30,7 +30,7 @@ class Chase:
         *,
         progress: Progress | None = None,
     ) -> None:
-        self._target = whole("target", target, 0, MAX_TARGET)
+        self._target = check_int("target", target, 0, MAX_TARGET)
         self._rules = as_rules(rules)
         self._job = job(threads, progress)
         self._table: _core.Chase | None = None
@@ -69,7 +69,7 @@ class Chase:
         if table is None or not table.covers(state):
             # The old table goes first, so that the two are never in memory together.
             table = self._table = None
-            solved = solution(self._rules, (self._job[0], None))
+            solved = solution(self._rules, job(self._job.threads))
             table = self._table = _core.Chase(solved, self._target, self._DRAWS, state, self._job)
         return table
 

@@ -1,7 +1,7 @@
 """`hint` and `solve`."""
 
 from ... import instruction_set, yatzy
-from ..._checks import whole
+from ..._checks import check_int
 from ..._input import read_faces
 from ..._text import counted, spaced
 from ..arguments import Arguments
@@ -15,7 +15,7 @@ def hint(arguments: Arguments) -> None:
     rules = rules_named(arguments.rules)
     card, dice = card_named(arguments.card, rules), read_faces(" ".join(arguments.faces))
     rolls_left = rules.rolls - 1 if arguments.rolls_left is None else arguments.rolls_left
-    whole("--rolls-left", rolls_left, 0, rules.rolls - 1)
+    check_int("--rolls-left", rolls_left, 0, rules.rolls - 1)
     shown = slice(None if arguments.all else SHOWN_MOVES)
     advice = yatzy.solve(rules).advise(card, dice, rolls_left)
     moves = {

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from ... import dropdead
-from ..._checks import whole
+from ..._checks import check_int
 from ..._errors import DiceError
 from ..._stream import MAX_BULK
 from ..._text import counted, table
@@ -27,7 +27,7 @@ def drop_dead_odds(arguments: Arguments) -> None:
     rules, turns = variant(arguments), 1 if arguments.turns is None else arguments.turns
     scores, sample = dropdead.distribution(rules, turns), None
     if arguments.simulate is not None:
-        count = turns * whole("--simulate", arguments.simulate, 1, MAX_BULK // turns)
+        count = turns * check_int("--simulate", arguments.simulate, 1, MAX_BULK // turns)
         with progress("Simulating") as draw:
             sample = dropdead.simulate(rules, count, seed=arguments.seed, progress=draw)
         sample = sample.reshape(-1, turns).sum(axis=1)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import _audit
-from ..._checks import DICE, FACES, Progress, whole
+from ..._checks import DICE, FACES, Progress, check_int
 from ..._stream import MAX_BULK, ROLLS, DiceStream
 from ..._text import counted, plain, table
 from ..arguments import Arguments
@@ -27,8 +27,8 @@ def roll(arguments: Arguments) -> None:
     if arguments.rolls is not None:
         refuse_flags(arguments, ["count"], "repeats the number of rolls")
     count = next(n for n in (arguments.rolls, arguments.count, 1) if n is not None)
-    count = whole("the number of rolls", count, 1, MAX_BULK)
-    start = whole("--start", arguments.start, 0, ROLLS - count)
+    count = check_int("the number of rolls", count, 1, MAX_BULK)
+    start = check_int("--start", arguments.start, 0, ROLLS - count)
     stream = DiceStream(arguments.seed, arguments.game)
     data = {"seed": hex(stream.seed), "game": stream.game, "start": start, "count": count}
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..._errors import DiceError
-from ..._text import brief, fold
+from ..._text import fold, short_repr
 from ...yatzy import Level
 from ..arguments import YATZY, Arguments
 from ..store.settings import Settings
@@ -43,7 +43,7 @@ def seat_players(arguments: Arguments, kind: str, settings: Settings) -> list[Se
             word = computer.title() + (f" {twins + 1}" if twins else "")
         name = YOU if fold(word) == fold(YOU) and word.isalpha() else word
         if any(name == seat.name for seat in seats):
-            raise DiceError(f"two players are called {brief(name)}")
+            raise DiceError(f"two players are called {short_repr(name)}")
         seats.append(Seat(name, computer))
     return seats
 

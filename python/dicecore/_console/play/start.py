@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ... import yatzy
 from ..._errors import DiceError
 from ..._game import BaseGame
-from ..._text import brief, listed, nearest, unknown
+from ..._text import listed, nearest, short_repr, unknown
 from ..arguments import GAMES, VARIANT_FLAGS, YATZY, Arguments
 from ..store import saves, settings
 from ..store.sitting import Sitting
@@ -115,5 +115,7 @@ def _handicaps(arguments: Arguments, seats: list[Seat]) -> "dict[str, dropdead.H
         elif re.fullmatch(r"\+?\d{1,9}", what):
             handicaps[name] = replace(so_far, bonus=int(what))
         else:
-            raise DiceError(f"--handicap takes NAME, NAME=die or NAME=POINTS, not {brief(text)}")
+            raise DiceError(
+                f"--handicap takes NAME, NAME=die or NAME=POINTS, not {short_repr(text)}"
+            )
     return handicaps

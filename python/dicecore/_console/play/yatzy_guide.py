@@ -5,7 +5,7 @@ from collections import Counter
 from ... import yatzy
 from ..._checks import job
 from ..._errors import UnreadableInputError
-from ..._text import brief, listed, spaced, table, when
+from ..._text import listed, short_repr, spaced, table, when
 from ...yatzy._levels import native_champion
 from ..output import progress
 from ..wording import JOKERS, SHOWN_MOVES, advice_table, chance_table, move_words, row_name
@@ -49,7 +49,7 @@ def hint(position: yatzy.Position, words: str) -> str:
         advice = yatzy.solve(position.rules).advise(card, dice, position.rolls_left)
         return advice_table(advice[:SHOWN_MOVES], card, dice)
     if words.lower() != "win":
-        raise UnreadableInputError(f"type hint or hint win, not hint {brief(words)}")
+        raise UnreadableInputError(f"type hint or hint win, not hint {short_repr(words)}")
     if len(position.cards) > 1:
         prepare_champion(position.rules)
     heading = "Chance to win" if len(position.cards) == 2 else "Chance against the best rival"

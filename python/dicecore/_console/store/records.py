@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..._errors import DiceError
-from ..._text import brief, plain
+from ..._text import plain, short_repr
 from ...yatzy import Level
 from .home import home, make_folder
 from .sitting import COMPUTER, Sitting, read_game
@@ -134,7 +134,7 @@ def game_at(source: str, kind: str | None = None) -> Sitting:
 def exported(reference: str, kind: str | None = None) -> str:
     """A finished game's save. `kind` narrows what the last game is."""
     if not _is_reference(reference):
-        raise DiceError(f"expected a game's number or {LAST!r}, not {brief(reference)}")
+        raise DiceError(f"expected a game's number or {LAST!r}, not {short_repr(reference)}")
     with _transaction() as database:
         if reference == LAST:
             query = "SELECT save FROM games WHERE kind = ifnull(?, kind) ORDER BY number DESC"

@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..._errors import DiceError
-from ..._text import brief, plain
+from ..._text import plain, short_repr
 from ..files import replacing
 from .home import home, make_folder
 from .sitting import Sitting, read_game
@@ -89,7 +89,11 @@ def resume(kind: str | None, identity: str | None, warn: Warn) -> tuple[Sitting,
     else:
         if untouched is None:
             wanted = (
-                f" with the id {brief(identity)}" if identity else f" of {kind}" if kind else ""
+                f" with the id {short_repr(identity)}"
+                if identity
+                else f" of {kind}"
+                if kind
+                else ""
             )
             raise DiceError("; ".join(problems) or f"there is no unfinished game{wanted} to resume")
         found = untouched

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from ... import yatzy
-from ..._checks import flag
+from ..._checks import check_bool
 from ..._documents import PathLike, known_name, naming, read_text
 from ..._errors import DiceError, InvalidSaveError
 from ..._game import CONSOLE_KEY, MAX_SAVE_BYTES, BaseGame, expect_keys, parse_save
-from ..._text import brief
+from ..._text import short_repr
 from ..arguments import DROP_DEAD
 
 COMPUTER = "computer"
@@ -59,13 +59,17 @@ class Sitting:
             notes = expect_keys(save[CONSOLE_KEY], _NOTES)
             identity, computers = notes["id"], notes["computers"]
             if not (isinstance(identity, str) and re.fullmatch(r"[0-9a-f]{16}", identity)):
-                raise InvalidSaveError(f"id must be 16 hexadecimal digits, not {brief(identity)}")
+                raise InvalidSaveError(
+                    f"id must be 16 hexadecimal digits, not {short_repr(identity)}"
+                )
             if not isinstance(computers, list) or len(computers) != len(game.players):
                 raise InvalidSaveError("computers must have one entry for each player")
             levels = (
                 c if c is None else known_name("level", c, seats, DiceError) for c in computers
             )
-            chosen_seed, coach = (flag(name, notes[name]) for name in ("chosen_seed", "coach"))
+            chosen_seed, coach = (
+                check_bool(name, notes[name]) for name in ("chosen_seed", "coach")
+            )
             return cls(game, tuple(levels), chosen_seed, coach, identity)
 
 

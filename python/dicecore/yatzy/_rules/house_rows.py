@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
-from ..._checks import Dice, whole
+from ..._checks import Dice, check_int
 from ..._documents import known_keys, known_name, naming
 from ..._errors import InvalidRulesError
-from ..._text import brief, fold, unknown
+from ..._text import fold, short_repr, unknown
 from .rows import PATTERNS, PRICES, ROLLS, UPPER_ROWS, Row
 
 MAX_ROWS = 16
@@ -26,7 +26,7 @@ CheckedRow: TypeAlias = Row | tuple[int, ...]
 def check_drop(drop: Iterable[str], preset: Mapping[str, Row]) -> tuple[str, ...]:
     """The rows to drop, in the card's order."""
     if isinstance(drop, str | Mapping) or not isinstance(drop, Iterable):
-        raise InvalidRulesError(f"drop must be a list of rows, not {brief(drop)}")
+        raise InvalidRulesError(f"drop must be a list of rows, not {short_repr(drop)}")
     with naming("drop"):
         names = list(islice(drop, MAX_ROWS + 1))
         if len(names) > MAX_ROWS:
@@ -38,7 +38,7 @@ def check_drop(drop: Iterable[str], preset: Mapping[str, Row]) -> tuple[str, ...
 def check_rows(rows: Mapping[str, RowLike], preset: Mapping[str, Row]) -> dict[str, CheckedRow]:
     """The rows to re-price or add, each in its plainest form."""
     if not isinstance(rows, Mapping):
-        raise InvalidRulesError(f"rows must be a table of rows, not {brief(rows)}")
+        raise InvalidRulesError(f"rows must be a table of rows, not {short_repr(rows)}")
     if len(rows) > MAX_ROWS:
         raise InvalidRulesError(f"rows: a card has at most {MAX_ROWS} rows, not {len(rows)}")
     checked = {}
@@ -46,7 +46,7 @@ def check_rows(rows: Mapping[str, RowLike], preset: Mapping[str, Row]) -> dict[s
     for name, row in rows.items():
         if not (isinstance(name, str) and _is_row_name(name)):
             raise InvalidRulesError(
-                f"rows: {brief(name)} is no row name: use up to {MAX_ROW_NAME} lower-case"
+                f"rows: {short_repr(name)} is no row name: use up to {MAX_ROW_NAME} lower-case"
                 " letters, digits and underscores"
             )
         if name == EXTRA_YATZYS or taken.setdefault(fold(name), name) != name:
@@ -101,13 +101,13 @@ def _check_row(name: str, row: RowLike, preset: Mapping[str, Row]) -> CheckedRow
     points = fields["points"]
     if isinstance(points, str):
         return Row(pattern, known_name("points", points, PRICES, InvalidRulesError))
-    return Row(pattern, whole("points", points, 1, MAX_POINTS, InvalidRulesError))
+    return Row(pattern, check_int("points", points, 1, MAX_POINTS, InvalidRulesError))
 
 
 def _check_table(scores: Collection[object]) -> tuple[int, ...]:
     if len(scores) != len(ROLLS):
         raise InvalidRulesError(f"a table has {len(ROLLS)} scores, not {len(scores)}")
     return tuple(
-        whole(f"the score of {dice}", points, 0, MAX_POINTS, InvalidRulesError)
+        check_int(f"the score of {dice}", points, 0, MAX_POINTS, InvalidRulesError)
         for dice, points in zip(ROLLS, scores, strict=True)
     )

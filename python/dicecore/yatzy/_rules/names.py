@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..._errors import UnreadableInputError
-from ..._text import brief, fold, nearest, unknown
+from ..._text import fold, nearest, short_repr, unknown
 from .rules import Rules
 
 _FIVE_ALIKE = ("yatzy", "yahtzee", "yatzee", "yacht", "five of a kind", "5 of a kind", "5k")
@@ -46,5 +46,5 @@ def read_row(text: str, rules: Rules, *, others: Iterable[str] = ()) -> str:
         return known[fold(text)]
     if guess := nearest(text, [*known, *others]):
         meant = known.get(guess, guess)
-        raise UnreadableInputError(f"unknown row {brief(text)}; did you mean {meant}?")
+        raise UnreadableInputError(f"unknown row {short_repr(text)}; did you mean {meant}?")
     raise UnreadableInputError(unknown("row", text, rules.rows))

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from ..._checks import Dice, flag, whole
+from ..._checks import Dice, check_bool, check_int
 from ..._documents import Table, known_keys, known_name, naming
 from ..._errors import InvalidRulesError
 from ..._frozen import Frozen
-from ..._text import brief, plain
+from ..._text import plain, short_repr
 from .house_rows import MAX_POINTS, CheckedRow, RowLike, arrange, check_drop, check_rows
 from .presets import BY_NAME, Joker
 from .rows import ALIKE, ALIKE_ROWS, HOUSE, ROLL_NUMBERS, UPPER_ROWS, Row, Scoring, scoring_of
@@ -156,7 +156,7 @@ class Rules(Frozen):
     def from_dict(cls, table: Mapping[str, Any]) -> Self:
         """The inverse of `to_dict`."""
         if not isinstance(table, Mapping):
-            raise InvalidRulesError(f"rules must be a table, not {brief(table)}")
+            raise InvalidRulesError(f"rules must be a table, not {short_repr(table)}")
         return cls(**known_keys(table, KEYS, InvalidRulesError))
 
     def _points(self, row: str, dice: Dice) -> int:
@@ -213,7 +213,7 @@ def as_rules(rules: RulesLike) -> Rules:
     if isinstance(rules, Rules):
         return rules
     if not isinstance(rules, str):
-        raise TypeError(f"rules must be a Rules value or a preset's name, not {brief(rules)}")
+        raise TypeError(f"rules must be a Rules value or a preset's name, not {short_repr(rules)}")
     if rules not in BY_NAME:
         rules = known_name("rules", rules, PRESETS, InvalidRulesError)
     return _preset(rules)
@@ -238,13 +238,15 @@ def _check_settings(**settings: Any) -> Table:
         ("rolls", 1, MAX_ROLLS),
     ]:
         if key in given:
-            given[key] = whole(key, given[key], low, high, InvalidRulesError)
+            given[key] = check_int(key, given[key], low, high, InvalidRulesError)
     if "joker" in given:
         with naming("joker"):
             given["joker"] = str(known_name("kind", given["joker"], Joker, InvalidRulesError))
     if "five_alike_is_house" in given:
-        flag("five_alike_is_house", given["five_alike_is_house"], InvalidRulesError)
+        check_bool("five_alike_is_house", given["five_alike_is_house"], InvalidRulesError)
     name = given.get("name", "unnamed")
     if not (isinstance(name, str) and 0 < len(name) <= MAX_NAME and len(plain(name)) == len(name)):
-        raise InvalidRulesError(f"name must be 1 to {MAX_NAME} plain characters, not {brief(name)}")
+        raise InvalidRulesError(
+            f"name must be 1 to {MAX_NAME} plain characters, not {short_repr(name)}"
+        )
     return given

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from ... import _core
-from ..._checks import Job, Progress, flag, job
+from ..._checks import Job, Progress, check_bool, job
 from ..._statistics import mean_interval, sample_sd
 from ..._stream import DiceStream, check_games, key_of
 from .._engine.tables import native_rules
@@ -84,7 +84,7 @@ def simulate(
     """
     player, rules, seed = as_player(player), as_rules(rules), DiceStream(seed).seed
     numbers, work = check_games("games", games, start), job(threads, progress)
-    play = partial(_play_alone, player, rules, seed, flag("remove_luck", remove_luck))
+    play = partial(_play_alone, player, rules, seed, check_bool("remove_luck", remove_luck))
     if executor is None and isinstance(player, Computer):
         totals, losses = play(work, numbers)
     else:
@@ -112,7 +112,7 @@ def _play_alone(
 ) -> _Results:
     totals, losses = _blank_results(len(numbers), judged)
     if isinstance(player, Computer):
-        quiet = job(work[0])
+        quiet = job(work.threads)
         level = native_level(player.level, rules, quiet)
         judge = None if losses is None else (native_level(Level.EXPERT, rules, quiet), losses)
         _core.simulate(native_rules(rules), level, key_of(seed), numbers.start, totals, judge, work)

@@ -83,7 +83,7 @@ def _play_match(
     if len(levels) < len(players):
         winners = [play_out(players, rules, seed, number).winners for number in numbers]
         return winners.count((0,)), winners.count((0, 1)), winners.count((1,))
-    quiet = job(work[0])
+    quiet = job(work.threads)
     natives = [
         native_champion(rules, quiet)
         if level is Level.CHAMPION

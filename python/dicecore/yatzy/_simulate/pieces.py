@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TypeVar
 
 from ..._checks import Progress
-from ..._text import brief
+from ..._text import short_repr
 
 _T = TypeVar("_T")
 
@@ -27,7 +27,7 @@ def play_in_pieces(
 ) -> Iterator[tuple[range, _T]]:
     """Each piece of `games` with its result, in the order in which they finish."""
     if executor is not None and not callable(getattr(executor, "submit", None)):
-        raise TypeError(f"expected a concurrent.futures.Executor, not {brief(executor)}")
+        raise TypeError(f"expected a concurrent.futures.Executor, not {short_repr(executor)}")
     size = min(largest, -(-len(games) // _FEWEST_PIECES))
     pieces = (games[first : first + size] for first in range(0, len(games), size))
     results = _submit(play, pieces, executor) if executor else ((p, play(p)) for p in pieces)

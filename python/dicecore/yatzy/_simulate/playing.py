@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._checks import Job, job
-from ..._text import brief
+from ..._text import short_repr
 from .._game import Game
 from .._levels import Computer, computer
 from .._players import Player, PlayerLike
@@ -22,7 +22,7 @@ def as_player(player: PlayerLike) -> Player:
     if isinstance(player, str):
         return computer(player)
     if isinstance(player, type) or not callable(getattr(player, "choose", None)):
-        raise TypeError(f"a player is a level or an object with choose(), not {brief(player)}")
+        raise TypeError(f"a player is a level or an object with choose(), not {short_repr(player)}")
     return player
 
 

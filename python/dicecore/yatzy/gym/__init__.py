@@ -18,7 +18,7 @@ except ImportError as error:
 from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 
-from ..._checks import DICE, FACES, whole
+from ..._checks import DICE, FACES, check_int
 from ..._errors import DiceError, IllegalMoveError
 from .._batch import HOLDS, integers
 from .._rules import Rules, RulesLike, as_rules
@@ -82,7 +82,7 @@ class YatzyEnv(gymnasium.Env[_Arrays, np.int64]):
         games = _started(self._games)
         if games.over[0]:
             raise IllegalMoveError("the game is over: call reset()")
-        rewards, info = games.play(np.array([whole("action", action, 0, games.actions - 1)]))
+        rewards, info = games.play(np.array([check_int("action", action, 0, games.actions - 1)]))
         return (
             _only(games.observations()),
             float(rewards[0]),
@@ -106,7 +106,7 @@ class YatzyVectorEnv(gymnasium.vector.VectorEnv[_Arrays, Any, Any]):
     metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
     def __init__(self, num_envs: int = 1, rules: RulesLike = "standard") -> None:
-        self.num_envs = whole("num_envs", num_envs, 1, _MAX_ENVS)
+        self.num_envs = check_int("num_envs", num_envs, 1, _MAX_ENVS)
         self.rules = as_rules(rules)
         self.single_observation_space, self.single_action_space = _spaces(self.rules)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)

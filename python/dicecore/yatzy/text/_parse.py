@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..._checks import Dice
 from ..._errors import UnreadableInputError
 from ..._input import complete, is_faces, read_faces, tidy
-from ..._text import brief, fold, nearest
+from ..._text import fold, nearest, short_repr
 from .._moves import Keep, Move, Write
 from .._rules import Rules, RulesLike, as_rules
 from .._rules.names import read_row, spellings
@@ -59,7 +59,7 @@ def parse(line: str, rules: RulesLike = "standard") -> Move | Command:
         meanings = spellings(rules) | _VERBS
         guess = nearest(text, meanings) or nearest(word, VERBS)
         advice = f"did you mean {meanings[guess]}?" if guess else "type help for the commands"
-        raise UnreadableInputError(f"{brief(text)} is no command or row; {advice}")
+        raise UnreadableInputError(f"{short_repr(text)} is no command or row; {advice}")
     return Write(meant) if meant in rules.rows else _command(meant, "", rules)
 
 
@@ -89,7 +89,7 @@ def _command(verb: str, rest: str, rules: Rules) -> Move | Command:
         return Command(verb, words=rest)
     if verb not in _TAKE_FACES:
         if fold(rest):
-            raise UnreadableInputError(f"{verb} takes nothing after it, not {brief(rest)}")
+            raise UnreadableInputError(f"{verb} takes nothing after it, not {short_repr(rest)}")
         return Command(verb)
     if verb == "keep" and rest.lower() in _NO_FACES:
         return Keep()

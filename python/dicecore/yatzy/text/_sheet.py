@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ..._checks import instance
+from ..._checks import check_type
 from ..._errors import DiceError
 from ..._text import counted, plain, spaced, table
 from .._card import Card
@@ -54,7 +54,7 @@ def show_dice(position: Position) -> str:
 
 def view(position: Position, names: Sequence[str] | None = None) -> str:
     """The cards, the dice and what each row would score, as plain text for a fixed-width font."""
-    count = len(instance(position, Position).cards)
+    count = len(check_type(position, Position).cards)
     names = [f"P{n + 1}" for n in range(count)] if names is None else [plain(n) for n in names]
     if len(names) != count:
         raise DiceError(f"expected {counted(count, 'name')}, not {len(names)}")
