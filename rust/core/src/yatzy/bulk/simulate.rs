@@ -5,14 +5,14 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::champion::Champion;
-use super::level::Level;
-use super::plan::{BLANK, Planner};
 use super::playbook::Playbook;
-use super::rules::Rules;
 use super::tile::{Games, TILE, Tile};
-use super::turn::Turn;
 use crate::dice::Key;
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::players::champion::Champion;
+use crate::yatzy::players::level::Level;
+use crate::yatzy::search::plan::{BLANK, Planner};
+use crate::yatzy::search::turn::Turn;
 use crate::{Result, Runner, memory};
 
 /// The rolls that a batch holds ready. Larger batches share more plans but take more memory.

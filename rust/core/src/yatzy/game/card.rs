@@ -23,18 +23,18 @@ pub struct Seat {
 
 impl Card {
     #[inline(always)]
-    pub(super) fn open(self, rules: &Rules) -> Rows {
+    pub(crate) fn open(self, rules: &Rules) -> Rows {
         rules.all_rows() & !self.filled
     }
 
     #[inline(always)]
-    pub(super) fn is_open(self, row: u8) -> bool {
+    pub(crate) fn is_open(self, row: u8) -> bool {
         self.filled >> row & 1 == 0
     }
 
     /// The card after a step, and the bonus if that step earns it.
     #[inline(always)]
-    pub(super) fn after_step(self, rules: &Rules, step: Step) -> (Self, u16) {
+    pub(crate) fn after_step(self, rules: &Rules, step: Step) -> (Self, u16) {
         let upper = self.upper.saturating_add(step.upper).min(rules.threshold);
         let earned = (self.upper < rules.threshold) & (upper == rules.threshold);
         let card =
@@ -44,26 +44,26 @@ impl Card {
 
     /// The card after an ending, and all that it adds to the total.
     #[inline(always)]
-    pub(super) fn after(self, rules: &Rules, ending: Ending) -> (Self, u16) {
+    pub(crate) fn after(self, rules: &Rules, ending: Ending) -> (Self, u16) {
         let (card, bonus) = self.after_step(rules, rules.steps[usize::from(ending.step)]);
         (card, self.payment(ending) + bonus)
     }
 
     /// What an ending pays on this card, apart from the bonus.
     #[inline(always)]
-    pub(super) fn payment(self, ending: Ending) -> u16 {
+    pub(crate) fn payment(self, ending: Ending) -> u16 {
         ending.points + u16::from(self.armed) * ending.extra
     }
 
     /// Whether the ending's row is open and, if it is a further five alike, one can be thrown.
     #[inline(always)]
-    pub(super) fn may_end(self, rules: &Rules, ending: Ending) -> bool {
+    pub(crate) fn may_end(self, rules: &Rules, ending: Ending) -> bool {
         self.is_open(rules.steps[usize::from(ending.step)].row)
             && (ending.extra == 0 || self.filled & rules.alike_row != 0)
     }
 
     /// A bound on the points still to come.
-    pub(super) fn most_to_come(self, rules: &Rules) -> u16 {
+    pub(crate) fn most_to_come(self, rules: &Rules) -> u16 {
         let open = self.open(rules);
         let rows: u16 = rows_in(open).map(|row| rules.rows[row].most_points).sum();
         let bonus = if self.upper < rules.threshold { rules.bonus } else { 0 };
@@ -75,7 +75,7 @@ impl Card {
 
 impl Seat {
     #[inline(always)]
-    pub(super) fn write(&mut self, rules: &Rules, roll: usize, row: usize) -> Option<u16> {
+    pub(crate) fn write(&mut self, rules: &Rules, roll: usize, row: usize) -> Option<u16> {
         let ending = rules.ending_for(self.card.open(rules), roll, row)?;
         let (card, gain) = self.card.after(rules, rules.endings[ending]);
         *self = Self { card, total: self.total.saturating_add(gain) };

@@ -3,15 +3,15 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::card::Card;
 use super::lattice::Lattice;
-use super::moves::{Move, keys};
-use super::multiset::{ROLLS, WAYS};
 use super::prices::Prices;
-use super::rows::rows_in;
-use super::rules::Rules;
 use super::turn::Turn;
 use crate::dice::OUTCOMES;
+use crate::yatzy::game::card::Card;
+use crate::yatzy::game::moves::{Move, keys};
+use crate::yatzy::game::multiset::{ROLLS, WAYS};
+use crate::yatzy::game::rows::rows_in;
+use crate::yatzy::game::rules::Rules;
 use crate::{Result, memory};
 
 /// The moves at one number of rolls left. A plan is a slice of these, no roll left first.

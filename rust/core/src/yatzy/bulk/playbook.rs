@@ -4,11 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use fearless_simd::prelude::*;
 
-use super::card::Card;
-use super::level::Level;
-use super::plan::{BLANK, Planner, Stage};
-use super::rules::Rules;
 use super::tile::{Judge, TILE, Tile};
+use crate::yatzy::game::card::Card;
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::players::level::Level;
+use crate::yatzy::search::plan::{BLANK, Planner, Stage};
 use crate::{Result, Runner, memory};
 
 /// Cards in one thread's slice of the work.

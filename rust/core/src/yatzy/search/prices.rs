@@ -3,10 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::classes::TILE;
-use super::multiset::{ALIKE, ROLLS};
-use super::rows::{Rows, rows_in};
-use super::rules::Rules;
+use crate::yatzy::game::classes::TILE;
+use crate::yatzy::game::multiset::{ALIKE, ROLLS};
+use crate::yatzy::game::rows::{Rows, rows_in};
+use crate::yatzy::game::rules::Rules;
 use crate::{Result, memory};
 
 /// The worth of an ending in a lane whose card has that row filled. Real worths are not negative.

@@ -5,15 +5,15 @@ use std::hint::select_unpredictable;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::card::Seat;
-use super::level::Level;
-use super::moves::{Decision, Move};
-use super::multiset::{ROLLS, dice_of, land};
-use super::plan::Stage;
-use super::rules::Rules;
-use super::turn::Turn;
 use crate::dice::fraction::Fraction;
 use crate::dice::{Key, Numbers, ROLLS_PER_BLOCK};
+use crate::yatzy::game::card::Seat;
+use crate::yatzy::game::moves::{Decision, Move};
+use crate::yatzy::game::multiset::{ROLLS, dice_of, land};
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::players::level::Level;
+use crate::yatzy::search::plan::Stage;
+use crate::yatzy::search::turn::Turn;
 use crate::{Result, memory};
 
 pub const TILE: usize = 256;

@@ -18,12 +18,12 @@ pub struct Move(pub u8);
 
 impl Move {
     #[inline(always)]
-    pub(super) const fn writing(row: usize) -> Self {
+    pub(crate) const fn writing(row: usize) -> Self {
         Self(u8::MAX - row as u8)
     }
 
     #[inline(always)]
-    pub(super) const fn is_keep(self) -> bool {
+    pub(crate) const fn is_keep(self) -> bool {
         (self.0 as usize) < KEEPS
     }
 
@@ -38,7 +38,7 @@ impl Move {
 
     /// The row of a move that is no keep.
     #[inline(always)]
-    pub(super) const fn row(self) -> usize {
+    pub(crate) const fn row(self) -> usize {
         (u8::MAX - self.0) as usize
     }
 }
@@ -69,7 +69,7 @@ pub struct Choice {
 impl Choice {
     /// [`keys`] for one move, whose worth is not negative.
     #[inline(always)]
-    pub(super) fn key(self) -> u64 {
+    pub(crate) fn key(self) -> u64 {
         ((self.worth.to_bits() + KEY_OFFSET) & !TIE_MASK) | self.action.rank()
     }
 
@@ -93,7 +93,7 @@ pub struct Decision {
 
 impl Decision {
     #[inline]
-    pub(super) fn check(&self, rules: &Rules) -> Result<()> {
+    pub(crate) fn check(&self, rules: &Rules) -> Result<()> {
         let on_a_die = |&face: &u8| (1..=FACES as u8).contains(&face);
         ensure!(self.dice.iter().all(on_a_die), "dice show 1 to {FACES}, not {:?}", self.dice);
         let most = rules.rolls - 1;
@@ -107,13 +107,13 @@ impl Decision {
     }
 
     #[inline(always)]
-    pub(super) fn roll(&self) -> usize {
+    pub(crate) fn roll(&self) -> usize {
         roll_of(self.dice)
     }
 
     /// The keep for each way of holding some of the dice: bit `i` of the index holds die `i`.
     #[inline(always)]
-    pub(super) fn keeps(&self) -> [Move; HOLDS] {
+    pub(crate) fn keeps(&self) -> [Move; HOLDS] {
         let mut keeps = [Move(0); HOLDS];
         for hold in 1..HOLDS {
             let (rest, die) = (keeps[hold & (hold - 1)], hold.trailing_zeros() as usize);

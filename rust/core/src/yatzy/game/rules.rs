@@ -72,19 +72,19 @@ pub struct Tier {
 
 /// Checked and indexed [`Tables`].
 pub struct Rules {
-    pub(super) rows: Vec<Row>,
-    pub(super) sections: [Section; 2],
-    pub(super) steps: Vec<Step>,
-    pub(super) endings: Vec<Ending>,
-    pub(super) tiers: [Vec<Tier>; FACES],
-    pub(super) upper_rows: usize,
-    pub(super) bonus: u16,
+    pub(crate) rows: Vec<Row>,
+    pub(crate) sections: [Section; 2],
+    pub(crate) steps: Vec<Step>,
+    pub(crate) endings: Vec<Ending>,
+    pub(crate) tiers: [Vec<Tier>; FACES],
+    pub(crate) upper_rows: usize,
+    pub(crate) bonus: u16,
     /// Zero if there is no bonus.
-    pub(super) threshold: u16,
-    pub(super) rolls: usize,
+    pub(crate) threshold: u16,
+    pub(crate) rolls: usize,
     /// Empty, or the one row whose filling brings the tiers into play.
-    pub(super) alike_row: Rows,
-    pub(super) extra: u16,
+    pub(crate) alike_row: Rows,
+    pub(crate) extra: u16,
 }
 
 impl Tables {
@@ -185,19 +185,19 @@ impl Rules {
     }
 
     #[inline(always)]
-    pub(super) fn all_rows(&self) -> Rows {
+    pub(crate) fn all_rows(&self) -> Rows {
         Rows::MAX >> (MAX_ROWS - self.rows.len())
     }
 
     /// The endings of some rows.
     #[inline(always)]
-    pub(super) fn endings_in(&self, rows: Rows) -> impl Iterator<Item = usize> {
+    pub(crate) fn endings_in(&self, rows: Rows) -> impl Iterator<Item = usize> {
         rows_in(rows).flat_map(|row| self.rows[row].endings.clone())
     }
 
     /// The ending for writing `roll` in `row`, if that is allowed with these rows open.
     #[inline(always)]
-    pub(super) fn ending_for(&self, open: Rows, roll: usize, row: usize) -> Option<usize> {
+    pub(crate) fn ending_for(&self, open: Rows, roll: usize, row: usize) -> Option<usize> {
         if open >> row & 1 == 0 {
             return None;
         }

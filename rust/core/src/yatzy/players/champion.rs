@@ -8,14 +8,14 @@ use std::sync::Arc;
 use fearless_simd::{dispatch, f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::card::{Card, Seat};
 use super::curves::{Curve, Curves, FLANK, Sheet};
 use super::level::Level;
-use super::moves::{Choice, Decision};
-use super::plan::{Planner, Stage};
 use super::solver::Solution;
-use super::states::MAX_LANES;
-use super::turn::Turn;
+use crate::yatzy::game::card::{Card, Seat};
+use crate::yatzy::game::moves::{Choice, Decision};
+use crate::yatzy::game::states::MAX_LANES;
+use crate::yatzy::search::plan::{Planner, Stage};
+use crate::yatzy::search::turn::Turn;
 use crate::{Isa, Result, Runner};
 
 /// Cards in one thread's slice of the work.
@@ -28,7 +28,7 @@ const POINT: f64 = 1e-11;
 
 /// The tables that Champion plays from.
 pub struct Champion {
-    pub(super) expert: Level,
+    pub(crate) expert: Level,
     /// Expert's points to come. Single precision halves the memory, and these are only estimates.
     curves: Curves<f32>,
 }
@@ -160,7 +160,7 @@ impl Champion {
     }
 
     /// Writes a plan for each seat, one after another.
-    pub(super) fn plan<S: Simd>(
+    pub(crate) fn plan<S: Simd>(
         &self,
         simd: S,
         planner: &mut Planner<S>,

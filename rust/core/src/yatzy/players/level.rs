@@ -5,16 +5,16 @@ use std::sync::Arc;
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::card::Card;
-use super::moves::{Choice, Decision, Move};
-use super::multiset::ROLLS;
-use super::plan::{BLANK, Planner, Stage};
-use super::prices::CLOSED;
-use super::rows::{Rows, rows_in};
-use super::rules::Rules;
 use super::solver::Solution;
-use super::turn::Turn;
 use crate::error::ensure;
+use crate::yatzy::game::card::Card;
+use crate::yatzy::game::moves::{Choice, Decision, Move};
+use crate::yatzy::game::multiset::ROLLS;
+use crate::yatzy::game::rows::{Rows, rows_in};
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::search::plan::{BLANK, Planner, Stage};
+use crate::yatzy::search::prices::CLOSED;
+use crate::yatzy::search::turn::Turn;
 use crate::{Isa, Result};
 
 /// A rule of thumb that takes the place of the search while rolls are left.
@@ -29,7 +29,7 @@ pub struct Habit {
 /// Plays for a turn's points plus a weight times what a solution expects afterwards.
 #[derive(Clone)]
 pub struct Level {
-    pub(super) solution: Arc<Solution>,
+    pub(crate) solution: Arc<Solution>,
     weight: f64,
     habit: Option<Box<Habit>>,
 }
@@ -42,16 +42,16 @@ impl Level {
     }
 
     /// Best play for the mean.
-    pub(super) fn expert(solution: Arc<Solution>) -> Self {
+    pub(crate) fn expert(solution: Arc<Solution>) -> Self {
         Self { solution, weight: 1.0, habit: None }
     }
 
-    pub(super) fn rules(&self) -> &Rules {
+    pub(crate) fn rules(&self) -> &Rules {
         &self.solution.rules
     }
 
     /// Refuses a game whose cards this level's solution does not cover.
-    pub(super) fn check_game(&self, game: &Rules) -> Result<()> {
+    pub(crate) fn check_game(&self, game: &Rules) -> Result<()> {
         let shape = |rules: &Rules| {
             (rules.rows.len(), rules.upper_rows, rules.rolls, rules.alike_row, rules.extra)
         };
@@ -63,7 +63,7 @@ impl Level {
         Ok(())
     }
 
-    pub(super) fn check(&self, decision: &Decision) -> Result<()> {
+    pub(crate) fn check(&self, decision: &Decision) -> Result<()> {
         self.solution.states.check(decision.card)?;
         decision.check(self.rules())
     }
@@ -90,7 +90,7 @@ impl Level {
 
     /// Prices the turn for one card in each lane.
     #[simd]
-    pub(super) fn price<S: Simd>(&self, simd: S, turn: &mut Turn<S>, cards: &[Card]) {
+    pub(crate) fn price<S: Simd>(&self, simd: S, turn: &mut Turn<S>, cards: &[Card]) {
         let rules = self.rules();
         let (mut open, mut armed) = (0, S::f64s::splat(simd, 0.0));
         turn.later.fill(S::f64s::splat(simd, CLOSED));
@@ -114,7 +114,7 @@ impl Level {
     }
 
     /// Writes a plan for each card, one after another.
-    pub(super) fn plan<S: Simd>(
+    pub(crate) fn plan<S: Simd>(
         &self,
         simd: S,
         planner: &mut Planner<S>,

@@ -3,11 +3,11 @@
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::card::Card;
-use super::level::Level;
-use super::plan::{BLANK, Planner};
-use super::rules::Rules;
-use super::states::States;
+use crate::yatzy::game::card::Card;
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::states::States;
+use crate::yatzy::players::level::Level;
+use crate::yatzy::search::plan::{BLANK, Planner};
 use crate::{Result, Runner, memory};
 
 /// Cards in one thread's slice of the work.
@@ -45,7 +45,7 @@ struct Holding {
 
 impl Level {
     /// The ways in which a turn of `game` can end from each of `cards`, card by card.
-    pub(super) fn exits<S: Simd>(
+    pub(crate) fn exits<S: Simd>(
         &self,
         planner: &mut Planner<S>,
         game: &Rules,

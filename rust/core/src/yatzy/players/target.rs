@@ -6,13 +6,13 @@ use std::sync::Arc;
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::card::{Card, Seat};
 use super::curves::{Curve, Curves, FLANK, Sheet};
-use super::moves::{Choice, Decision};
-use super::rows::rows_in;
 use super::solver::Solution;
-use super::turn::Turn;
 use crate::error::ensure;
+use crate::yatzy::game::card::{Card, Seat};
+use crate::yatzy::game::moves::{Choice, Decision};
+use crate::yatzy::game::rows::rows_in;
+use crate::yatzy::search::turn::Turn;
 use crate::{Isa, Result, Runner, memory};
 
 /// Cards in one thread's slice of the work.

@@ -4,13 +4,13 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::card::{Card, Seat};
-use super::level::Level;
-use super::moves::{Choice, Decision, HOLDS, Move};
-use super::rules::Rules;
-use super::states::MAX_LANES;
-use super::turn::{Options, Turn};
 use crate::dice::Key;
+use crate::yatzy::game::card::{Card, Seat};
+use crate::yatzy::game::moves::{Choice, Decision, HOLDS, Move};
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::states::MAX_LANES;
+use crate::yatzy::players::level::Level;
+use crate::yatzy::search::turn::{Options, Turn};
 use crate::{Error, Result, Runner};
 
 /// Decisions in one thread's slice of the work.
@@ -60,7 +60,7 @@ impl Level {
     }
 
     /// Tells `charge` what the move made at each decision gives up.
-    pub(super) fn judge<S: Simd>(
+    pub(crate) fn judge<S: Simd>(
         &self,
         turn: &mut Turn<S>,
         decisions: &[Decision],

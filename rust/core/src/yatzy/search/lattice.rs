@@ -9,8 +9,10 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use seq_macro::seq;
 
-use super::multiset::{KEEPS, LARGER, ROLLS, SETS, SMALLER, WAYS, of_size, of_size_below};
 use crate::dice::{DICE, FACES, OUTCOMES};
+use crate::yatzy::game::multiset::{
+    KEEPS, LARGER, ROLLS, SETS, SMALLER, WAYS, of_size, of_size_below,
+};
 
 /// The keeps of four dice, which are the last.
 const FOURS: usize = of_size(DICE - 1);

@@ -2,12 +2,12 @@
 
 use fearless_simd::prelude::*;
 
-use super::card::Card;
 use super::lattice::Lattice;
-use super::moves::{Choice, Decision, Move};
 use super::prices::{CLOSED, Prices};
-use super::rows::{Rows, rows_in};
-use super::rules::{Ending, Rules};
+use crate::yatzy::game::card::Card;
+use crate::yatzy::game::moves::{Choice, Decision, Move};
+use crate::yatzy::game::rows::{Rows, rows_in};
+use crate::yatzy::game::rules::{Ending, Rules};
 use crate::{Result, memory};
 
 /// The workspace of a search. Price the endings, then ask one question.

@@ -9,18 +9,18 @@ use std::sync::Arc;
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::card::Card;
-use super::prices::CLOSED;
-use super::rows::{Rows, rows_in};
-use super::rules::Rules;
-use super::states::{MAX_LANES, States};
-use super::turn::Turn;
+use crate::yatzy::game::card::Card;
+use crate::yatzy::game::rows::{Rows, rows_in};
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::states::{MAX_LANES, States};
+use crate::yatzy::search::prices::CLOSED;
+use crate::yatzy::search::turn::Turn;
 use crate::{Result, Runner, memory};
 
 /// A solved game.
 pub struct Solution {
-    pub(super) rules: Arc<Rules>,
-    pub(super) states: States,
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) states: States,
     to_come: Vec<f64>,
 }
 
@@ -53,7 +53,7 @@ impl Solution {
     }
 
     #[inline(always)]
-    pub(super) fn to_come(&self, card: Card) -> f64 {
+    pub(crate) fn to_come(&self, card: Card) -> f64 {
         self.to_come[self.states.number(card)]
     }
 }

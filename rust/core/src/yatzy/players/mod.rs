@@ -1,0 +1,7 @@
+//! The players, which differ in what the end of a turn is worth to them.
+
+pub mod champion;
+pub mod curves;
+pub mod level;
+pub mod solver;
+pub mod target;

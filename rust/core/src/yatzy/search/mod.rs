@@ -1,0 +1,6 @@
+//! The search of one turn, a separate turn in each vector lane.
+
+pub mod lattice;
+pub mod plan;
+pub mod prices;
+pub mod turn;
