@@ -36,7 +36,7 @@ def naming(source: PathLike) -> Iterator[None]:
     try:
         yield
     except DiceError as error:
-        raise type(error)(f"{plain(os.fspath(source))}: {error}") from None
+        raise type(error)(f"{plain(os.fspath(source))}: {error}", **vars(error)) from None
 
 
 def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
