@@ -25,14 +25,14 @@ from ._stream import DiceStream
 if TYPE_CHECKING:
     from . import dropdead, yatzy
     from ._audit import Audit, ChiSquare, audit
-    from ._distribution import Distribution, Matchup
+    from ._distribution import Distribution, DistributionDict, Matchup, MatchupDict
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         dropdead=["dropdead"],
         yatzy=["yatzy"],
         _audit=["Audit", "ChiSquare", "audit"],
-        _distribution=["Distribution", "Matchup"],
+        _distribution=["Distribution", "DistributionDict", "Matchup", "MatchupDict"],
     )
 
 __version__: str = _VERSION
@@ -44,12 +44,14 @@ __all__ = [
     "DiceError",
     "DiceStream",
     "Distribution",
+    "DistributionDict",
     "IllegalMoveError",
     "InvalidCardError",
     "InvalidDiceError",
     "InvalidRulesError",
     "InvalidSaveError",
     "Matchup",
+    "MatchupDict",
     "UnreadableInputError",
     "audit",
     "dropdead",

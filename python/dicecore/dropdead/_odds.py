@@ -46,7 +46,7 @@ def turns_to_reach(target: int, rules: Rules | None = None) -> Distribution:
         chances.append(total.chances[below:].sum())
         short = total._replace(chances=total.chances[:below])
     # `plus` counts a turn's own cut in full each time, though little of the chance is still short.
-    return Distribution(chances, short.omitted + short.chances.sum())
+    return Distribution(chances, short.omitted + short.chances.sum(), quantity="turns")
 
 
 def win_chances(position: Position) -> tuple[WinChance, ...]:
