@@ -40,21 +40,37 @@ def _integer(value: object) -> int | None:
 
 
 def check_int(
-    name: str, value: object, low: int, high: int, error: type[DiceError] = DiceError
+    name: str,
+    value: object,
+    low: int,
+    high: int,
+    error: type[DiceError] = DiceError,
+    *,
+    parameter: str | None = None,
 ) -> int:
-    """`value` as an int from `low` to `high`. Bools and floats are refused."""
+    """`value` as an int from `low` to `high`. Bools and floats are refused.
+
+    `name` is what the message calls it, and is taken for the `parameter` unless that is given.
+    """
     number = value if type(value) is int else _integer(value)
     if number is None or not low <= number <= high:
         all_ones = high > 2**32 and high & (high + 1) == 0
         top = f"2^{high.bit_length()} - 1" if all_ones else f"{high:,}"
-        raise error(f"{name} must be a whole number from {low:,} to {top}, not {short_repr(value)}")
+        raise error(
+            f"{name} must be a whole number from {low:,} to {top}, not {short_repr(value)}",
+            code="not_an_integer" if number is None else "out_of_range",
+            parameter=parameter or name,
+            low=low,
+            high=high,
+        )
     return number
 
 
 def check_bool(name: str, value: object, error: type[DiceError] = DiceError) -> bool:
     """`value`, which must be a real bool: the text "no" would count as true."""
     if not isinstance(value, bool):
-        raise error(f"{name} must be true or false, not {short_repr(value)}")
+        message = f"{name} must be true or false, not {short_repr(value)}"
+        raise error(message, code="not_a_bool", parameter=name)
     return value
 
 
@@ -75,15 +91,22 @@ def check_dice(dice: DiceLike, count: int = DICE, *, or_fewer: bool = False) -> 
         faces = tuple(islice(dice, count + 1))
     except TypeError:
         raise InvalidDiceError(
-            f"dice must be a sequence of faces, not {short_repr(dice)}"
+            f"dice must be a sequence of faces, not {short_repr(dice)}", parameter="dice"
         ) from None
     if len(faces) > count or (len(faces) < count and not or_fewer):
         wanted = when(or_fewer, "at most ") + counted(count, "die", "dice")
         given = len(dice) if isinstance(dice, Sized) else "more" if faces[count:] else len(faces)
-        raise InvalidDiceError(f"expected {wanted}, not {given}")
+        raise InvalidDiceError(
+            f"expected {wanted}, not {given}",
+            code="wrong_dice_count",
+            parameter="dice",
+            expected=count,
+        )
     if _PLAIN_INT.issuperset(map(type, faces)) and _FACE_SET.issuperset(faces):
         return faces  # type: ignore[return-value]
-    return tuple(check_int("a die", face, 1, FACES[-1], InvalidDiceError) for face in faces)
+    return tuple(
+        check_int("a die", face, 1, FACES[-1], InvalidDiceError, parameter="dice") for face in faces
+    )
 
 
 def job(threads: int | None = None, progress: Progress | None = None) -> Job:

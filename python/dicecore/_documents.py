@@ -31,12 +31,14 @@ _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "
 
 
 @contextmanager
-def naming(source: PathLike) -> Iterator[None]:
-    """Puts the name of the file, or of the part of it, before any refusal."""
+def naming(source: PathLike, **particulars: object) -> Iterator[None]:
+    """Puts the name of the file, or of the part of it, before any refusal, and adds to it."""
     try:
         yield
     except DiceError as error:
-        raise type(error)(f"{plain(os.fspath(source))}: {error}", **vars(error)) from None
+        raise type(error)(
+            f"{plain(os.fspath(source))}: {error}", **vars(error) | particulars
+        ) from None
 
 
 def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
@@ -143,7 +145,12 @@ def known_name(kind: str, name: object, known: Iterable[str], error: type[DiceEr
     """The known name that `name` spells, in any letter case and spacing."""
     by_folded = {fold(candidate): candidate for candidate in known}
     if not isinstance(name, str) or len(name) > 80 or fold(name) not in by_folded:
-        raise error(unknown(kind, name, by_folded.values()))
+        raise error(
+            unknown(kind, name, by_folded.values()),
+            code=f"unknown_{kind.replace(' ', '_')}",
+            parameter=kind,
+            choices=tuple(by_folded.values()),
+        )
     return by_folded[fold(name)]
 
 

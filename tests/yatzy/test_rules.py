@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from dicecore import DiceError, InvalidRulesError
 from dicecore.yatzy import Card, Game, Row, Rules, load_card, load_rules, score, solve
-from dicecore.yatzy._rules.rules import KEYS
+from dicecore.yatzy._rules.changes import KEYS
 from dicecore.yatzy.text import parse_card
 from support import dice
 
@@ -64,7 +64,7 @@ def test_what_a_preset_brought_goes_with_its_rows():
         ("rows.full_hose = 30", "rows.full_hose: .* did you mean full_house"),
         ("rows.yatzy = 1001", "rows.yatzy: points"),
         ("rows.x = {pattern = 'any'}", "rows.x: points is missing"),
-        ("rows = {one_pair = 1, two_pairs = 1, any = 1, two_to_six = 1}", "rows: .* 16 rows"),
+        ("preset = 'maxi'\nrows.any = 1", "rows: .* 20 rows, not 21"),
         ("bonus = 1\nBonus = 2", "given twice"),
         ('{"bonus": 1, "bonus": 2}', "given twice"),
         ("\nbonus 40", "line 2"),

@@ -8,15 +8,16 @@ Keep(faces=(6, 6, 6))
 from typing import TYPE_CHECKING
 
 from .._lazy import lazy_exports
-from ._card import Card, score
+from ._card import Card, CardDict, score
 from ._card_files import load_card
 from ._levels import Level, advise_win, computer
 from ._moves import Advice, Chance, Keep, Move, Write
 from ._players import Player
 from ._position import Position
-from ._rules import PRESETS, Rules
+from ._rules import ALL_PRESETS, PRESETS, Rules, RulesLike
 from ._rules.files import load_rules
-from ._rules.presets import Joker
+from ._rules.house_rows import RowLike
+from ._rules.presets import Joker, Order
 from ._rules.rows import Row
 from ._solver import Solver, solve
 from ._target import Chase, solve_target
@@ -42,9 +43,11 @@ else:
     )
 
 __all__ = [
+    "ALL_PRESETS",
     "PRESETS",
     "Advice",
     "Card",
+    "CardDict",
     "Chance",
     "Chase",
     "Decision",
@@ -57,12 +60,15 @@ __all__ = [
     "Luck",
     "MatchResult",
     "Move",
+    "Order",
     "Player",
     "Position",
     "Review",
     "Row",
+    "RowLike",
     "RowOdds",
     "Rules",
+    "RulesLike",
     "Simulation",
     "Solver",
     "Write",

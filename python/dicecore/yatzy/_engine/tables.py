@@ -8,6 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ... import _core
 from ..._checks import FACES, Job
+from ..._errors import InvalidRulesError
 from .._moves import Keep, Move, Write
 from .._rules import Rules
 from .._rules.rows import KEEPS
@@ -63,6 +64,8 @@ def row_bits(rules: Rules, rows: Iterable[str]) -> int:
 @lru_cache(maxsize=16)
 def native_rules(rules: Rules) -> _core.Rules:
     """The rules compiled to tables."""
+    if rules._is_wider or len(rules.rows) > 16:
+        raise InvalidRulesError("the engine cannot solve these rules", code="unsupported_rules")
     tiers = [
         [
             (row_bits(rules, tier.when_open), [tier.points.get(row) for row in rules.rows])

@@ -1,6 +1,9 @@
 """What a game of Yatzy is: rows, presets, house rules and their files."""
 
-from .rules import PRESETS, Rules, RulesLike, _restore, as_rules
+from .presets import ALL_PRESETS, PRESETS
+from .rules import Rules, RulesLike, as_rules
 
-# Released pickles of `Rules` call `_restore` here.
-__all__ = ["PRESETS", "Rules", "RulesLike", "_restore", "as_rules"]
+# Released pickles of `Rules` call this.
+_restore = Rules.from_dict
+
+__all__ = ["ALL_PRESETS", "PRESETS", "Rules", "RulesLike", "as_rules"]

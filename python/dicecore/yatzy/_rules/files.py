@@ -17,9 +17,10 @@ from ..._documents import (
 )
 from ..._errors import InvalidRulesError
 from ..._text import fold
+from .changes import KEYS
 from .names import spellings
 from .rows import PATTERNS
-from .rules import KEYS, Rules
+from .rules import Rules
 
 
 def load_rules(path: PathLike) -> Rules:

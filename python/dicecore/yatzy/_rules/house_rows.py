@@ -1,113 +1,173 @@
 """Checking the rows that house rules drop, re-price and add."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
-from ..._checks import Dice, check_int
+from ..._checks import DICE, Dice, check_bool, check_int
 from ..._documents import known_keys, known_name, naming
 from ..._errors import InvalidRulesError
 from ..._text import fold, short_repr, unknown
-from .rows import PATTERNS, PRICES, ROLLS, UPPER_ROWS, Row
+from .rows import PATTERNS, PRICES, UPPER_ROWS, Definition, Row, ScoreTable, rolls_of
 
-MAX_ROWS = 16
+MAX_ROWS = 20
 MAX_POINTS = 1000
 MAX_ROW_NAME = 20
 EXTRA_YATZYS = "extra_yatzys"
+SAVED_ROLLS = "saved_rolls"
+# `new` only tells a rules file to take the row's name as it stands.
+ROW_KEYS = ("pattern", "points", "joker", "new")
 
 RowLike: TypeAlias = (
-    Row | int | str | Mapping[str, int | str] | Callable[[Dice], int] | Sequence[int]
+    Row
+    | int
+    | str
+    | Callable[[Dice], int]
+    | Sequence[int]
+    | Mapping[str, int | str | Callable[[Dice], int] | Sequence[int]]
 )
-# A pattern with its price, or a score for each roll.
-CheckedRow: TypeAlias = Row | tuple[int, ...]
+"""A row of house rules: a price, a `Row`, a function of the dice, its scores, or a table."""
 
 
-def check_drop(drop: Iterable[str], preset: Mapping[str, Row]) -> tuple[str, ...]:
+def rows_for(dice: int, preset: Mapping[str, Row]) -> dict[str, Row]:
+    """A preset's rows for a hand of any size, in which the row for five alike takes all alike."""
+    return {
+        name: Row("all_alike", row.points) if dice != DICE and row.pattern == "five_alike" else row
+        for name, row in preset.items()
+    }
+
+
+def check_drop(drop: Iterable[str], known: Collection[str]) -> tuple[str, ...]:
     """The rows to drop, in the card's order."""
     if isinstance(drop, str | Mapping) or not isinstance(drop, Iterable):
-        raise InvalidRulesError(f"drop must be a list of rows, not {short_repr(drop)}")
-    with naming("drop"):
+        raise _refusal("drop", "wrong_type", f"drop must be a list of rows, not {short_repr(drop)}")
+    with naming("drop", parameter="drop"):
         names = list(islice(drop, MAX_ROWS + 1))
         if len(names) > MAX_ROWS:
-            raise InvalidRulesError(f"a card has at most {MAX_ROWS} rows to drop")
-        dropped = {known_name("row", name, preset, InvalidRulesError) for name in names}
-    return tuple(name for name in preset if name in dropped)
+            raise _refusal("drop", "too_many_rows", f"a card has at most {MAX_ROWS} rows to drop")
+        dropped = {known_name("row", name, known, InvalidRulesError) for name in names}
+    return tuple(name for name in known if name in dropped)
 
 
-def check_rows(rows: Mapping[str, RowLike], preset: Mapping[str, Row]) -> dict[str, CheckedRow]:
+def check_rows(
+    rows: Mapping[str, RowLike], known: Mapping[str, Definition], dice: int
+) -> dict[str, Definition]:
     """The rows to re-price or add, each in its plainest form."""
     if not isinstance(rows, Mapping):
-        raise InvalidRulesError(f"rows must be a table of rows, not {short_repr(rows)}")
+        message = f"rows must be a table of rows, not {short_repr(rows)}"
+        raise _refusal("rows", "wrong_type", message)
     if len(rows) > MAX_ROWS:
-        raise InvalidRulesError(f"rows: a card has at most {MAX_ROWS} rows, not {len(rows)}")
+        message = f"rows: {len(rows):,} are given, but a card has at most {MAX_ROWS} rows"
+        raise _refusal("rows", "too_many_rows", message)
     checked = {}
-    taken = {fold(name): name for name in (*preset, EXTRA_YATZYS)}
+    taken = {fold(name): name for name in (*known, EXTRA_YATZYS)}
     for name, row in rows.items():
         if not (isinstance(name, str) and _is_row_name(name)):
-            raise InvalidRulesError(
+            message = (
                 f"rows: {short_repr(name)} is no row name: use up to {MAX_ROW_NAME} lower-case"
                 " letters, digits and underscores"
             )
+            raise _refusal("rows", "bad_row_name", message)
         if name == EXTRA_YATZYS or taken.setdefault(fold(name), name) != name:
-            raise InvalidRulesError(f"rows: {name} cannot be told from {taken[fold(name)]}")
-        with naming(f"rows.{name}"):
-            checked[name] = _check_row(name, row, preset)
+            message = f"rows: {name} cannot be told from {taken[fold(name)]}"
+            raise _refusal("rows", "bad_row_name", message)
+        with naming(f"rows.{name}", parameter="rows", row=name):
+            checked[name] = _check_row(name, row, known, dice)
     return checked
 
 
 def arrange(
-    preset: Mapping[str, Row], drop: tuple[str, ...], rows: Mapping[str, CheckedRow]
-) -> dict[str, CheckedRow]:
+    preset: Mapping[str, Row], drop: tuple[str, ...], rows: Mapping[str, Definition]
+) -> dict[str, Definition]:
     """The card's rows in order: the preset's that remain, then the new ones."""
-    for name in drop:
-        if name in rows:
-            raise InvalidRulesError(f"{name} is in both drop and rows")
     card = {name: row for name, row in {**preset, **rows}.items() if name not in drop}
-    if not 1 <= len(card) <= MAX_ROWS:
-        key = "rows" if card else "drop"
-        raise InvalidRulesError(f"{key}: a card has 1 to {MAX_ROWS} rows, not {len(card)}")
+    if not card:
+        raise _refusal("drop", "no_rows", f"drop: a card has 1 to {MAX_ROWS} rows, not 0")
+    if len(card) > MAX_ROWS:
+        kept = len(preset) - len(drop)
+        message = (
+            f"rows: a card has at most {MAX_ROWS} rows, not {len(card)}"
+            f" ({kept} of the preset's and {len(card) - kept} added)"
+        )
+        raise _refusal("rows", "too_many_rows", message)
     return card
 
 
+def row_data(row: Definition) -> Any:
+    """A row as the plain data that `check_rows` reads."""
+    if isinstance(row, Row):
+        return row._asdict()
+    scores = list(row.by_roll)
+    return scores if row.joker is None else {"points": scores, "joker": row.joker}
+
+
+def _refusal(parameter: str, code: str, message: str) -> InvalidRulesError:
+    return InvalidRulesError(message, code=code, parameter=parameter)
+
+
 def _is_row_name(name: str) -> bool:
-    well_formed = re.fullmatch(r"[^\W_]\w*", name[: MAX_ROW_NAME + 1]) is not None
-    return well_formed and len(name) <= MAX_ROW_NAME and name == name.lower()
+    if not 0 < len(name) <= MAX_ROW_NAME or name != name.lower() or not name[0].isalnum():
+        return False
+    # Many scripts write their vowels as combining marks.
+    return all(c.isalnum() or c == "_" or unicodedata.category(c)[0] == "M" for c in name)
 
 
-def _check_row(name: str, row: RowLike, preset: Mapping[str, Row]) -> CheckedRow:
-    if callable(row):
-        return _check_table([row(dice) for dice in ROLLS])
+def _is_scores(value: object) -> bool:
+    return callable(value) or (isinstance(value, Collection) and not isinstance(value, str))
+
+
+def _check_row(name: str, row: RowLike, known: Mapping[str, Definition], dice: int) -> Definition:
     fields: Mapping[str, Any]
     if isinstance(row, Row):
         fields = row._asdict()
     elif isinstance(row, Mapping):
-        fields = known_keys(row, Row._fields, InvalidRulesError)
-    elif isinstance(row, Collection) and not isinstance(row, str):
-        return _check_table(row)
+        fields = known_keys(row, ROW_KEYS, InvalidRulesError)
+        check_bool("new", fields.get("new", True), InvalidRulesError)
     else:
         fields = {"points": row}
 
+    if "pattern" not in fields and _is_scores(fields.get("points")):
+        joker = _check_price("joker", fields["joker"]) if "joker" in fields else None
+        return ScoreTable(_check_scores(fields["points"], dice), joker)
+    if "joker" in fields:
+        message = "joker is only for a row whose points are a function or a list of scores"
+        raise _refusal("rows", "conflicting_rules", message)
+
     if "pattern" in fields:
         pattern = known_name("pattern", fields["pattern"], PATTERNS, InvalidRulesError)
-    elif name in preset or name in PATTERNS:
-        pattern = preset[name].pattern if name in preset else name
+    elif isinstance(before := known.get(name), Row):
+        pattern = before.pattern
+    elif name in PATTERNS:
+        pattern = name
     else:
-        known = dict.fromkeys([*preset, *(name for name in PATTERNS if name not in UPPER_ROWS)])
-        raise InvalidRulesError(f"{unknown('row', name, known)} (a new row needs a pattern)")
-
+        names = dict.fromkeys([*known, *(name for name in PATTERNS if name not in UPPER_ROWS)])
+        cause = "it was given roll by roll" if before else unknown("row", name, names)
+        raise _refusal("rows", "missing_pattern", f"{cause} (a new row needs a pattern)")
     if "points" not in fields:
-        raise InvalidRulesError("points is missing: give a number, sum or matched")
-    points = fields["points"]
-    if isinstance(points, str):
-        return Row(pattern, known_name("points", points, PRICES, InvalidRulesError))
-    return Row(pattern, check_int("points", points, 1, MAX_POINTS, InvalidRulesError))
+        raise _refusal("rows", "missing_points", "points is missing: give a number, sum or matched")
+    return Row(pattern, _check_price("points", fields["points"]))
 
 
-def _check_table(scores: Collection[object]) -> tuple[int, ...]:
-    if len(scores) != len(ROLLS):
-        raise InvalidRulesError(f"a table has {len(ROLLS)} scores, not {len(scores)}")
+def _check_price(key: str, price: object) -> int | str:
+    if not isinstance(price, str):
+        return check_int(key, price, 1, MAX_POINTS, InvalidRulesError)
+    plus = re.fullmatch(r"(\D+)(?:\+|plus)\s*(\d{1,9})\s*", price[:80], re.IGNORECASE)
+    counted = known_name(key, plus[1] if plus else price, (*PRICES, "sum+N"), InvalidRulesError)
+    if counted not in PRICES:
+        raise _refusal("rows", "unknown_points", "write a number for N, as in sum+30")
+    return f"{counted}+{int(plus[2])}" if plus and int(plus[2]) else counted
+
+
+def _check_scores(scores: Callable[[Dice], int] | Collection[object], dice: int) -> tuple[int, ...]:
+    rolls = rolls_of(dice)
+    if callable(scores):
+        scores = [scores(roll) for roll in rolls]
+    if len(scores) != len(rolls):
+        message = f"a table has {len(rolls)} scores for {dice} dice, not {len(scores)}"
+        raise _refusal("rows", "wrong_table_size", message)
     return tuple(
-        check_int(f"the score of {dice}", points, 0, MAX_POINTS, InvalidRulesError)
-        for dice, points in zip(ROLLS, scores, strict=True)
+        check_int(f"the score of {roll}", points, 0, MAX_POINTS, InvalidRulesError)
+        for roll, points in zip(rolls, scores, strict=True)
     )

@@ -2,52 +2,56 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
-from ..._checks import Dice, check_bool, check_int
-from ..._documents import Table, known_keys, known_name, naming
+from ..._checks import DICE, Dice
+from ..._documents import known_keys, known_name
 from ..._errors import InvalidRulesError
 from ..._frozen import Frozen
-from ..._text import plain, short_repr
-from .house_rows import MAX_POINTS, CheckedRow, RowLike, arrange, check_drop, check_rows
-from .presets import BY_NAME, Joker
-from .rows import ALIKE, ALIKE_ROWS, HOUSE, ROLL_NUMBERS, UPPER_ROWS, Row, Scoring, scoring_of
+from ..._text import fold, short_repr
+from .changes import KEYS, Changes, amend
+from .formats import fits_format_1
+from .house_rows import RowLike, row_data
+from .jokers import Tier, tiers
+from .presets import ALL_PRESETS, BY_NAME, Joker, Order, Settings
+from .resolve import Resolved, resolve
+from .rows import UPPER_ROWS, Definition, Scoring, roll_numbers
 
-PRESETS: tuple[str, ...] = tuple(BY_NAME)
-MAX_THRESHOLD = 255
-MAX_ROLLS = 10
-MAX_NAME = 40
-
-KEYS = (
-    "preset",
-    "name",
-    "bonus",
-    "bonus_threshold",
-    "joker",
-    "extra_yatzy",
-    "rolls",
-    "five_alike_is_house",
-    "drop",
-    "rows",
-)
-
-
-class Tier(NamedTuple):
-    """Where a further five alike may go. The first tier with a row of `when_open` open applies."""
-
-    when_open: tuple[str, ...]
-    points: dict[str, int]
+_PRESET_ALIASES = {"yahtzee": "standard", "maxiyatzy": "maxi"}
 
 
 class Rules(Frozen):
-    """A preset, changed by whichever keywords are given.
+    """A preset, or other rules, changed by whichever keywords are given.
+
+    Rules that play alike are equal, whatever they are called.
 
     >>> club = Rules("standard", bonus=40, rows={"two_pairs": "matched"})
     >>> club.rows[-1], club.bonus
     ('two_pairs', 40)
+    >>> Rules(club, bonus=35, drop=["two_pairs"]) == Rules()
+    True
 
-    `rows` re-prices or adds rows. Each is a price (a number, "sum" or "matched"), a `Row`, or a
-    function of the five sorted dice. Rules that play alike are equal.
+    Args:
+        preset: Where to start: one of `ALL_PRESETS`, or a `Rules` value.
+        name: What the house calls its rules, in up to 40 characters.
+        bonus: What the upper rows earn once they add up to `bonus_threshold`.
+        bonus_threshold: From 1 to 255, and within the upper rows' reach.
+        bonus_steps: In place of those two, the whole bonus from each upper total on.
+        joker: Where a further five alike may go: a `Joker` or its name.
+        extra_yatzy: What each further five alike pays while their own row holds points.
+        rolls: The rolls in a turn, from 1 to 10.
+        five_alike_is_house: Whether five alike count as a full house.
+        dice: The size of a hand, from 3 to 6. The row for five alike then takes all dice alike.
+        order: "free", or "forced" to fill the card from the top down.
+        saved_rolls: Whether the rolls that a turn leaves unused may be used in later turns.
+        first_roll: For each row, what it pays more if it scores with a turn's first roll.
+        drop: Rows to take off the card.
+        rows: Rows to re-price or add, up to 20 on the card. Each is a price (a number, "sum",
+            "matched" or the like of "sum+30"), a `Row`, or a function of the sorted dice. As
+            `{"points": function, "joker": price}`, a function also takes a joker.
+
+    Raises:
+        InvalidRulesError: The rules are misspelt, contradict themselves or pass a limit.
     """
 
     name: str
@@ -56,129 +60,200 @@ class Rules(Frozen):
     """The rows of the card, in order."""
     upper_rows: tuple[str, ...]
     """The rows that count towards the bonus."""
+    dice: int
+    """How many dice make a hand."""
+    rolls: int
+    """The rolls in a turn, saved ones aside."""
+    order: Order
+    """Which of the open rows may be written."""
+    saved_rolls: bool
+    """Whether the rolls that a turn leaves unused may be used in later turns."""
     bonus: int
+    """The upper bonus, or its first step; 0 if there is none."""
     bonus_threshold: int
+    """The upper total that earns `bonus`."""
     joker: Joker
+    """Where a further five alike may go."""
     extra_yatzy: int
     """What each further five alike pays while their own row holds points."""
-    rolls: int
     five_alike_is_house: bool
+    """Whether five alike count as a full house."""
 
-    _changes: Table
-    _definitions: dict[str, CheckedRow]
+    _changes: Changes
+    _definitions: dict[str, Definition]
     _scoring: dict[str, Scoring]
+    _roll_numbers: dict[Dice, int]
+    _row_bits: dict[str, int]
+    # Each as an upper total and the whole bonus from there on, ascending.
+    _bonus_steps: tuple[tuple[int, int], ...]
+    _first_roll: dict[str, int]
     # The row whose filling brings the joker and the extra payment into play, if they exist.
     _alike_row: str | None
-    _identity: tuple[object, ...]
+    # Whether a zero in that row leaves the joker out of play.
+    _joker_needs_points: bool
+    _terms: tuple[object, ...]
     _hash: int
 
     def __init__(
         self,
-        preset: str = "standard",
+        preset: "str | Rules" = "standard",
         *,
         name: str | None = None,
         bonus: int | None = None,
         bonus_threshold: int | None = None,
+        bonus_steps: Mapping[int, int] | None = None,
         joker: str | None = None,
         extra_yatzy: int | None = None,
         rolls: int | None = None,
         five_alike_is_house: bool | None = None,
+        dice: int | None = None,
+        order: str | None = None,
+        saved_rolls: bool | None = None,
+        first_roll: Mapping[str, int] | None = None,
         drop: Iterable[str] = (),
         rows: Mapping[str, RowLike] | None = None,
     ) -> None:
-        preset = known_name("preset", preset, PRESETS, InvalidRulesError)
-        base = BY_NAME[preset]
-        given = _check_settings(
+        changes = amend(
+            preset._changes if isinstance(preset, Rules) else Changes(_preset_name(preset)),
+            drop,
+            rows,
+            first_roll,
             name=name,
             bonus=bonus,
             bonus_threshold=bonus_threshold,
+            bonus_steps=bonus_steps,
             joker=joker,
             extra_yatzy=extra_yatzy,
             rolls=rolls,
             five_alike_is_house=five_alike_is_house,
+            dice=dice,
+            order=order,
+            saved_rolls=saved_rolls,
         )
-        drop = check_drop(drop, base.rows)
-        changed = check_rows({} if rows is None else rows, base.rows)
-        card = arrange(base.rows, drop, changed)
-        changes = given | {
-            key: value for key, value in [("drop", drop), ("rows", changed)] if value
-        }
+        self._assign(changes, resolve(changes))
 
-        upper_rows = tuple(row for row in card if row in UPPER_ROWS)
-        alike_row = next((row for row in card if row in ALIKE_ROWS), None)
-        has_house = any(isinstance(row, Row) and row.pattern == HOUSE for row in card.values())
-        settings = {"name": "house rules" if changes else preset, **base._asdict(), **given}
-        for key, off, possible, needs in [
-            ("bonus", 0, upper_rows, "an upper row"),
-            ("joker", Joker.NONE, alike_row, "the row for five alike"),
-            ("extra_yatzy", 0, alike_row, "the row for five alike"),
-            ("five_alike_is_house", False, has_house, "a row for a full house"),
-        ]:
-            # What the preset brought goes with its rows; what the house asked for cannot.
-            if not possible:
-                if given.get(key, off) != off:
-                    raise InvalidRulesError(f"{key} needs {needs}, which the card lacks")
-                settings[key] = off
-
-        if "bonus_threshold" in given and "bonus" not in given and not settings["bonus"]:
-            raise InvalidRulesError("bonus_threshold needs a bonus, which these rules lack")
-
-        self._set(**settings | {"rows": tuple(card), "joker": Joker(settings["joker"])})
-        scoring = {name: scoring_of(row, self.five_alike_is_house) for name, row in card.items()}
-        bonus_terms = (self.bonus, self.bonus and self.bonus_threshold)
-        identity = (*scoring.items(), bonus_terms, self.joker, self.extra_yatzy, self.rolls)
+    def _assign(self, changes: Changes, resolved: Resolved) -> None:
+        settings, definitions, scoring, alike_row = resolved
+        first_step = (settings.bonus_threshold, settings.bonus)
+        terms = _terms(settings)
         self._set(
-            upper_rows=upper_rows,
-            _changes={"preset": preset, **changes},
-            _definitions=card,
+            name=changes.name or ("house rules" if len(changes.given()) > 1 else changes.preset),
+            rows=tuple(scoring),
+            upper_rows=tuple(row for row in scoring if row in UPPER_ROWS),
+            dice=settings.dice,
+            rolls=settings.rolls,
+            order=settings.order,
+            saved_rolls=settings.saved_rolls,
+            bonus=settings.bonus,
+            bonus_threshold=settings.bonus_threshold,
+            joker=settings.joker,
+            extra_yatzy=settings.extra_yatzy,
+            five_alike_is_house=settings.five_alike_is_house,
+            _changes=changes,
+            _definitions=definitions,
             _scoring=scoring,
-            _alike_row=alike_row if self.joker != Joker.NONE or self.extra_yatzy else None,
-            _identity=identity,
-            _hash=hash(identity),
+            _roll_numbers=roll_numbers(settings.dice),
+            _row_bits={row: 1 << bit for bit, row in enumerate(scoring)},
+            _bonus_steps=(first_step, *settings.further_steps) if settings.bonus else (),
+            _first_roll=dict(settings.first_roll),
+            _alike_row=alike_row,
+            _joker_needs_points=settings.joker == Joker.KNIFFEL,
+            _terms=terms,
+            _hash=hash((*scoring.items(), terms)),
         )
-        most = sum(max(scoring[row].by_roll) for row in upper_rows)
-        if self.bonus and most < self.bonus_threshold:
-            raise InvalidRulesError(
-                f"bonus_threshold is {self.bonus_threshold}, but the upper rows reach only {most}"
-            )
+
+    @property
+    def bonus_steps(self) -> dict[int, int]:
+        """The whole bonus from each upper total on, as a new dict; empty if there is none."""
+        return dict(self._bonus_steps)
+
+    @property
+    def first_roll(self) -> dict[str, int]:
+        """What rows pay more if they score with a turn's first roll, as a new dict."""
+        return dict(self._first_roll)
+
+    @property
+    def fingerprint(self) -> str:
+        """64 hex digits that are the same for equal rules, in every version and process."""
+        from hashlib import sha256
+
+        return sha256(self._fingerprint()).hexdigest()
 
     def to_dict(self) -> dict[str, Any]:
-        """The rules as plain data, with the keys of a rules file."""
-        table = dict(self._changes)
-        if "drop" in table:
-            table["drop"] = list(table["drop"])
-        if "rows" in table:
-            rows = table["rows"].items()
-            table["rows"] = {n: r._asdict() if isinstance(r, Row) else list(r) for n, r in rows}
+        """The rules as plain JSON data, with the keys of a rules file."""
+        changes, table = self._changes, self._changes.given()
+        if changes.bonus_steps is not None:
+            table["bonus_steps"] = {str(total): n for total, n in changes.bonus_steps.items()}
+        if changes.first_roll is not None:
+            table["first_roll"] = dict(changes.first_roll)
+        if changes.drop:
+            table["drop"] = list(changes.drop)
+        if changes.rows:
+            table["rows"] = {name: row_data(row) for name, row in changes.rows.items()}
         return table
 
     @classmethod
     def from_dict(cls, table: Mapping[str, Any]) -> Self:
-        """The inverse of `to_dict`."""
+        """The inverse of `to_dict`.
+
+        Raises:
+            DiceError: `table` is anything but valid rules.
+        """
         if not isinstance(table, Mapping):
-            raise InvalidRulesError(f"rules must be a table, not {short_repr(table)}")
-        return cls(**known_keys(table, KEYS, InvalidRulesError))
+            message = f"rules must be a table, not {short_repr(table)}"
+            raise InvalidRulesError(message, code="wrong_type", parameter="rules")
+        table = known_keys(table, KEYS, InvalidRulesError)
+        if table.keys() == {"preset"} and isinstance(table["preset"], str):
+            shared = as_rules(table["preset"])
+            if isinstance(shared, cls):
+                return shared
+        return cls(**table)
 
-    def _points(self, row: str, dice: Dice) -> int:
+    @property
+    def _save_format(self) -> int:
+        """The oldest format of save that can hold these rules."""
+        return 1 if fits_format_1(self.to_dict(), self.rows, self._alike_row) else 2
+
+    @property
+    def _is_wider(self) -> bool:
+        return len(self._terms) > 4 or self._joker_needs_points
+
+    def _points(self, row: str, dice: Dice, first_roll: bool = False) -> int:
         """What sorted dice score in a row, jokers aside."""
-        return self._scoring[row].by_roll[ROLL_NUMBERS[dice]]
+        points = self._scoring[row].by_roll[self._roll_numbers[dice]]
+        return self._served(row, points) if first_roll else points
 
-    def _tiers(self, face: int) -> list[Tier]:
+    def _served(self, row: str, points: int) -> int:
+        """What points come to on a turn's first roll."""
+        return points and points + self._first_roll.get(row, 0)
+
+    def _by_roll(self, row: str, first_roll: bool = False) -> tuple[int, ...]:
+        """What each of `rolls_of` scores in a row, jokers aside."""
+        by_roll = self._scoring[row].by_roll
+        if first_roll and row in self._first_roll:
+            return tuple(self._served(row, points) for points in by_roll)
+        return by_roll
+
+    def _tiers(self, face: int, first_roll: bool = False) -> list[Tier]:
         """The joker's rule for a further five alike of one face."""
-        own = tuple(row for row in self.upper_rows if row == UPPER_ROWS[face - 1])
-        lower = self.rows[len(self.upper_rows) :]
-        ordinary = {row: self._points(row, ALIKE[face - 1]) for row in self.rows}
-        wild = ordinary | {row: self._scoring[row].as_joker[face - 1] for row in lower}
-        match self.joker:
-            case Joker.NONE:
-                return [Tier(self.rows, ordinary)]
-            case Joker.ALWAYS:
-                return [Tier(self.rows, wild)]
-            case Joker.FREE_CHOICE:
-                return [Tier(own, ordinary), Tier(self.rows, wild)]
-            case Joker.FORCED:
-                groups = (own, lower, self.upper_rows)
-                return [Tier(rows, {row: wild[row] for row in rows}) for rows in groups]
+        found = tiers(self.joker, self._scoring, face, self._roll_numbers[(face,) * self.dice])
+        if not first_roll:
+            return found
+        return [
+            Tier(when_open, {row: self._served(row, n) for row, n in points.items()})
+            for when_open, points in found
+        ]
+
+    def _bonus_at(self, upper: int) -> int:
+        """The bonus that an upper total has earned."""
+        for total, bonus in reversed(self._bonus_steps):
+            if upper >= total:
+                return bonus
+        return 0
+
+    def _without_bonus(self) -> "Rules":
+        """The same rules with no upper bonus."""
+        return Rules(self, bonus=0) if self.bonus else self
 
     def _fingerprint(self) -> bytes:
         """The same for rules that are equal, and stable: stored records are grouped by it."""
@@ -186,26 +261,31 @@ class Rules(Frozen):
             [row, *scoring.by_roll, *scoring.as_joker] for row, scoring in self._scoring.items()
         ]
         bonus = [self.bonus, self.bonus and self.bonus_threshold]
-        return str([rows, bonus, str(self.joker), self.extra_yatzy, self.rolls]).encode()
+        return str([rows, bonus, *self._terms[1:]]).encode()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rules):
             return NotImplemented
-        return self is other or self._identity == other._identity
+        return self is other or (
+            (self._terms, self.rows, self._scoring) == (other._terms, other.rows, other._scoring)
+        )
 
     def __hash__(self) -> int:
         return self._hash
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _restore, (self.to_dict(),)
+        return Rules.from_dict, (self.to_dict(),)
 
     def __repr__(self) -> str:
         table = self.to_dict()
+        if "bonus_steps" in table:
+            table["bonus_steps"] = self._changes.bonus_steps
         preset = repr(table.pop("preset"))
         return f"Rules({', '.join([preset, *(f'{k}={v!r}' for k, v in table.items())])})"
 
 
 RulesLike: TypeAlias = Rules | str
+"""A rule set, or the name of a preset."""
 
 
 def as_rules(rules: RulesLike) -> Rules:
@@ -214,9 +294,7 @@ def as_rules(rules: RulesLike) -> Rules:
         return rules
     if not isinstance(rules, str):
         raise TypeError(f"rules must be a Rules value or a preset's name, not {short_repr(rules)}")
-    if rules not in BY_NAME:
-        rules = known_name("rules", rules, PRESETS, InvalidRulesError)
-    return _preset(rules)
+    return _preset(rules if rules in BY_NAME else _preset_name(rules, "rules"))
 
 
 @cache
@@ -224,29 +302,27 @@ def _preset(name: str) -> Rules:
     return Rules(name)
 
 
-def _restore(table: Table) -> Rules:
-    return as_rules(table["preset"]) if len(table) == 1 else Rules.from_dict(table)
+def _preset_name(name: object, parameter: str = "preset") -> str:
+    alias = _PRESET_ALIASES.get(fold(name[:80])) if isinstance(name, str) else None
+    return alias or known_name(parameter, name, ALL_PRESETS, InvalidRulesError)
 
 
-def _check_settings(**settings: Any) -> Table:
-    """The settings that were given, checked."""
-    given = {key: value for key, value in settings.items() if value is not None}
-    for key, low, high in [
-        ("bonus", 0, MAX_POINTS),
-        ("bonus_threshold", 1, MAX_THRESHOLD),
-        ("extra_yatzy", 0, MAX_POINTS),
-        ("rolls", 1, MAX_ROLLS),
-    ]:
-        if key in given:
-            given[key] = check_int(key, given[key], low, high, InvalidRulesError)
-    if "joker" in given:
-        with naming("joker"):
-            given["joker"] = str(known_name("kind", given["joker"], Joker, InvalidRulesError))
-    if "five_alike_is_house" in given:
-        check_bool("five_alike_is_house", given["five_alike_is_house"], InvalidRulesError)
-    name = given.get("name", "unnamed")
-    if not (isinstance(name, str) and 0 < len(name) <= MAX_NAME and len(plain(name)) == len(name)):
-        raise InvalidRulesError(
-            f"name must be 1 to {MAX_NAME} plain characters, not {short_repr(name)}"
-        )
-    return given
+def _terms(settings: Settings) -> tuple[object, ...]:
+    """What tells rules apart besides their rows.
+
+    Fingerprints are made of this, so a setting beyond the first four is there only when in use.
+    """
+    wider = {
+        "dice": settings.dice != DICE and settings.dice,
+        "order": settings.order != Order.FREE and str(settings.order),
+        "saved_rolls": settings.saved_rolls,
+        "bonus_steps": settings.further_steps,
+        "first_roll": settings.first_roll,
+    }
+    return (
+        (settings.bonus, settings.bonus and settings.bonus_threshold),
+        str(settings.joker),
+        settings.extra_yatzy,
+        settings.rolls,
+        *((key, value) for key, value in wider.items() if value),
+    )

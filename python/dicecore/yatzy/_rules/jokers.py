@@ -1,0 +1,37 @@
+"""Where a further five alike may go, and what they score there."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from .presets import Joker
+from .rows import UPPER_ROWS, Scoring
+
+
+class Tier(NamedTuple):
+    """Where a further five alike may go. The first tier with a row of `when_open` open applies."""
+
+    when_open: tuple[str, ...]
+    points: dict[str, int]
+
+
+def tiers(joker: Joker, scoring: Mapping[str, Scoring], face: int, roll: int) -> list[Tier]:
+    """The joker's rule for all dice showing `face`, which is the roll numbered `roll`."""
+    rows = tuple(scoring)
+    upper = tuple(row for row in rows if row in UPPER_ROWS)
+    own = tuple(row for row in upper if row == UPPER_ROWS[face - 1])
+    lower = rows[len(upper) :]
+    ordinary = {row: scoring[row].by_roll[roll] for row in rows}
+    wild = ordinary | {row: scoring[row].as_joker[face - 1] for row in lower}
+    match joker:
+        case Joker.NONE:
+            return [Tier(rows, ordinary)]
+        case Joker.ALWAYS:
+            return [Tier(rows, wild)]
+        case Joker.FREE_CHOICE:
+            return [Tier(own, ordinary), Tier(rows, wild)]
+        case Joker.FORCED:
+            return [Tier(some, {row: wild[row] for row in some}) for some in (own, lower, upper)]
+        case Joker.KNIFFEL:
+            pay = {row: n for row, n in ordinary.items() if n and not scoring[row].is_shape}
+            zeros = {row: 0 for row in rows if row not in pay}
+            return [Tier(tuple(pay), pay), Tier(tuple(zeros), zeros)]
