@@ -31,7 +31,7 @@ _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "
 
 
 @contextmanager
-def naming(source: PathLike, **particulars: object) -> Iterator[None]:
+def naming(source: PathLike, **particulars: Any) -> Iterator[None]:
     """Puts the name of the file, or of the part of it, before any refusal, and adds to it."""
     try:
         yield

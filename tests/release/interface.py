@@ -87,7 +87,7 @@ def _promise(value):
         }
         if issubclass(value, tuple):
             promise["fields"] = list(value._fields)
-        if not issubclass(value, enum.Enum | Exception):
+        if not issubclass(value, enum.Enum | Exception | dict):
             promise["parameters"] = _parameters(value)
         return promise
     return {"parameters": _parameters(value)} if inspect.isroutine(value) else {}

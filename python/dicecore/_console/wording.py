@@ -67,7 +67,7 @@ def explain(rules: Rules) -> str:
     rows = [
         (label(name), _PATTERNS[row.pattern], _PRICES.get(row.points, row.points))
         if isinstance(row, Row)
-        else (label(name), "the house's own rule", f"up to {max(row)}")
+        else (label(name), "the house's own rule", f"up to {max(row.by_roll)}")
         for name, row in rules._definitions.items()
     ]
     if all(rules._definitions.get(row) == Row(row, "matched") for row in UPPER_ROWS):
