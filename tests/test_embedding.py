@@ -4,6 +4,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import sysconfig
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -114,13 +115,104 @@ def test_ctrl_c_stops_a_long_call_and_all_is_well_afterwards(call):
             child.kill()
 
 
-def test_progress_rises_to_one_and_its_error_stops_the_call():
+class EnoughError(Exception):
+    pass
+
+
+def test_progress_is_told_while_the_work_goes_on_and_its_error_stops_the_call():
     shares = []
-    yatzy.simulate("expert", 1_200_000, progress=shares.append)
+
+    def watch(share):
+        shares.append(share)
+        if len(set(shares)) == 4:
+            raise EnoughError
+
+    with pytest.raises(EnoughError):
+        yatzy.match("easy", "hard", 10**9, "yacht", progress=watch)
     assert shares == sorted(shares)
-    assert shares[-1] == 1
-    with pytest.raises(ZeroDivisionError):
-        yatzy.match("easy", "hard", 10**12, progress=lambda share: 1 / 0)
+    assert 0 <= shares[0] < shares[-1] < 0.5
+
+
+@pytest.mark.parametrize(
+    ("call", "first_shares"),
+    [
+        (lambda progress: yatzy.simulate("expert", 1000, "yacht", progress=progress), []),
+        (lambda progress: audit(DiceStream(1), 2**19, progress=progress), [0.5]),
+        (
+            lambda progress: yatzy.simulate(FirstMove(), 4, "yacht", progress=progress),
+            [0.25, 0.5, 0.75],
+        ),
+    ],
+)
+def test_progress_ends_at_one(call, first_shares):
+    shares = []
+    call(shares.append)
+    assert shares[: len(first_shares)] == first_shares
+    assert (shares, shares[-1]) == (sorted(shares), 1)
+
+
+class FirstMove:
+    def choose(self, position):
+        return position.moves[0]
+
+
+@pytest.mark.parametrize("progress", ["None", "lambda share: (told.set(), time.sleep(0.2))"])
+def test_a_daemon_thread_in_a_long_call_is_silent_at_exit(progress):
+    result = run_python(
+        "import sys, threading, time\n"
+        "from dicecore import yatzy\n"
+        "class SlowToGo:\n"
+        "    def __del__(self, sleep=time.sleep): sleep(0.4)\n"
+        "sys.modules['slow'], told = SlowToGo(), threading.Event()\n"
+        f"match, progress = yatzy.match, {progress}\n"
+        "play = lambda: match('expert', 'expert', 10**12, 'yacht', threads=1, progress=progress)\n"
+        "threading.Thread(target=play, daemon=True).start()\n"
+        "told.wait(60 if progress else 0.03)"
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_advice_is_safe_while_a_thread_changes_the_environment():
+    result = run_python(
+        "import os, threading\n"
+        "from dicecore import yatzy\n"
+        "def churn():\n"
+        "    for _ in range(10):\n"
+        "        for n in range(1000): os.environ[f'CHURN_{n}'] = 'x'\n"
+        "        for n in range(1000): del os.environ[f'CHURN_{n}']\n"
+        "solver, card, moves = yatzy.solve('yacht'), yatzy.Card(rules='yacht'), set()\n"
+        "thread = threading.Thread(target=churn)\n"
+        "thread.start()\n"
+        "while not moves or thread.is_alive():\n"
+        "    moves.add(solver.advise(card, (1, 1, 6, 6, 6), 2)[0].move.faces)\n"
+        "print(moves)"
+    )
+    assert (result.returncode, result.stdout) == (0, "{(6, 6, 6)}\n"), result.stderr
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="needs free threading")
+def test_importing_leaves_the_gil_off():
+    result = run_python("import sys, dicecore.yatzy; print(sys._is_gil_enabled())")
+    assert (result.stdout, result.stderr) == ("False\n", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs an enforced limit on address space")
+def test_many_threads_in_a_nearly_spent_address_space_never_abort():
+    result = run_python(
+        "import os, resource\n"
+        "from dicecore import yatzy\n"
+        "rules = yatzy.Rules('yacht', drop=['ones', 'twos', 'threes'])\n"
+        "mean, outcomes = yatzy.Solver(rules, threads=1).expected(), set()\n"
+        "size = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize()\n"
+        "for spare in [*range(2**21, 2**21 + 2**19, 2**13), *range(2**22, 2**28, 2**22 + 2**13)]:\n"
+        "    if not os.fork():\n"
+        "        resource.setrlimit(resource.RLIMIT_AS, (size + spare, -1))\n"
+        "        try: os._exit(yatzy.Solver(rules, threads=16).expected() != mean)\n"
+        "        except MemoryError: os._exit(0)\n"
+        "    outcomes.add(os.wait()[1])\n"
+        "print(outcomes)"
+    )
+    assert result.stdout == "{0}\n", result.stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs an enforced limit on address space")

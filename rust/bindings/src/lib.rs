@@ -3,6 +3,7 @@
 //! `python/dicecore/_core.pyi` documents it. Python checks what users pass and allocates the
 //! arrays that results go into.
 
+mod callbacks;
 mod dice;
 mod dropdead;
 mod run;
@@ -10,6 +11,8 @@ mod yatzy;
 
 #[pyo3::pymodule]
 mod _core {
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use crate::dice::{fill_rolls, roll};
     #[pymodule_export]
@@ -23,4 +26,9 @@ mod _core {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        crate::callbacks::end_at_exit(module)
+    }
 }

@@ -1,12 +1,18 @@
 //! Running the core for Python: the instruction set, the GIL, Ctrl-C, progress and errors.
 
 use std::cell::{Cell, RefCell};
+use std::ffi::OsString;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use dicecore::{Error, Isa, Runner};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError};
+use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::IntoPyDict;
+
+use crate::callbacks::unless_exiting;
 
 pyo3::import_exception!(dicecore._errors, DiceError);
 
@@ -24,15 +30,30 @@ pub fn instruction_set(py: Python<'_>) -> PyResult<&'static str> {
     isa(py).map(Isa::name)
 }
 
-/// The instruction set to use. It needs the GIL, under which Python changes the environment.
-pub fn isa(_: Python<'_>) -> PyResult<Isa> {
-    let Some(name) = std::env::var_os(ISA_VARIABLE).filter(|name| !name.is_empty()) else {
+/// The instruction set to use.
+pub fn isa(py: Python<'_>) -> PyResult<Isa> {
+    let Some(name) = isa_variable(py)?.filter(|name| !name.is_empty()) else {
         return Ok(Isa::best());
     };
-    Isa::available().find(|isa| name.eq_ignore_ascii_case(isa.name())).ok_or_else(|| {
-        let known = instruction_sets().join(", ");
-        DiceError::new_err(format!("{ISA_VARIABLE} is {name:?}, but this CPU has only {known}"))
-    })
+    if let Some(isa) = Isa::available().find(|isa| name.eq_ignore_ascii_case(isa.name())) {
+        return Ok(isa);
+    }
+    let known = instruction_sets().join(", ");
+    let message = format!("{ISA_VARIABLE} is {name:?}, but this CPU has only {known}");
+    let code = [("code", "unknown_instruction_set")].into_py_dict(py)?;
+    Err(PyErr::from_value(py.get_type::<DiceError>().call((message,), Some(&code))?))
+}
+
+/// `getenv` is the quicker, but only the GIL keeps it from memory that `setenv` is freeing.
+fn isa_variable(py: Python<'_>) -> PyResult<Option<OsString>> {
+    if cfg!(Py_GIL_DISABLED) {
+        static OS: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+        let os = OS.get_or_try_init(py, || py.import("os").map(Bound::unbind))?.bind(py);
+        let environ = os.getattr(intern!(py, "environ"))?;
+        environ.call_method1(intern!(py, "get"), (intern!(py, ISA_VARIABLE),))?.extract()
+    } else {
+        Ok(std::env::var_os(ISA_VARIABLE))
+    }
 }
 
 pub fn raise(error: Error) -> PyErr {
@@ -60,11 +81,15 @@ impl Job {
             let (last_poll, raised) = (Cell::new(Instant::now()), RefCell::new(None));
             let watcher = |share| {
                 if last_poll.get().elapsed() >= POLL_INTERVAL {
-                    if let Err(error) = Python::attach(|py| self.poll(py, share)) {
-                        raised.replace(Some(error));
-                        return ControlFlow::Break(());
+                    match Python::try_attach(|py| self.poll(py, share)) {
+                        Some(Ok(())) => last_poll.set(Instant::now()),
+                        Some(Err(error)) => {
+                            raised.replace(Some(error));
+                            return ControlFlow::Break(());
+                        }
+                        // Python is exiting, and this is a daemon thread.
+                        None => return ControlFlow::Break(()),
                     }
-                    last_poll.set(Instant::now());
                 }
                 ControlFlow::Continue(())
             };
@@ -77,6 +102,7 @@ impl Job {
 
     fn poll(&self, py: Python<'_>, share: f64) -> PyResult<()> {
         py.check_signals()?;
-        self.1.as_ref().map_or(Ok(()), |progress| progress.call1(py, (share,)).map(drop))
+        let Some(progress) = &self.1 else { return Ok(()) };
+        unless_exiting(|| progress.call1(py, (share,)).map(drop))
     }
 }

@@ -1,7 +1,9 @@
+mod helpers;
+
 use std::ops::{ControlFlow, Range};
 use std::sync::{Mutex, OnceLock};
-use std::thread;
 
+use self::helpers::run_beside;
 use crate::{Error, Isa, Result, memory};
 
 /// How a long call runs: on which instruction set and how many threads, and who watches it.
@@ -73,15 +75,8 @@ impl<'a> Runner<'a> {
                 failure.get_or_init(|| error);
             }
         };
-        thread::scope(|scope| {
-            for _ in 1..self.threads.min(total) {
-                // If the system has no thread to spare, the others do its share.
-                if thread::Builder::new().spawn_scoped(scope, || drain(&|_| Ok(()))).is_err() {
-                    break;
-                }
-            }
-            drain(&|done| self.report(done, total));
-        });
+        let helpers = self.threads.min(total).saturating_sub(1);
+        run_beside(helpers, || drain(&|_| Ok(())), || drain(&|done| self.report(done, total)));
         failure.into_inner().map_or(Ok(()), Err)
     }
 
