@@ -1,14 +1,12 @@
 import json
 import re
-import subprocess
 
 import numpy as np
 import pytest
 
 from dicecore import DiceStream, dropdead, yatzy
-from support import PROGRAM, finished_game, run
-
-COMMANDS = re.findall(r"^    (\w+)  ", run("--help").stdout, re.M)
+from dicecore._console.arguments import COMMANDS, parse_arguments
+from support import finished_game, run
 
 
 def data(*arguments):
@@ -17,9 +15,17 @@ def data(*arguments):
     return json.loads(result.stdout)
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_help_has_an_example(command):
-    assert f"example:\n  dicecore {command} " in run(command, "--help").stdout
+def test_help_lists_every_command():
+    listed = re.findall(r"^    (\w+)  ", run("--help").stdout, re.M)
+    assert listed == list(COMMANDS)
+    assert {"play", "hint", "records"} < set(listed)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_has_an_example_that_parses(name, command):
+    example = command(name, "--help").stdout.partition("example:\n  dicecore ")[2].split()
+    assert example[0] == name
+    assert parse_arguments(example).run
 
 
 def test_hint(tmp_path):
@@ -96,14 +102,6 @@ def test_roll(tmp_path):
         assert np.array_equal(load(tmp_path / name), rolls)
 
 
-def test_a_closed_pipe_is_no_error():
-    pipe = subprocess.PIPE
-    with subprocess.Popen([*PROGRAM, "roll", "1e8"], stdout=pipe, stderr=pipe) as child:
-        child.stdout.readline()
-        child.stdout.close()
-        assert child.stderr.read() == b""
-
-
 def test_audit():
     found = data("audit", "--seed", 1)
     assert (found["passed"], sum(found["faces"])) == (True, 10_000_000)
@@ -151,8 +149,8 @@ def test_review_and_verify(tmp_path):
         ("play --players Ada Bo", "commas"),
     ],
 )
-def test_a_refusal_is_one_line_and_status_2(arguments, cause, home):
-    result = run(*arguments.split())
+def test_a_refusal_is_one_line_and_status_2(arguments, cause, home, command):
+    result = command(*arguments.split())
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
     assert result.stderr.removesuffix("\n").isprintable()

@@ -98,7 +98,7 @@ def test_with_a_read_only_or_full_folder_it_says_so_and_plays_on(home, mode, tro
 def newer_database(path):
     shutil.copy(DATA / "records-schema-1.sqlite3", path)
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 99")
 
 
 def foreign_database(path):

@@ -237,3 +237,10 @@ def test_any_input_leaves_a_game_that_resumes(
     shown = capsys.readouterr().out
     assert re.sub("[\n\u200c\u200d]", "", shown).isprintable()
     assert main(["play", "--resume"]) == (2 if "Kept as game" in shown else 0)
+
+
+def test_only_a_person_is_offered_to_bank(command):
+    options = ("drop-dead", "--hold", "--real-dice", "--players", "computer,Ada")
+    shown = command("play", *options, lines=["11111", "22222", "11111"]).stdout
+    offers = [line.split(",")[0] for line in shown.splitlines() if "or bank" in line]
+    assert offers == ["Ada"]

@@ -1,14 +1,13 @@
 """The program's entry: run one command, and turn refusals into one message and an exit status."""
 
-import io
-import os
+import re
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
-from .._errors import DiceError
-from .._text import plain
-from .arguments import parse_arguments
+from .. import DiceError
+from .arguments import Arguments, parse_arguments
+from .streams import OutputClosedError, complain, standard_streams
+from .text import plain
 
 REFUSED = 2
 INTERRUPTED = 130
@@ -17,23 +16,30 @@ PIPE_CLOSED = 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs the command line, and gives the exit status."""
-    # Text that a terminal cannot encode or decode is shown or read as a stand-in.
-    for stream, errors in [(sys.stdin, "replace"), (sys.stdout, "backslashreplace")]:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=errors)
+    arguments = Arguments(sources={})
     try:
-        arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
-        module, _, function = arguments.run.partition(":")
-        status: int | None = getattr(import_module(module, __package__), function)(arguments)
-        sys.stdout.flush()
+        with standard_streams():
+            arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+            return arguments.run(arguments) or 0
     except KeyboardInterrupt:
-        print("dicecore: interrupted", file=sys.stderr)
+        complain("interrupted")
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes once more on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (OutputClosedError, BrokenPipeError):
         return PIPE_CLOSED
-    except (DiceError, OSError, MemoryError) as error:
-        print(f"dicecore: {plain(str(error) or 'not enough memory')}", file=sys.stderr)
-        return REFUSED
-    return status or 0
+    except DiceError as error:
+        complain(plain(_in_terms_of_flags(error, arguments)))
+    except (OSError, MemoryError) as error:
+        complain(plain(str(error) or "not enough memory"))
+    return REFUSED
+
+
+def _in_terms_of_flags(error: DiceError, arguments: Arguments) -> str:
+    """The library's message, naming the flag that was typed rather than its own parameter."""
+    parameter = getattr(error, "parameter", None) or ""
+    flags = arguments.given(arguments.sources.get(parameter, ()))
+    if not flags:
+        return str(error)
+    # Further in, a name such as `dice` is an ordinary word.
+    place = "" if "_" in parameter else "^"
+    message, found = re.subn(rf"{place}\b{parameter}\b", flags[0], str(error))
+    return message if found else f"{flags[0]}: {message}"

@@ -5,11 +5,13 @@ import shutil
 import sys
 import textwrap
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeAlias
 
-from .._checks import Progress
-from .arguments import Arguments
+from .arguments import Arguments, Parser
+
+Progress: TypeAlias = Callable[[float], object]
 
 MAX_WIDTH = 80
 # Work that is done sooner shows no progress.
@@ -20,6 +22,11 @@ _BAR = 24
 def width() -> int:
     """The columns to fill."""
     return max(min(shutil.get_terminal_size().columns, MAX_WIDTH), 30)
+
+
+def declare_json(parser: Parser) -> None:
+    """Adds `--json`."""
+    parser.flag("--json", "print one JSON document and nothing else")
 
 
 def report(arguments: Arguments, data: object, *parts: str) -> None:
@@ -56,8 +63,3 @@ def progress(label: str) -> Iterator[Progress]:
     finally:
         if shown:
             print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)
-
-
-def seed_note(arguments: Arguments, seed: int) -> str:
-    """How to repeat a run whose seed was drawn by the system."""
-    return f"To repeat this run:\n--seed {seed:#x}" if arguments.seed is None else ""

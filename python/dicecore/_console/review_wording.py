@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from .._text import counted, plain, spaced, table
 from ..yatzy import Decision, Review, resembles
 from .output import prose
+from .text import counted, plain, spaced, table
 from .wording import move_words
 
 _SHOWN_MISTAKES = 3

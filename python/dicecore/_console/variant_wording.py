@@ -1,8 +1,8 @@
 """Drop Dead's variants in words."""
 
-from .._text import counted, listed, when
 from ..dropdead import Rules, Tie
 from .output import prose
+from .text import counted, listed, when
 
 
 def turn_name(rules: Rules) -> str:

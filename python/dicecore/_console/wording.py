@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from .._text import counted, table, when
 from ..yatzy import Advice, Card, Chance, Joker, Move, Row, Rules, Write
 from ..yatzy._rules.names import label
 from ..yatzy._rules.rows import UPPER_ROWS
 from .output import prose
+from .text import counted, listed, plain, table, when
 
 SHOWN_MOVES = 5
 
@@ -38,6 +38,11 @@ JOKERS = {
 def row_name(row: str) -> str:
     """A row's name inside a sentence."""
     return label(row).lower()
+
+
+def scoreline(players: Sequence[str], totals: Sequence[int]) -> str:
+    """`Ada 212 and Bo 198`."""
+    return listed(f"{plain(name)} {total}" for name, total in zip(players, totals, strict=True))
 
 
 def move_words(move: Move, card: Card, dice: Sequence[int]) -> str:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..._text import plain
 from ..arguments import Arguments
 from ..output import prose, width
+from ..text import plain
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ..._distribution import Distribution
+    from ... import Distribution
 
 
 def summary_data(scores: Distribution) -> dict[str, Any]:

@@ -3,31 +3,32 @@
 from fractions import Fraction
 from typing import Any
 
-from ... import dropdead
-from ..._checks import check_int
-from ..._errors import DiceError
-from ..._stream import MAX_BULK
-from ..._text import counted, table
+from ... import DiceError, dropdead
 from ..arguments import Arguments
+from ..flags import variant
 from ..output import progress, prose, report
-from ..values import refuse_flags, variant
+from ..refusals import within
+from ..text import counted, table
 from ..variant_wording import turn_name
 from .charts import chart, summary, summary_data
 
 _USUAL_TARGET = 100
+_MOST_TURNS = 10**9
 # Under a hold, fractions can run to thousands of digits.
 _MAX_FRACTION_BITS = 200
 
 
 def drop_dead_odds(arguments: Arguments) -> None:
     """The tables by dice left, a match, a race and a histogram."""
-    refuse_flags(arguments, ("rules", "level", "against", "rolls_left"), "is for yatzy")
+    arguments.refuse(("rules", "level", "against", "rolls_left"), "is for yatzy")
     if arguments.faces:
-        raise DiceError("odds drop-dead takes no dice; --dice N sets how many there are")
+        raise DiceError(
+            "odds drop-dead takes no dice; --dice N sets how many there are", code="usage"
+        )
     rules, turns = variant(arguments), 1 if arguments.turns is None else arguments.turns
     scores, sample = dropdead.distribution(rules, turns), None
     if arguments.simulate is not None:
-        count = turns * check_int("--simulate", arguments.simulate, 1, MAX_BULK // turns)
+        count = turns * within("--simulate", arguments.simulate, 1, _MOST_TURNS // turns)
         with progress("Simulating") as draw:
             sample = dropdead.simulate(rules, count, seed=arguments.seed, progress=draw)
         sample = sample.reshape(-1, turns).sum(axis=1)

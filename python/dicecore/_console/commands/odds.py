@@ -1,40 +1,66 @@
 """`odds` for Yatzy: each row's chance, or a level's totals."""
 
-from ... import yatzy
-from ..._errors import DiceError
-from ..._input import is_faces, read_faces, tidy
-from ..._text import counted, spaced, table
-from ...yatzy._levels import as_level
+from ... import DiceError, yatzy
 from ...yatzy._rules.names import label
-from ..arguments import DROP_DEAD, VARIANT_FLAGS, Arguments
-from ..output import progress, prose, report
-from ..values import game_named, given, refuse_flags, rules_named
+from ...yatzy.text import parse_dice
+from ..arguments import DROP_DEAD, Arguments, Parser
+from ..flags import (
+    VARIANT_FLAGS,
+    declare_rules,
+    declare_seed,
+    declare_variant,
+    game_named,
+    level_named,
+    rules_named,
+)
+from ..output import declare_json, progress, prose, report
+from ..text import counted, spaced, table
 from .charts import chart
 
 _LEVEL_FLAGS = ("level", "against", "simulate", "plot")
 
 
-def odds(arguments: Arguments) -> None:
+def declare(parser: Parser) -> None:
+    """Adds the flags."""
+    parser.add_argument("game", nargs="?", help="yatzy (the default) or drop-dead")
+    parser.add_argument("faces", nargs="*", metavar="DICE", help="Yatzy: the dice that you have")
+    parser.number("--rolls-left", "Yatzy: the rolls to come (default: 1)")
+    declare_rules(parser)
+    parser.text("--level", "LEVEL", "Yatzy: this level's totals, instead of the rows' odds")
+    parser.text("--against", "LEVEL", "Yatzy: and its chance of beating this level")
+    declare_variant(parser, match=True)
+    parser.number("--turns", "Drop Dead: chart the total of this many turns (default: 1)")
+    parser.number(
+        "--simulate", "set this many simulated results beside the chart", passed_as=["games"]
+    )
+    declare_seed(parser)
+    parser.text("--plot", "FILE", "draw the chart in an image file")
+    declare_json(parser)
+
+
+def run(arguments: Arguments) -> None:
     """Exact odds for either game."""
-    if arguments.game and is_faces(tidy(arguments.game)):
+    if arguments.game and not arguments.game.lstrip()[:1].isalpha():
         arguments.game, arguments.faces = None, [arguments.game, *arguments.faces]
     if arguments.simulate is None:
-        refuse_flags(arguments, ["seed"], "goes with --simulate")
+        arguments.refuse(["seed"], "goes with --simulate")
     if game_named(arguments.game) == DROP_DEAD:
         from .drop_dead_odds import drop_dead_odds
 
         return drop_dead_odds(arguments)
-    refuse_flags(arguments, (*VARIANT_FLAGS, "turns"), "is for drop-dead")
-    if flags := given(arguments, _LEVEL_FLAGS):
+    arguments.refuse((*VARIANT_FLAGS, "turns"), "is for drop-dead")
+    if flags := arguments.given(_LEVEL_FLAGS):
         if arguments.faces or arguments.rolls_left is not None:
-            raise DiceError(f"{flags[0]} is about whole games, so it takes no dice or rolls left")
+            raise DiceError(
+                f"{flags[0]} is about whole games, so it takes no dice or rolls left", code="usage"
+            )
         return _level_odds(arguments)
     return _row_odds(arguments)
 
 
 def _row_odds(arguments: Arguments) -> None:
     rules = rules_named(arguments.rules)
-    dice = read_faces(" ".join(arguments.faces)) if arguments.faces else ()
+    dice = parse_dice(" ".join(arguments.faces)) if arguments.faces else ()
     rolls_left = 1 if arguments.rolls_left is None else arguments.rolls_left
     rows = yatzy.odds(dice, rolls_left, rules)
     data = {
@@ -62,10 +88,12 @@ def _short(fraction: str) -> str:
 
 
 def _level_odds(arguments: Arguments) -> None:
-    rules, level = rules_named(arguments.rules), as_level(arguments.level or yatzy.Level.EXPERT)
-    rival = None if arguments.against is None else as_level(arguments.against)
+    rules, level = rules_named(arguments.rules), level_named(arguments.level)
+    rival = None if arguments.against is None else level_named(arguments.against)
     if rival and yatzy.Level.CHAMPION in (level, rival):
-        raise DiceError("Champion's play depends on the other card: use dicecore match")
+        raise DiceError(
+            "Champion's play depends on the other card: use dicecore match", code="usage"
+        )
     with progress("Working") as draw:
         sample = None
         if arguments.simulate is not None:

@@ -1,15 +1,21 @@
 """`review`."""
 
-from ... import yatzy
-from ..._errors import DiceError
-from ..arguments import YATZY, Arguments
-from ..output import report
+from ... import DiceError, yatzy
+from ..arguments import YATZY, Arguments, Parser
+from ..output import declare_json, report
 from ..review_wording import describe
 from ..store import records
-from .advice import move_data
+from .hint import move_data
 
 
-def review(arguments: Arguments) -> None:
+def declare(parser: Parser) -> None:
+    """Adds the flags."""
+    text = "a saved game, or its number in the records (default: the last game)"
+    parser.add_argument("source", nargs="?", metavar="FILE|N", help=text)
+    declare_json(parser)
+
+
+def run(arguments: Arguments) -> None:
     """Luck and skill in a saved or finished game."""
     sitting = records.game_at(arguments.source or records.LAST, YATZY)
     game = sitting.game

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from ... import dropdead
+from ... import IllegalMoveError, UnreadableInputError, dropdead
 from ..._checks import Dice
-from ..._errors import IllegalMoveError, UnreadableInputError
 from ..._input import complete, is_faces, read_faces, tidy
-from ..._text import counted, listed, table, unknown, when
 from ..output import width
+from ..refusals import unknown
+from ..text import counted, listed, table, when
 from ..variant_wording import explain, variant_name
 from . import drop_dead_view as view
 from .session import Session
@@ -67,7 +67,7 @@ class DropDeadSession(Session):
         position = self.game.position
         dice = counted(position.dice_left, "die", "dice")
         what = f"type {dice}" if self.game.real_dice else f"Enter throws {position.dice_left}"
-        what += when(position.can_bank, ", or bank")
+        what += when(position.can_bank and not self._computer_to_move, ", or bank")
         if position.throws and view.has_chances(position):
             what += f" ({view.percent(view.chances_to_win(position)[position.player])} to win)"
         return self.asks(position.player, what)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from ..._text import spaced, when
 from ...dropdead import Game, Position, Throw, Tie, win_chances
+from ..text import spaced, when
 
 _NAME_WIDTH = 20
 _RESULT_WIDTH = 11

@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-from ..._errors import DiceError
-from ..._text import fold, short_repr
+from ... import DiceError
 from ...yatzy import Level
 from ..arguments import YATZY, Arguments
 from ..store.settings import Settings
 from ..store.sitting import COMPUTER
-from ..values import refuse_flags
+from ..text import fold, quoted
 from .session import YOU
 
 _MAX_SEATS = 1000
@@ -22,7 +21,7 @@ class Seat(NamedTuple):
 def seat_players(arguments: Arguments, kind: str, settings: Settings) -> list[Seat]:
     """The players in the order given."""
     if arguments.solo:
-        refuse_flags(arguments, ["players"], "contradicts --solo")
+        arguments.refuse(["players"], "contradicts --solo")
     if arguments.players is None:
         alone = arguments.solo or (arguments.real_dice and arguments.level is None)
         words = [YOU] if alone else [YOU, COMPUTER]
@@ -43,7 +42,7 @@ def seat_players(arguments: Arguments, kind: str, settings: Settings) -> list[Se
             word = computer.title() + (f" {twins + 1}" if twins else "")
         name = YOU if fold(word) == fold(YOU) and word.isalpha() else word
         if any(name == seat.name for seat in seats):
-            raise DiceError(f"two players are called {short_repr(name)}")
+            raise DiceError(f"two players are called {quoted(name)}")
         seats.append(Seat(name, computer))
     return seats
 

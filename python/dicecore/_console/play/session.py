@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 
+from ... import DiceError, IllegalMoveError
 from ..._checks import Dice
-from ..._errors import DiceError, IllegalMoveError
 from ..._game import BaseGame
-from ..._text import counted, listed, plain, table, when
 from ..output import width
 from ..store import records, settings
 from ..store.saves import SaveFile
 from ..store.sitting import Sitting
+from ..text import counted, listed, plain, table, when
 from .terminal import Terminal
 
 YOU = "You"
@@ -152,26 +152,28 @@ class Session(ABC):
             return
         seed = self.sitting.game.reveal()
         self.save()
-        self.closed = True
         if seed is not None:
             self._show_digits("Seed", str(seed) if seed < 2**64 else hex(seed))
         try:
-            number = records.add(self.sitting, self.rules_name(), self.best_rounds())
-            self._file.delete()
-            self._show_records(number)
+            kept = records.add(self.sitting, self.rules_name(), self.best_rounds())
         except (DiceError, OSError) as error:
+            self.closed = True
             again = when(self._saved, " It is saved, and dicecore play --resume will try again.")
             self.warn(f"The result is not recorded: {error}.{again}")
+        else:
+            self.closed = True
+            self._file.delete()
+            self._show_records(kept)
 
     def change_setting(self, words: str) -> None:
         """Shows the settings, after changing one if the words name it."""
         current = settings.load()
         if words:
             name, _, value = words.partition(" ")
-            changed = current.changed(name, value.strip("\"'"))
+            value = value.strip("\"'")
             if name.lower() == "pace":
-                self._pace = changed.pace
-            settings.save(current := changed)
+                self._pace = current.changed(name, value).pace
+            current = settings.change(name, value)
         self.terminal.show(table(current.shown(), "ll"))
         self.terminal.say("These are remembered. A new pace applies at once, the rest next game.")
 
@@ -180,10 +182,12 @@ class Session(ABC):
         fits = len(label) + len(digits) + 2 <= width()
         self.terminal.show(f"{label}: {digits}" if fits else f"{label}:\n{digits}", "dim")
 
-    def _show_records(self, number: int) -> None:
+    def _show_records(self, kept: records.Kept) -> None:
         unranked = self.sitting.unranked
         note = f" It is marked {unranked!r}, and sets no records." if unranked else ""
-        self.terminal.say(f"Kept as game {number}.{note}")
+        self.terminal.say(
+            f"{'Kept' if kept.is_new else 'Already kept'} as game {kept.number}.{note}"
+        )
         standings = {standing[:4]: standing for standing in records.standings()}
         for seat, name in enumerate(self.names):
             if self.sitting.computers[seat] is not None:

@@ -4,14 +4,22 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ... import yatzy
-from ..._errors import DiceError
+from ... import DiceError, yatzy
 from ..._game import BaseGame
-from ..._text import listed, nearest, short_repr, unknown
-from ..arguments import GAMES, VARIANT_FLAGS, YATZY, Arguments
+from ..arguments import GAMES, YATZY, Arguments, Parser
+from ..flags import (
+    LEVELS,
+    VARIANT_FLAGS,
+    declare_rules,
+    declare_seed,
+    declare_variant,
+    game_named,
+    variant,
+)
+from ..refusals import nearest, unknown
 from ..store import saves, settings
 from ..store.sitting import Sitting
-from ..values import game_named, given, refuse_flags, variant
+from ..text import listed, quoted
 from .seating import Seat, first_player, seat_players
 from .session import Session
 from .terminal import Terminal
@@ -25,7 +33,33 @@ _DROP_DEAD_FLAGS = (*VARIANT_FLAGS, "handicap")
 _NEW_GAME_FLAGS = ("level", "rules", "seed", "first", "players", "solo", "real_dice")
 
 
-def play(arguments: Arguments) -> None:
+def declare(parser: Parser) -> None:
+    """Adds the flags."""
+    parser.add_argument("game", nargs="?", help="yatzy (the default) or drop-dead")
+    parser.text("--level", "LEVEL", f"the computer's level: {LEVELS}")
+    declare_rules(parser)
+    declare_seed(parser)
+    parser.text("--first", "you|computer", "who starts")
+    parser.text("--pace", "PACE", "the computer's pace: instant, fast, normal or slow")
+    parser.text("--players", "A,B,...", "names; a level or 'computer' seats a computer")
+    parser.flag("--solo", "play alone")
+    parser.flag("--real-dice", "roll your own dice and type them in")
+    parser.flag("--coach", "Yatzy: flag a costly move as you make it")
+    parser.flag("--resume", "go on with the latest unfinished game")
+    parser.text("--id", "ID", "with --resume: another game, as dicecore records lists them")
+    declare_variant(parser, match=True)
+    parser.number("--ante", "Drop Dead: what each player puts in the pot")
+    parser.text("--tie", "split|roll-off", "Drop Dead: how a tie is settled")
+    parser.text(
+        "--handicap",
+        "NAME[=N]",
+        "Drop Dead: one more die for a player, or N points each round",
+        passed_as=["handicaps", "bonus", "extra_dice"],
+        action="append",
+    )
+
+
+def run(arguments: Arguments) -> None:
     """Plays until the player leaves."""
     terminal = Terminal()
 
@@ -37,10 +71,10 @@ def play(arguments: Arguments) -> None:
         kind = arguments.game and game_named(arguments.game)
         sitting, file = saves.resume(kind, arguments.id, warn)
         sitting.coach |= bool(arguments.coach)
-        if ignored := given(arguments, (*_NEW_GAME_FLAGS, *_DROP_DEAD_FLAGS)):
+        if ignored := arguments.given((*_NEW_GAME_FLAGS, *_DROP_DEAD_FLAGS)):
             warn(f"A resumed game goes on as it began, so it ignores {listed(ignored)}.")
     else:
-        refuse_flags(arguments, ["id"], "goes with --resume")
+        arguments.refuse(["id"], "goes with --resume")
         sitting = _new_game(arguments, chosen)
         if arguments.level is not None and chosen.level not in sitting.computers:
             warn("--level is ignored: it is for a Yatzy player called computer.")
@@ -61,7 +95,7 @@ def _settings(arguments: Arguments, warn: saves.Warn) -> settings.Settings:
     try:
         chosen = settings.load()
     except (DiceError, OSError) as error:
-        warn(f"{error}. The file is left as it is, and the usual settings apply.")
+        warn(f"{error}. For now the usual settings apply.")
         chosen = settings.Settings()
     for name in settings.NAMES:
         if (value := getattr(arguments, name)) is not None:
@@ -85,7 +119,7 @@ def _new_game(arguments: Arguments, chosen: settings.Settings) -> Sitting:
 
 
 def _new_yatzy(arguments: Arguments, seats: list[Seat], first: int, rules: yatzy.Rules) -> BaseGame:
-    refuse_flags(arguments, _DROP_DEAD_FLAGS, "is for drop-dead")
+    arguments.refuse(_DROP_DEAD_FLAGS, "is for drop-dead")
     names, real_dice = [seat.name for seat in seats], bool(arguments.real_dice)
     return yatzy.Game(names, rules, arguments.seed, first=first, real_dice=real_dice)
 
@@ -93,7 +127,7 @@ def _new_yatzy(arguments: Arguments, seats: list[Seat], first: int, rules: yatzy
 def _new_drop_dead(arguments: Arguments, seats: list[Seat]) -> BaseGame:
     from ...dropdead import Game
 
-    refuse_flags(arguments, ("rules", "coach"), "is for yatzy")
+    arguments.refuse(("rules", "coach"), "is for yatzy")
     names, real_dice = [seat.name for seat in seats], bool(arguments.real_dice)
     handicaps = _handicaps(arguments, seats)
     return Game(names, variant(arguments), arguments.seed, handicaps=handicaps, real_dice=real_dice)
@@ -115,7 +149,5 @@ def _handicaps(arguments: Arguments, seats: list[Seat]) -> "dict[str, dropdead.H
         elif re.fullmatch(r"\+?\d{1,9}", what):
             handicaps[name] = replace(so_far, bonus=int(what))
         else:
-            raise DiceError(
-                f"--handicap takes NAME, NAME=die or NAME=POINTS, not {short_repr(text)}"
-            )
+            raise DiceError(f"--handicap takes NAME, NAME=die or NAME=POINTS, not {quoted(text)}")
     return handicaps

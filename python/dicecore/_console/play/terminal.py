@@ -10,8 +10,8 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from ..._input import MAX_LINE
-from ..._text import plain
 from ..output import width
+from ..text import plain
 
 _ECHOED = 40
 _SKIP = 2**16

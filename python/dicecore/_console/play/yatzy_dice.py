@@ -2,11 +2,11 @@
 
 from collections import Counter
 
+from ... import IllegalMoveError
 from ..._checks import DICE, Dice
-from ..._errors import IllegalMoveError
-from ..._text import counted, spaced
 from ...yatzy import Keep, Position
 from ...yatzy.text._sheet import show_dice
+from ..text import counted, spaced
 
 
 def held_after(position: Position, verb: str, faces: Dice) -> Dice:

@@ -2,12 +2,11 @@
 
 from collections import Counter
 
-from ... import yatzy
+from ... import UnreadableInputError, yatzy
 from ..._checks import job
-from ..._errors import UnreadableInputError
-from ..._text import listed, short_repr, spaced, table, when
 from ...yatzy._levels import native_champion
 from ..output import progress
+from ..text import listed, quoted, spaced, table, when
 from ..wording import JOKERS, SHOWN_MOVES, advice_table, chance_table, move_words, row_name
 
 # The coach lets smaller losses pass.
@@ -49,7 +48,7 @@ def hint(position: yatzy.Position, words: str) -> str:
         advice = yatzy.solve(position.rules).advise(card, dice, position.rolls_left)
         return advice_table(advice[:SHOWN_MOVES], card, dice)
     if words.lower() != "win":
-        raise UnreadableInputError(f"type hint or hint win, not hint {short_repr(words)}")
+        raise UnreadableInputError(f"type hint or hint win, not hint {quoted(words)}")
     if len(position.cards) > 1:
         prepare_champion(position.rules)
     heading = "Chance to win" if len(position.cards) == 2 else "Chance against the best rival"

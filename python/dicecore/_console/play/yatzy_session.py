@@ -3,16 +3,15 @@
 from collections.abc import Iterable
 from hashlib import sha256
 
-from ... import yatzy
+from ... import IllegalMoveError, yatzy
 from ..._checks import DICE, Dice
-from ..._errors import IllegalMoveError
-from ..._text import counted, listed, spaced, when
 from ...yatzy import Keep, Write
 from ...yatzy._rules import as_rules
 from ...yatzy.text._parse import VERBS, Command, parse
 from ...yatzy.text._sheet import show_dice
 from .. import review_wording, wording
 from ..output import width
+from ..text import counted, listed, spaced, when
 from . import yatzy_guide as guide
 from .session import Session
 from .yatzy_dice import held_after, keep_for, thrown

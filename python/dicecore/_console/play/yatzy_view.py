@@ -6,9 +6,9 @@ from itertools import zip_longest
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from ..._text import counted, spaced
 from ...yatzy import Position
 from ...yatzy.text._sheet import OPEN, Line, sheet, show_dice
+from ..text import counted, spaced
 
 _GAP = 2
 _OFFER = 4

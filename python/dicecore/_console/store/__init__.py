@@ -1,1 +1,1 @@
-"""What the console keeps in the data folder. docs/saves.md defines the formats."""
+"""What the console keeps in the data folder. docs/data-folder.md defines the formats."""

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from ..files import sync_folder
+
 
 def home() -> Path:
     """`DICECORE_HOME`, or the platform's data folder. It may not exist yet."""
@@ -13,8 +15,10 @@ def home() -> Path:
 
 
 def make_folder(folder: Path) -> None:
-    """Makes the folder if need be, for its owner alone, since saves hold their seeds."""
+    """Makes the folder and any above it, for their owner alone, since saves hold their seeds."""
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for missing in [path for path in (folder, *folder.parents) if not path.is_dir()][::-1]:
+            missing.mkdir(mode=0o700, exist_ok=True)
+            sync_folder(missing.parent)
     except OSError as error:
         raise OSError(f"cannot write in {folder} ({error.strerror})") from None

@@ -1,48 +1,28 @@
-"""Finished games, in SQLite."""
+"""Finished games, and the records that they set."""
 
 import re
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from ..._errors import DiceError
-from ..._text import plain, short_repr
-from ...yatzy import Level
-from .home import home, make_folder
+from ... import DiceError, yatzy
+from ..arguments import YATZY
+from ..text import plain, quoted
+from .database import reading, writing
 from .sitting import COMPUTER, Sitting, read_game
 
-SCHEMA_VERSION = 1
 LAST = "last"
 
-_HEADER = b"SQLite format 3\0"
-_WAIT_SECONDS = 20
-_SCHEMA = (
-    """CREATE TABLE games (
-        number INTEGER PRIMARY KEY,
-        id TEXT NOT NULL UNIQUE,
-        finished TEXT NOT NULL,
-        kind TEXT NOT NULL,
-        rules TEXT NOT NULL,
-        unranked TEXT,
-        save TEXT NOT NULL
-    )""",
-    """CREATE TABLE seats (
-        game INTEGER NOT NULL REFERENCES games,
-        seat INTEGER NOT NULL,
-        player TEXT NOT NULL,
-        computer TEXT,
-        against TEXT NOT NULL,
-        outcome TEXT CHECK (outcome IN ('win', 'draw', 'loss')),
-        total INTEGER NOT NULL,
-        best_round INTEGER,
-        PRIMARY KEY (game, seat)
-    )""",
-    f"PRAGMA user_version = {SCHEMA_VERSION}",
-)
+
+class Kept(NamedTuple):
+    """A game's number in the records, and whether it has only now been added."""
+
+    number: int
+    is_new: bool
 
 
 class Standing(NamedTuple):
@@ -61,67 +41,73 @@ class Standing(NamedTuple):
 
 
 class Finished(NamedTuple):
-    """A finished game."""
+    """A finished game. `resigned` has the seats of those who did."""
 
     number: int
     finished: str
     kind: str
     rules: str
     unranked: str | None
-    players: list[str]
-    totals: list[int]
+    hinted: bool
+    players: tuple[str, ...]
+    totals: tuple[int, ...]
+    resigned: list[int]
 
 
-def add(sitting: Sitting, rules: str, best_rounds: Sequence[int | None]) -> int:
-    """Records a finished game unless it is there already, and gives its number."""
-    game, now = sitting.game, datetime.now(UTC).isoformat(timespec="seconds")
-    make_folder(home())
-    with _transaction(write=True) as database:
-        database.execute(
-            "INSERT OR IGNORE INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-            (sitting.id, now, game._KIND, rules, sitting.unranked, sitting.to_json()),
-        )
-        (number,) = database.execute(
-            "SELECT number FROM games WHERE id = ?", [sitting.id]
-        ).fetchone()
-        for seat, name in enumerate(game.players):
-            who = (plain(name), sitting.computers[seat], opponents(sitting, seat))
-            how = (_outcome(sitting, seat), game.totals[seat], best_rounds[seat])
-            database.execute(
-                "INSERT OR IGNORE INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                (number, seat, *who, *how),
-            )
-    return int(number)
+def add(sitting: Sitting, rules: str, best_rounds: Sequence[int | None]) -> Kept:
+    """Records a finished game, unless it is there already.
+
+    Another ending of a recorded game is kept beside it, and the sitting is marked as replayed.
+    """
+    with writing() as database:
+        query = "SELECT number, save FROM games WHERE id = ?"
+        while row := database.execute(query, [sitting.id]).fetchone():
+            if (recorded := Sitting.from_json(row[1])).game.to_json() == sitting.game.to_json():
+                sitting.replayed = recorded.replayed
+                return Kept(row[0], is_new=False)
+            sitting.branch_off()
+        return Kept(_insert(database, sitting, rules, best_rounds), is_new=True)
 
 
 def standings() -> list[Standing]:
-    """Every person's records. Games with a chosen seed or typed dice do not count."""
-    with _transaction() as database:
-        rows = database.execute(
-            """SELECT kind, rules, player, against, count(*), sum(outcome IS 'win'),
-                sum(outcome IS 'draw'), sum(outcome IS 'loss'), max(total), max(best_round)
-            FROM games JOIN seats ON game = number
-            WHERE unranked IS NULL AND computer IS NULL
-            GROUP BY kind, rules, player, against
-            ORDER BY kind DESC, rules, player, against"""
-        )
-        return [Standing(*row) for row in rows]
+    """Every person's records."""
+    with reading() as database:
+        return standings_in(database)
 
 
-def finished() -> list[Finished]:
+def standings_in(database: sqlite3.Connection) -> list[Standing]:
+    """Every person's records, from the games that are ranked."""
+    rows = database.execute(
+        """SELECT kind, rules, player, against, count(*), sum(outcome IS 'win'),
+            sum(outcome IS 'draw'), sum(outcome IS 'loss'), max(total), max(best_round)
+        FROM games JOIN seats ON game = number
+        WHERE unranked IS NULL AND computer IS NULL
+        GROUP BY kind, rules, player, against
+        ORDER BY kind DESC, rules, player, against"""
+    )
+    return [Standing(*row) for row in rows]
+
+
+def finished_in(database: sqlite3.Connection) -> list[Finished]:
     """Every finished game, oldest first."""
-    with _transaction() as database:
-        rows = database.execute(
-            """SELECT number, finished, kind, rules, unranked, player, total
-            FROM games JOIN seats ON game = number ORDER BY number, seat"""
-        ).fetchall()
-    games = [list(seats) for _, seats in groupby(rows, lambda row: row[0])]
-    return [Finished._make((*g[0][:5], [s[5] for s in g], [s[6] for s in g])) for g in games]
+    rows = database.execute(
+        """SELECT number, finished, kind, rules, unranked, hinted, player, total, resigned
+        FROM games JOIN seats ON game = number ORDER BY number, seat"""
+    )
+    games = []
+    for heading, seats in groupby(rows, itemgetter(0, 1, 2, 3, 4)):
+        hinted, players, totals, out = list(zip(*seats, strict=True))[len(heading) :]
+        resigned = [seat for seat, is_out in enumerate(out) if is_out]
+        games.append(Finished._make((*heading, any(hinted), players, totals, resigned)))
+    return games
 
 
-def _is_reference(text: str) -> bool:
-    """Whether the text names a finished game: by its number, or as the last."""
-    return text == LAST or re.fullmatch(r"\d{1,18}", text) is not None
+def latest_of_yatzy(count: int) -> Iterator[Sitting]:
+    """The last games of Yatzy, newest first."""
+    with reading() as database:
+        query = "SELECT save FROM games WHERE kind = ? ORDER BY number DESC LIMIT ?"
+        saves = database.execute(query, [YATZY, count]).fetchall()
+    return (Sitting.from_json(save) for (save,) in saves)
 
 
 def game_at(source: str, kind: str | None = None) -> Sitting:
@@ -134,8 +120,9 @@ def game_at(source: str, kind: str | None = None) -> Sitting:
 def exported(reference: str, kind: str | None = None) -> str:
     """A finished game's save. `kind` narrows what the last game is."""
     if not _is_reference(reference):
-        raise DiceError(f"expected a game's number or {LAST!r}, not {short_repr(reference)}")
-    with _transaction() as database:
+        message = f"expected a game's number or {LAST!r}, not {quoted(reference)}"
+        raise DiceError(message, code="usage")
+    with reading() as database:
         if reference == LAST:
             query = "SELECT save FROM games WHERE kind = ifnull(?, kind) ORDER BY number DESC"
             row = database.execute(query, [kind]).fetchone()
@@ -143,16 +130,42 @@ def exported(reference: str, kind: str | None = None) -> str:
             query = "SELECT save FROM games WHERE number = ?"
             row = database.execute(query, [int(reference)]).fetchone()
     if row is None:
-        which = f"of {kind} yet" if kind else "yet"
-        raise DiceError(f"there is no finished game {which if reference == LAST else reference}")
+        which = reference if reference != LAST else f"of {kind} yet" if kind else "yet"
+        raise DiceError(f"there is no finished game {which}", code="no_such_game")
     return str(row[0])
 
 
 def opponents(sitting: Sitting, seat: int) -> str:
     """Whom a seat plays, for its record: the strongest computer, `people` or `nobody`."""
     others = sitting.computers[:seat] + sitting.computers[seat + 1 :]
-    strongest = (level for level in (COMPUTER, *reversed(Level)) if level in others)
+    strongest = (level for level in (COMPUTER, *reversed(yatzy.Level)) if level in others)
     return str(next(strongest, "people" if others else "nobody"))
+
+
+def _is_reference(text: str) -> bool:
+    """Whether the text names a finished game: by its number, or as the last."""
+    return text == LAST or re.fullmatch(r"\d{1,18}", text) is not None
+
+
+def _insert(
+    database: sqlite3.Connection, sitting: Sitting, rules: str, best_rounds: Sequence[int | None]
+) -> int:
+    game, now = sitting.game, datetime.now(UTC).isoformat(timespec="seconds")
+    number = database.execute(
+        "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+        (sitting.id, now, game._KIND, rules, sitting.unranked, sitting.to_json()),
+    ).lastrowid
+    assert number is not None
+    for seat, name in enumerate(game.players):
+        who = (plain(name), sitting.computers[seat], opponents(sitting, seat))
+        result = (_outcome(sitting, seat), game.totals[seat], best_rounds[seat])
+        cut_short = isinstance(game, yatzy.Game) and bool(game.position.cards[seat].open_rows)
+        marks = (sitting.hinted, seat in getattr(game.position, "out", ()), cut_short)
+        database.execute(
+            "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+            (number, seat, *who, *result, *marks),
+        )
+    return number
 
 
 def _outcome(sitting: Sitting, seat: int) -> str | None:
@@ -160,45 +173,3 @@ def _outcome(sitting: Sitting, seat: int) -> str | None:
     if len(sitting.computers) == 1:
         return None
     return "loss" if seat not in winners else "win" if len(winners) == 1 else "draw"
-
-
-@contextmanager
-def _transaction(*, write: bool = False) -> Iterator[sqlite3.Connection]:
-    """A checked database. Reading one that does not exist finds it empty and creates nothing."""
-    path = home() / "records.sqlite3"
-    try:
-        exists = _check_header(path)
-        target = path if exists or write else ":memory:"
-        with closing(sqlite3.connect(target, _WAIT_SECONDS, isolation_level=None)) as database:
-            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            _check_schema(database)
-            yield database
-            database.execute("COMMIT" if write else "ROLLBACK")
-    except (sqlite3.Error, OSError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise DiceError(f"cannot use {path}: {reason} (the file is left as it is)") from None
-
-
-def _check_header(path: Path) -> bool:
-    # SQLite would take a very short file for an empty database, and write over it.
-    try:
-        with path.open("rb") as file:
-            header = file.read(len(_HEADER))
-    except (FileNotFoundError, NotADirectoryError):
-        return False
-    if header and header != _HEADER:
-        raise sqlite3.DatabaseError("it is damaged, or no database")
-    return bool(header)
-
-
-def _check_schema(database: sqlite3.Connection) -> None:
-    (version,) = database.execute("PRAGMA user_version").fetchone()
-    if version > SCHEMA_VERSION:
-        raise sqlite3.DatabaseError(f"its schema {version} is from a newer version of dicecore")
-    if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-        raise sqlite3.DatabaseError("it is damaged")
-    if version < SCHEMA_VERSION:
-        if database.execute("SELECT 1 FROM sqlite_master").fetchone():
-            raise sqlite3.DatabaseError("dicecore did not make it")
-        for statement in _SCHEMA:
-            database.execute(statement)

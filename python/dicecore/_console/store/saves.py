@@ -1,18 +1,23 @@
 """Unfinished games: a file each, replaced whole, and locked by the console that plays it."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..._errors import DiceError
-from ..._text import plain, short_repr
-from ..files import replacing
+from ... import DiceError
+from ..files import drafts_of, replacing, retried
+from ..text import plain, quoted
 from .home import home, make_folder
 from .sitting import Sitting, read_game
 
 Warn = Callable[[str], object]
+
+# A save that play has left behind is dated 2 January 1980. Unlike anything written, a date can be
+# set on a full disk and in a read-only folder.
+_STALE_DATE = 315_619_200
 
 
 class SaveFile:
@@ -21,6 +26,8 @@ class SaveFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = FileLock(path.with_suffix(".lock"), blocking=False)
+        # The game that the file holds, as far as this console knows.
+        self._held: str | None = None
 
     @classmethod
     def new(cls, sitting: Sitting) -> "SaveFile":
@@ -38,12 +45,27 @@ class SaveFile:
             pass
         return True
 
+    def read(self) -> Sitting:
+        """The game, marked as replayed if play went on without being saved."""
+        sitting = read_game(self.path)
+        sitting.replayed |= self.path.stat().st_mtime == _STALE_DATE
+        self._held = sitting.game.to_json()
+        return sitting
+
     def write(self, sitting: Sitting) -> None:
         """Saves the game, so that a crash at any moment leaves the old save or the new."""
-        make_folder(self.path.parent)
-        self.claim()
-        with replacing(self.path) as file:
-            file.write(sitting.to_json().encode())
+        game = sitting.game.to_json()
+        try:
+            make_folder(self.path.parent)
+            self.claim()
+            with replacing(self.path) as file:
+                file.write(sitting.to_json().encode())
+        except OSError:
+            if game != self._held:
+                with suppress(OSError):
+                    os.utime(self.path, (_STALE_DATE, _STALE_DATE))
+            raise
+        self._held = game
 
     def release(self) -> None:
         """Lets another console resume the game."""
@@ -52,8 +74,8 @@ class SaveFile:
     def delete(self) -> None:
         """Removes the save of a game that is safely in the records, and what killed runs left."""
         with suppress(OSError):
-            for path in [self.path, *self.path.parent.glob(f".{self.path.name}.*.part")]:
-                path.unlink()
+            for path in [self.path, *drafts_of(self.path)]:
+                retried(path.unlink)
             self.release()
             self.path.with_suffix(".lock").unlink()
 
@@ -79,7 +101,7 @@ def resume(kind: str | None, identity: str | None, warn: Warn) -> tuple[Sitting,
             problems.append(f"the game {saved_identity[:6]} is open in another console")
             continue
         try:
-            found = read_game(path), file
+            found = file.read(), file
         except DiceError as error:
             problems.append(_left_alone(error))
             continue
@@ -89,14 +111,15 @@ def resume(kind: str | None, identity: str | None, warn: Warn) -> tuple[Sitting,
     else:
         if untouched is None:
             wanted = (
-                f" with the id {short_repr(identity)}"
-                if identity
-                else f" of {kind}"
-                if kind
-                else ""
+                f" with the id {quoted(identity)}" if identity else f" of {kind}" if kind else ""
             )
-            raise DiceError("; ".join(problems) or f"there is no unfinished game{wanted} to resume")
+            raise DiceError(
+                "; ".join(problems) or f"there is no unfinished game{wanted} to resume",
+                code="no_such_game",
+            )
         found = untouched
+    if found[0].replayed:
+        problems.append("This game went on after its last save, so it sets no records.")
     for problem in problems:
         warn(problem)
     return found

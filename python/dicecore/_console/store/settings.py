@@ -1,23 +1,27 @@
 """The settings that are remembered between games."""
 
 import json
+from contextlib import ExitStack
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
-from ..._documents import known_keys, known_name, naming, parse_table, read_text
-from ..._errors import DiceError
-from ..._game import check_format
-from ..._text import listed
+from filelock import FileLock, Timeout
+
+from ... import DiceError
 from ...yatzy import PRESETS, Level, Rules
-from ..files import replacing
-from ..values import rules_named
+from ..files import replacing, retried
+from ..flags import rules_named
+from ..refusals import choice, naming
+from ..text import listed, plain, quoted
 from .home import home, make_folder
 
 FORMAT = 1
 # The seconds that the computer waits before each step.
 PACES = {"instant": 0.0, "fast": 0.25, "normal": 0.6, "slow": 1.3}
 
+_MOST_BYTES = 2**20
+_WAIT_SECONDS = 20
 _CHOICES = {"level": tuple(Level), "first": ("you", "computer"), "pace": tuple(PACES)}
 
 
@@ -32,10 +36,10 @@ class Settings:
 
     def changed(self, name: str, value: str | None) -> Self:
         """The settings with one changed, by the words that a person typed."""
-        name = known_name("setting", name, NAMES, DiceError)
+        name = choice("setting", name, NAMES)
         if not value:
             choices = _CHOICES.get(name, (*PRESETS, "a file"))
-            raise DiceError(f"{name} needs a value: {listed(choices, 'or')}")
+            raise DiceError(f"{name} needs a value: {listed(choices, 'or')}", code="usage")
         new: Any = rules_named(value) if name == "rules" else _choice(name, value)
         return replace(self, **{name: new})
 
@@ -59,31 +63,73 @@ def phrases() -> list[str]:
 
 def load() -> Settings:
     """The stored settings, or the usual ones if there are none."""
-    if not _path().exists():
+    path = _path()
+    if not path.exists():
         return Settings()
-    with naming(_path()):
-        table = parse_table(read_text(_path()), toml=False)
-        check_format(table, FORMAT)
-        table = known_keys(table, ("format", *NAMES), DiceError)
-        stored: dict[str, Any] = {
-            name: _choice(name, table[name]) for name in _CHOICES if name in table
-        }
-        rules = table.get("rules", {})
+    try:
+        return _parse(retried(lambda: _read(path)))
+    except (OSError, ValueError, TypeError, RecursionError) as error:
+        message = f"{plain(str(path))}: {_reason(error)}. To start afresh, delete that file"
+        raise DiceError(message, code="unusable_settings", path=path) from None
+
+
+def change(name: str, value: str) -> Settings:
+    """Stores one setting, and keeps whatever other consoles have made of the rest."""
+    name = choice("setting", name, NAMES)
+    new = {name: getattr(Settings().changed(name, value), name)}
+    make_folder(home())
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(_path().with_suffix(".lock"), timeout=_WAIT_SECONDS))
+        except Timeout:
+            raise OSError(f"another console is still changing {_path()}") from None
+        except (OSError, NotImplementedError):
+            pass  # A folder that allows no lock may still allow the file.
+        settings = replace(load(), **new)
+        with replacing(_path()) as file:
+            file.write(f"{json.dumps(settings.to_dict())}\n".encode())
+    return settings
+
+
+def _read(path: Path) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(_MOST_BYTES + 1)
+    if len(data) > _MOST_BYTES:
+        raise ValueError(f"it is past the limit of {_MOST_BYTES:,} bytes")
+    return data
+
+
+def _parse(data: bytes) -> Settings:
+    # Editors may change the encoding, and old ones end a file with a mark.
+    text = data.decode(json.detect_encoding(data)).rstrip("\x1a\0")
+    table = json.loads(text)
+    if not isinstance(table, dict):
+        raise ValueError(f"expected a table of settings, not {quoted(table)}")
+    table = {choice("key", key, ("format", *NAMES)): value for key, value in table.items()}
+    version = table.pop("format", None)
+    if type(version) is not int or version < 1:
+        raise ValueError("dicecore did not save this: it has no format")
+    if version > FORMAT:
+        raise ValueError(f"format {version} is from a newer version of dicecore")
+    rules = table.pop("rules", {})
+    chosen: dict[str, Any] = {name: _choice(name, value) for name, value in table.items()}
+    with naming("rules"):
         return Settings(
-            **stored, rules=Rules(rules) if isinstance(rules, str) else Rules.from_dict(rules)
+            **chosen, rules=Rules(rules) if isinstance(rules, str) else Rules.from_dict(rules)
         )
 
 
-def save(settings: Settings) -> None:
-    """Stores the settings. Callers `load` first, which refuses a file that must be left alone."""
-    make_folder(home())
-    with replacing(_path()) as file:
-        file.write(f"{json.dumps(settings.to_dict())}\n".encode())
+def _reason(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError | RecursionError):
+        return f"not valid JSON ({error})"
+    if isinstance(error, UnicodeDecodeError):
+        return f"it is not text in {error.encoding.upper()}"
+    return str(getattr(error, "strerror", None) or error)
 
 
 def _choice(name: str, value: object) -> str:
     with naming(name):
-        return str(known_name("value", value, _CHOICES[name], DiceError))
+        return choice("value", value, _CHOICES[name])
 
 
 def _path() -> Path:

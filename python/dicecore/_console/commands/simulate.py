@@ -1,4 +1,4 @@
-"""`simulate` and `match`."""
+"""`simulate`: many games of one player alone."""
 
 import math
 from typing import Any
@@ -7,21 +7,41 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import DiceStream, Distribution, yatzy
-from ..._documents import known_name
-from ..._errors import DiceError
 from ..._statistics import mean_interval, sample_sd
-from ..._text import counted
-from ...yatzy._levels import as_level
-from ..arguments import DROP_DEAD, GAMES, VARIANT_FLAGS, YATZY, Arguments
-from ..output import progress, prose, report, seed_note, width
-from ..values import refuse_flags, rules_named, variant
+from ..arguments import DROP_DEAD, GAMES, YATZY, Arguments, Parser
+from ..flags import (
+    LEVELS,
+    VARIANT_FLAGS,
+    declare_games,
+    declare_rules,
+    declare_variant,
+    level_named,
+    rules_named,
+    seed_note,
+    variant,
+)
+from ..output import declare_json, progress, prose, report, width
+from ..refusals import choice
+from ..text import counted
 
 _SLICE = 2**20
 
 
-def simulate(arguments: Arguments) -> None:
+def declare(parser: Parser) -> None:
+    """Adds the flags."""
+    parser.add_argument("game", nargs="?", help="yatzy (the default), a level, or drop-dead")
+    parser.text("--level", "LEVEL", f"Yatzy: {LEVELS} (default: expert)")
+    declare_games(parser)
+    declare_rules(parser)
+    parser.flag("--remove-luck", "Yatzy: also give the mean with the luck taken out")
+    declare_variant(parser, match=False)
+    parser.text("--plot", "FILE", "draw the results over the exact distribution")
+    declare_json(parser)
+
+
+def run(arguments: Arguments) -> None:
     """Many games of Yatzy alone, or many turns of Drop Dead."""
-    word = known_name("game or level", arguments.game or YATZY, [*GAMES, *yatzy.Level], DiceError)
+    word = choice("game or level", arguments.game or YATZY, [*GAMES, *yatzy.Level])
     options = {
         "seed": DiceStream(arguments.seed).seed,
         "start": arguments.start,
@@ -29,7 +49,7 @@ def simulate(arguments: Arguments) -> None:
     }
     simulate_game = _drop_dead if word == DROP_DEAD else _yatzy
     if word not in GAMES:
-        refuse_flags(arguments, ["level"], f"contradicts {word}")
+        arguments.refuse(["level"], f"contradicts {word}")
         arguments.level = word
     title, scores, adjusted = simulate_game(arguments, options)
 
@@ -46,33 +66,12 @@ def simulate(arguments: Arguments) -> None:
     report(arguments, data, prose(*text), histogram, seed_note(arguments, options["seed"]))
 
 
-def match(arguments: Arguments) -> None:
-    """One level against another."""
-    level, opponent = as_level(arguments.level), as_level(arguments.opponent)
-    rules, games = rules_named(arguments.rules), arguments.games
-    with progress("Playing") as draw:
-        options = {name: vars(arguments)[name] for name in ("seed", "start", "threads")}
-        result = yatzy.match(level, opponent, games, rules, **options, progress=draw)
-    low, high = result.interval
-    data = {name: getattr(result, name) for name in ("games", "wins", "draws", "losses", "share")}
-    report(
-        arguments,
-        {"players": [level, opponent], **data, "interval": [low, high], "seed": hex(result.seed)},
-        prose(
-            f"{level.title()} against {opponent.title()}, {counted(games, 'game')} ({rules.name}):",
-            f"won {result.wins:,}, drew {result.draws:,}, lost {result.losses:,}.",
-            f"Its share is {result.share:.2%} (95% interval {low:.2%} to {high:.2%}).",
-        ),
-        seed_note(arguments, result.seed),
-    )
-
-
 _Outcome = tuple[str, NDArray[np.int32], NDArray[np.float64] | None]
 
 
 def _yatzy(arguments: Arguments, options: dict[str, Any]) -> _Outcome:
-    refuse_flags(arguments, VARIANT_FLAGS, "is for drop-dead")
-    rules, level = rules_named(arguments.rules), as_level(arguments.level or yatzy.Level.EXPERT)
+    arguments.refuse(VARIANT_FLAGS, "is for drop-dead")
+    rules, level = rules_named(arguments.rules), level_named(arguments.level)
     remove_luck = bool(arguments.remove_luck)
     with progress("Playing") as draw:
         run = yatzy.simulate(
@@ -88,7 +87,7 @@ def _drop_dead(arguments: Arguments, options: dict[str, Any]) -> _Outcome:
     from ... import dropdead
     from ..variant_wording import turn_name
 
-    refuse_flags(arguments, ("rules", "level", "remove_luck"), "is for yatzy")
+    arguments.refuse(("rules", "level", "remove_luck"), "is for yatzy")
     rules = variant(arguments)
     with progress("Playing") as draw:
         scores = dropdead.simulate(rules, arguments.games, **options, progress=draw)

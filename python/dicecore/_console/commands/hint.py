@@ -1,21 +1,32 @@
-"""`hint` and `solve`."""
+"""`hint`: the best moves at a real table."""
 
-from ... import instruction_set, yatzy
-from ..._checks import check_int
-from ..._input import read_faces
-from ..._text import counted, spaced
-from ..arguments import Arguments
-from ..output import progress, prose, report
-from ..values import card_named, rules_named
+from ... import yatzy
+from ...yatzy.text import parse_dice
+from ..arguments import Arguments, Parser
+from ..flags import card_named, declare_card, declare_rules, rules_named
+from ..output import declare_json, progress, prose, report
+from ..refusals import within
+from ..text import counted, spaced
 from ..wording import SHOWN_MOVES, advice_table, chance_table
 
 
-def hint(arguments: Arguments) -> None:
+def declare(parser: Parser) -> None:
+    """Adds the flags."""
+    parser.add_argument("faces", nargs="+", metavar="DICE", help="the dice, such as 11666")
+    parser.number("--rolls-left", "the rolls that the turn still has (default: all but one)")
+    declare_card(parser, "the filled rows")
+    declare_rules(parser)
+    parser.number("--target", "play for a total of at least N, not for the mean")
+    parser.flag("--all", "list every move")
+    declare_json(parser)
+
+
+def run(arguments: Arguments) -> None:
     """The best moves for the mean, or for a target."""
     rules = rules_named(arguments.rules)
-    card, dice = card_named(arguments.card, rules), read_faces(" ".join(arguments.faces))
+    card, dice = card_named(arguments.card, rules), parse_dice(" ".join(arguments.faces))
     rolls_left = rules.rolls - 1 if arguments.rolls_left is None else arguments.rolls_left
-    check_int("--rolls-left", rolls_left, 0, rules.rolls - 1)
+    within("--rolls-left", rolls_left, 0, rules.rolls - 1)
     shown = slice(None if arguments.all else SHOWN_MOVES)
     advice = yatzy.solve(rules).advise(card, dice, rolls_left)
     moves = {
@@ -39,23 +50,6 @@ def hint(arguments: Arguments) -> None:
         settled,
     )
     report(arguments, {"moves": list(moves.values())}, heading, listing)
-
-
-def solve(arguments: Arguments) -> None:
-    """The mean of best play, and the best chance of a target."""
-    rules = rules_named(arguments.rules)
-    card = card_named(arguments.card, rules)
-    with progress("Solving") as draw:
-        expected = yatzy.solve(rules, arguments.threads, progress=draw).expected(card)
-        data = {"expected": expected, "rules": rules.name, "instruction_set": instruction_set()}
-        start = " from that card" if card.points else ""
-        text = [f"Best play{start} averages {expected:.9f} ({rules.name})."]
-        if arguments.target is not None:
-            chase = yatzy.solve_target(arguments.target, rules, arguments.threads, progress=draw)
-            chance = chase.probability(card)
-            data |= {"target": arguments.target, "probability": chance}
-            text.append(f"The best chance of {arguments.target} or more is {chance:.10g}.")
-    report(arguments, data, prose(*text))
 
 
 def move_data(move: yatzy.Move) -> dict[str, object]:

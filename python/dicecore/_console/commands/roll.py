@@ -1,34 +1,45 @@
-"""`roll` and `audit`."""
+"""`roll`: rolls in bulk."""
 
 import json
 import sys
 from collections.abc import Iterator
-from dataclasses import asdict
 from io import BytesIO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ... import _audit
-from ..._checks import DICE, FACES, Progress, check_int
-from ..._stream import MAX_BULK, ROLLS, DiceStream
-from ..._text import counted, plain, table
-from ..arguments import Arguments
-from ..files import new_file
-from ..output import progress, prose, report, seed_note
-from ..values import refuse_flags
+from ... import DiceStream
+from ..arguments import Arguments, Parser, whole_number
+from ..files import declare_output, new_file
+from ..flags import declare_seed, seed_note
+from ..output import Progress, declare_json, progress, report
+from ..refusals import within
+from ..text import counted, plain
 
-FAILED = 1
+_MOST_ROLLS = 10**9
+# The stream's format, which docs/dice.md defines, has this many rolls of this many dice.
+_STREAM_ROLLS, _DICE = 2**60, 5
 _SLICE = 2**18
 
 
-def roll(arguments: Arguments) -> None:
+def declare(parser: Parser) -> None:
+    """Adds the flags."""
+    parser.add_argument("rolls", nargs="?", type=whole_number, help="how many rolls (default: 1)")
+    parser.number("--count", "the same, as a flag")
+    declare_seed(parser)
+    parser.number("--game", "which of the seed's games", 0)
+    parser.number("--start", "the first roll's number", 0)
+    declare_output(parser, "save them as .npy, .csv or .json, or else as text")
+    declare_json(parser)
+
+
+def run(arguments: Arguments) -> None:
     """Prints or saves rolls, a slice at a time, so that memory does not grow with the count."""
     if arguments.rolls is not None:
-        refuse_flags(arguments, ["count"], "repeats the number of rolls")
+        arguments.refuse(["count"], "repeats the number of rolls")
     count = next(n for n in (arguments.rolls, arguments.count, 1) if n is not None)
-    count = check_int("the number of rolls", count, 1, MAX_BULK)
-    start = check_int("--start", arguments.start, 0, ROLLS - count)
+    count = within("the number of rolls", count, 1, _MOST_ROLLS)
+    start = within("--start", arguments.start, 0, _STREAM_ROLLS - count)
     stream = DiceStream(arguments.seed, arguments.game)
     data = {"seed": hex(stream.seed), "game": stream.game, "start": start, "count": count}
 
@@ -50,41 +61,13 @@ def roll(arguments: Arguments) -> None:
             sys.stdout.write(part.decode())
 
 
-def audit(arguments: Arguments) -> int:
-    """Tests a stream, and exits with 1 if it fails."""
-    stream = DiceStream(arguments.seed, arguments.game)
-    with progress("Rolling") as draw:
-        found = _audit.audit(stream, arguments.rolls, progress=draw)
-    tests = [test._asdict() | {"passed": test.passed} for test in found.tests]
-    shares = [f"{count / sum(found.faces):.3%}" for count in found.faces]
-    results = [
-        (name, f"{statistic:.1f}", freedom, f"{p_value:.4f}", "ok" if passed else "FAIL")
-        for name, statistic, freedom, p_value, passed in map(dict.values, tests)
-    ]
-    report(
-        arguments,
-        asdict(found) | {"tests": tests, "passed": found.passed, "seed": hex(stream.seed)},
-        f"{found.rolls:,} rolls of five dice.",
-        table([("Face", *FACES), ("Share", *shares)]),
-        prose(
-            f"A die averages {found.odd_mean:.4f} on odd rolls and {found.even_mean:.4f} on even",
-            f"ones (fair: 3.5). Five alike came {found.five_alike:,} times",
-            f"(expected: {found.five_alike_expected:,.1f}).",
-        ),
-        table([("Chi-square test", "Statistic", "Freedom", "p", ""), *results]),
-        "The dice passed." if found.passed else "The dice FAILED.",
-        seed_note(arguments, stream.seed),
-    )
-    return 0 if found.passed else FAILED
-
-
 def _as_file(
     name: str, data: dict[str, object], count: int, slices: Iterator[NDArray[np.uint8]]
 ) -> Iterator[bytes]:
     """The rolls in the format that a file's name asks for."""
     if name.endswith(".npy"):
         header = BytesIO()
-        layout = {"descr": "|u1", "fortran_order": False, "shape": (count, DICE)}
+        layout = {"descr": "|u1", "fortran_order": False, "shape": (count, _DICE)}
         np.lib.format.write_array_header_1_0(header, layout)
         yield header.getvalue()
         yield from (rolls.tobytes() for rolls in slices)
@@ -99,7 +82,7 @@ def _as_file(
 
 
 def _as_text(rolls: NDArray[np.uint8], before: bytes, between: bytes, after: bytes) -> bytes:
-    template = np.frombuffer(before + between.join([b"0"] * DICE) + after, np.uint8)
+    template = np.frombuffer(before + between.join([b"0"] * _DICE) + after, np.uint8)
     text = np.tile(template, (len(rolls), 1))
     text[:, template == ord("0")] += rolls
     return text.tobytes()

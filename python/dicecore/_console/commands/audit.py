@@ -1,0 +1,47 @@
+"""`audit`: statistical tests of the dice."""
+
+from dataclasses import asdict
+
+from ... import DiceStream, audit
+from ..arguments import Arguments, Parser
+from ..flags import declare_seed, seed_note
+from ..output import declare_json, progress, prose, report
+from ..text import table
+
+FAILED = 1
+
+
+def declare(parser: Parser) -> None:
+    """Adds the flags."""
+    parser.number("--rolls", "how many rolls to test", 2_000_000)
+    declare_seed(parser)
+    parser.number("--game", "which of the seed's games", 0)
+    declare_json(parser)
+
+
+def run(arguments: Arguments) -> int:
+    """Tests a stream, and exits with 1 if it fails."""
+    stream = DiceStream(arguments.seed, arguments.game)
+    with progress("Rolling") as draw:
+        found = audit(stream, arguments.rolls, progress=draw)
+    tests = [test._asdict() | {"passed": test.passed} for test in found.tests]
+    shares = [f"{count / sum(found.faces):.3%}" for count in found.faces]
+    results = [
+        (name, f"{statistic:.1f}", freedom, f"{p_value:.4f}", "ok" if passed else "FAIL")
+        for name, statistic, freedom, p_value, passed in map(dict.values, tests)
+    ]
+    report(
+        arguments,
+        asdict(found) | {"tests": tests, "passed": found.passed, "seed": hex(stream.seed)},
+        f"{found.rolls:,} rolls of five dice.",
+        table([("Face", *range(1, len(shares) + 1)), ("Share", *shares)]),
+        prose(
+            f"A die averages {found.odd_mean:.4f} on odd rolls and {found.even_mean:.4f} on even",
+            f"ones (fair: 3.5). Five alike came {found.five_alike:,} times",
+            f"(expected: {found.five_alike_expected:,.1f}).",
+        ),
+        table([("Chi-square test", "Statistic", "Freedom", "p", ""), *results]),
+        "The dice passed." if found.passed else "The dice FAILED.",
+        seed_note(arguments, stream.seed),
+    )
+    return 0 if found.passed else FAILED

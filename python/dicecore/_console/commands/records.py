@@ -1,0 +1,139 @@
+"""`records`: results, progress, and the games that are kept."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ... import DiceError
+from ..arguments import Arguments, Parser
+from ..files import declare_output, new_file
+from ..output import declare_json, progress, prose, report
+from ..store import database, records, saves, trend
+from ..store.sitting import Sitting
+from ..streams import complain
+from ..text import clipped, counted, listed, plain, table, when
+from ..wording import scoreline
+
+_LATEST = 10
+_NAME_WIDTH = 14
+# Unless asked to judge every game, it spends this long on the latest.
+_JUDGING_SECONDS = 0.15
+
+
+def declare(parser: Parser) -> None:
+    """Adds the flags."""
+    parser.flag("--judge", "first work out every game's loss, however long it takes")
+    parser.text("--export", "N|last", "print a finished game as JSON")
+    declare_output(parser, "with --export: save it instead")
+    declare_json(parser)
+
+
+def run(arguments: Arguments) -> None:
+    """Records, trends, finished and unfinished games; or one game as JSON."""
+    if arguments.export is not None:
+        return _export(arguments)
+    arguments.refuse(["output"], "goes with --export")
+    unfinished = [sitting for sitting in saves.unfinished(complain) if sitting.game._actions]
+    data: dict[str, object] = {"unfinished": [_unfinished_data(sitting) for sitting in unfinished]}
+    try:
+        _judge(thoroughly=bool(arguments.judge))
+        with database.reading() as stored:
+            standings, finished = records.standings_in(stored), records.finished_in(stored)
+            trends = trend.trends_in(stored)
+    except DiceError:
+        # The saves are files of their own, and can still be resumed.
+        if unfinished:
+            report(arguments, data, _unfinished_list(unfinished))
+        raise
+    data |= {
+        "records": [standing._asdict() for standing in standings],
+        "games": [game._asdict() for game in finished],
+        "trends": [
+            {"rules": rules, "player": player, "periods": [period._asdict() for period in periods]}
+            for rules, player, periods in trends
+        ],
+    }
+    parts = [
+        *_standings_tables(standings),
+        *_trend_tables(trends),
+        when(finished, _latest_list(finished)),
+        when(unfinished, _unfinished_list(unfinished)),
+    ]
+    return report(arguments, data, *parts if any(parts) else ["No games yet. Start one: dicecore"])
+
+
+def _judge(*, thoroughly: bool) -> None:
+    if thoroughly:
+        with progress("Judging") as draw:
+            trend.judge(lambda rules: True, progress=draw)
+    else:
+        # The records can be shown from a folder that cannot be written.
+        with suppress(DiceError, OSError):
+            trend.judge(lambda rules: True, _JUDGING_SECONDS)
+
+
+def _export(arguments: Arguments) -> None:
+    arguments.refuse(["judge"], "does not go with --export")
+    text = records.exported(arguments.export)
+    if arguments.output is None:
+        print(text)
+        return
+    with new_file(arguments) as file:
+        file.write(f"{text}\n".encode())
+    report(arguments, {"file": arguments.output}, f"Saved in {plain(arguments.output)}.")
+
+
+def _standings_tables(standings: Sequence[records.Standing]) -> list[str]:
+    tables: dict[str, list[Sequence[object]]] = {}
+    for entry in standings:
+        heading = ("Player", "Against", "Games", "Won", "Drew", "Lost", "Best")
+        rows = tables.setdefault(f"{entry.kind}, {entry.rules}", [heading])
+        results = (entry.games, entry.wins, entry.draws, entry.losses, entry.best_total)
+        rows.append((clipped(plain(entry.player), _NAME_WIDTH), entry.against, *results))
+    return [f"{prose(plain(title))}\n{table(rows, 'll')}" for title, rows in tables.items()]
+
+
+def _trend_tables(trends: Sequence[trend.Trend]) -> list[str]:
+    tables, unjudged = [], 0
+    for rules, player, periods in trends:
+        rows, played = [("Games", "Until", "Mean total", "Loss a game")], 0
+        for period in periods:
+            first, played = played + 1, played + period.games
+            unjudged += period.games - period.judged
+            loss = "?" if period.mean_loss is None else f"{period.mean_loss:.1f}"
+            loss = when(0 < period.judged < period.games, "~") + loss
+            span = when(first < played, f"{first}-") + str(played)
+            rows.append((span, period.until[:10], f"{period.mean_total:.1f}", loss))
+        title = prose(plain(f"{player} over time, without hints ({rules})"))
+        tables.append(f"{title}\n{table(rows, 'll')}")
+    if tables:
+        tables[-1] += "\n" + prose(
+            "A loss is the expected points that your moves gave up.",
+            when(unjudged, f"It is not known yet for {counted(unjudged, 'game')} (? and ~):"),
+            when(unjudged, "dicecore records --judge works it out."),
+        )
+    return tables
+
+
+def _latest_list(finished: Sequence[records.Finished]) -> str:
+    lines = ["Latest games (dicecore records --export N)"]
+    for game in finished[-_LATEST:]:
+        resigned = listed(game.players[seat] for seat in game.resigned)
+        marks = [game.unranked, when(game.hinted, "hints")]
+        marks.append(when(game.resigned, f"{resigned} resigned"))
+        line = f"{game.number}. {game.finished[:10]} {game.kind} ({game.rules}):"
+        line += f" {scoreline(game.players, game.totals)}"
+        lines.append(prose(plain(line), *(plain(f"[{mark}]") for mark in marks if mark)))
+    return "\n".join(lines)
+
+
+def _unfinished_list(unfinished: Sequence[Sitting]) -> str:
+    lines = (
+        prose(f"{s.short_id} {s.game._KIND}: {scoreline(s.game.players, s.game.totals)}")
+        for s in unfinished
+    )
+    return "\n".join(["Unfinished (dicecore play --resume --id ID)", *lines])
+
+
+def _unfinished_data(sitting: Sitting) -> dict[str, object]:
+    game = sitting.game
+    return {"id": sitting.id, "kind": game._KIND, "players": game.players, "totals": game.totals}

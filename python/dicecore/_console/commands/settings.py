@@ -1,0 +1,25 @@
+"""`settings`: what is remembered between games."""
+
+from ..arguments import Arguments, Parser
+from ..output import declare_json, report
+from ..refusals import choice
+from ..store import settings
+from ..text import listed, table
+
+
+def declare(parser: Parser) -> None:
+    """Adds the flags."""
+    parser.add_argument("name", nargs="?", help=listed(settings.NAMES, "or"))
+    parser.add_argument("value", nargs="?", help="its new value")
+    declare_json(parser)
+
+
+def run(arguments: Arguments) -> None:
+    """Shows the settings, after changing one if asked to."""
+    if arguments.name is not None:
+        choice("setting", arguments.name, settings.NAMES)
+    if arguments.value is None:
+        current = settings.load()
+    else:
+        current = settings.change(arguments.name, arguments.value)
+    report(arguments, current.to_dict(), table(current.shown(), "ll"))

@@ -1,0 +1,51 @@
+"""`verify`: replaying a game to check it."""
+
+import re
+
+from ... import DiceError, InvalidSaveError
+from ..arguments import Arguments, Parser
+from ..output import declare_json, prose, report
+from ..store import records
+from ..text import counted, when
+from ..wording import scoreline
+
+# Enough of a commitment that nobody can search for a second seed to match it.
+_COMMITMENT = re.compile(r"[0-9a-f]{32,64}")
+
+
+def declare(parser: Parser) -> None:
+    """Adds the flags."""
+    parser.add_argument("source", metavar="FILE|N", help="a game, or its number in the records")
+    parser.text("--commitment", "HEX", "also check it against the one shown at the start")
+    declare_json(parser)
+
+
+def run(arguments: Arguments) -> None:
+    """Replays a game, which refuses it at the first thing that is wrong."""
+    sitting = records.game_at(arguments.source)
+    game = sitting.game
+    if arguments.commitment is not None:
+        shown = "".join(arguments.commitment.lower().split())
+        if not _COMMITMENT.fullmatch(shown):
+            raise DiceError("--commitment takes 32 to 64 hexadecimal digits", code="usage")
+        if not (game.commitment or "").startswith(shown):
+            raise InvalidSaveError(
+                f"{arguments.source}: it has another commitment than that one",
+                code="other_commitment",
+            )
+    data = {"verified": True, "kind": game._KIND, "over": game.over, "players": game.players}
+    data |= {"totals": game.totals, "commitment": game.commitment, "unranked": sitting.unranked}
+    same = when(arguments.commitment, ", the same as yours")
+    actions = counted(len(game._actions), "action")
+    report(
+        arguments,
+        data,
+        prose(
+            f"Verified {actions}: every score follows from the rules.",
+            "The dice were typed in, so they cannot be checked."
+            if game.real_dice
+            else "Every roll follows from the seed, which matches the commitment.",
+            f"{'Result' if game.over else 'Unfinished'}: {scoreline(game.players, game.totals)}.",
+        ),
+        when(game.commitment, f"Commitment{same}:\n{game.commitment}"),
+    )

@@ -1,0 +1,123 @@
+"""Whether a person's Yatzy is getting better: the mean total and the loss a game, over time.
+
+A loss takes a solved table, which the end of a game never waits for. So it is worked out later.
+"""
+
+import math
+import sqlite3
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from itertools import count, groupby
+from operator import itemgetter
+from statistics import fmean
+from typing import NamedTuple
+
+from ... import DiceError, yatzy
+from ..arguments import YATZY
+from ..output import Progress
+from .database import reading, writing
+from .sitting import Sitting
+
+_MOST_PERIODS = 6
+_MOST_IN_A_HURRY = 200
+# The seats that show how well a person plays unaided.
+_SEATS = f"""games JOIN seats ON game = number WHERE kind = '{YATZY}' AND unranked IS NULL
+    AND computer IS NULL AND NOT hinted AND NOT cut_short"""
+
+
+class Period(NamedTuple):
+    """A run of games. `mean_loss` is over those of them that have been judged."""
+
+    since: str
+    until: str
+    games: int
+    mean_total: float
+    judged: int
+    mean_loss: float | None
+
+
+class Trend(NamedTuple):
+    """One person's games under one set of rules, oldest first."""
+
+    rules: str
+    player: str
+    periods: list[Period]
+
+
+def trends_in(database: sqlite3.Connection) -> list[Trend]:
+    """Every person's trend."""
+    rows = database.execute(
+        f"SELECT rules, player, finished, total, loss FROM {_SEATS} ORDER BY rules, player, number"
+    )
+    return [
+        Trend(rules, player, _periods([row[2:] for row in games]))
+        for (rules, player), games in groupby(rows, itemgetter(0, 1))
+    ]
+
+
+def note_losses(number: int, reviews: Sequence[yatzy.Review]) -> None:
+    """Keeps the losses of a recorded game. If it cannot, `judge` works them out again."""
+    with suppress(DiceError, OSError):
+        _store({number: [review.loss for review in reviews]})
+
+
+def judge(
+    is_solved: Callable[[yatzy.Rules], bool],
+    seconds: float = math.inf,
+    progress: Progress | None = None,
+) -> None:
+    """Works out the losses that are unknown, newest first, for about this long.
+
+    `is_solved` may get a table ready, and says whether games under those rules can be judged.
+    """
+    deadline = time.monotonic() + seconds
+    losses: dict[int, list[float]] = {}
+    with reading() as database:
+        # The saves are fetched now, so that no other console waits while they are judged.
+        games = database.execute(
+            f"""SELECT number, rules, save FROM games
+            WHERE number IN (SELECT number FROM {_SEATS} AND loss IS NULL)
+            ORDER BY number DESC LIMIT ?""",
+            [-1 if math.isinf(seconds) else _MOST_IN_A_HURRY],
+        ).fetchall()
+    passed_over = set()
+    try:
+        for done, (number, rules, save) in enumerate(games):
+            if time.monotonic() > deadline:
+                break
+            if rules in passed_over:
+                continue
+            game = Sitting.from_json(save).game
+            if isinstance(game, yatzy.Game) and is_solved(game.rules):
+                losses[number] = [review.loss for review in yatzy.review(game)]
+            else:
+                passed_over.add(rules)
+            if progress:
+                progress(done / len(games))
+    finally:
+        if losses:
+            _store(losses)
+
+
+def _store(losses: Mapping[int, Sequence[float]]) -> None:
+    with writing() as database:
+        for number, by_seat in losses.items():
+            for seat, loss in enumerate(by_seat):
+                update = "UPDATE seats SET loss = ? WHERE game = ? AND seat = ?"
+                database.execute(update, (loss, number, seat))
+
+
+def _periods(games: Sequence[tuple[str, int, float | None]]) -> list[Period]:
+    """The games in a few runs of a round length."""
+    lengths = (digit * 10**power for power in count() for digit in (5, 10, 20))
+    length = next(length for length in lengths if len(games) <= length * _MOST_PERIODS)
+    periods = []
+    for start in range(0, len(games), length):
+        dates, totals, losses = zip(*games[start : start + length], strict=True)
+        known = [loss for loss in losses if loss is not None]
+        mean_loss = fmean(known) if known else None
+        periods.append(
+            Period(dates[0], dates[-1], len(totals), fmean(totals), len(known), mean_loss)
+        )
+    return periods
