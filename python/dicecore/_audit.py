@@ -1,19 +1,15 @@
 """Statistical tests of a source of dice."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._checks import DICE, FACES, Progress, check_int
 from ._errors import InvalidDiceError
 from ._statistics import chi_square_tail
 from ._text import short_repr
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 MIN_ROLLS = 10_000
 MAX_ROLLS = 10**11
@@ -29,11 +25,26 @@ class RollSource(Protocol):
     """Anything that gives rolls as `DiceStream` does."""
 
     def rolls(self, count: int, start: int) -> NDArray[np.uint8]:
-        """A `(count, 5)` array of faces."""
+        """Some of the source's rolls.
+
+        Args:
+            count: How many.
+            start: The first roll's number. `audit` asks for them in order, from 0.
+
+        Returns:
+            A `(count, 5)` array of faces from 1 to 6.
+        """
 
 
 class ChiSquare(NamedTuple):
-    """One chi-square test, with its degrees of freedom."""
+    """One chi-square test of an audit.
+
+    Attributes:
+        name: What was counted, such as `faces`.
+        statistic: Pearson's statistic.
+        freedom: Its degrees of freedom.
+        p_value: The chance that fair dice give a statistic at least as large.
+    """
 
     name: str
     statistic: float
@@ -49,7 +60,17 @@ class ChiSquare(NamedTuple):
 
 @dataclass(frozen=True)
 class Audit:
-    """What `audit` found. Rolls are numbered from 0, and a mean is that of one die."""
+    """What `audit` found.
+
+    Attributes:
+        rolls: How many rolls were tested.
+        faces: How often each face came, from 1 to 6.
+        even_mean: The mean die in rolls 0, 2, 4 and so on. Fair dice give 3.5.
+        odd_mean: The same in the other rolls.
+        five_alike: How many rolls showed five alike.
+        five_alike_expected: How many fair dice would, on average.
+        tests: The chi-square tests.
+    """
 
     rolls: int
     faces: tuple[int, ...]
@@ -66,7 +87,27 @@ class Audit:
 
 
 def audit(stream: RollSource, rolls: int = 2_000_000, *, progress: Progress | None = None) -> Audit:
-    """Tests the first rolls of a `DiceStream`, or of anything else with its `rolls` method."""
+    """Tests whether a source's first rolls are fair and independent.
+
+    Time grows with the rolls, and memory does not.
+
+    >>> from dicecore import DiceStream
+    >>> audit(DiceStream(seed=42), rolls=100_000).passed
+    True
+
+    Args:
+        stream: A `DiceStream`, or anything else with its `rolls` method.
+        rolls: How many to test, from 10,000 to 10^11.
+        progress: Told the share done, now and then. Its exception stops the audit.
+
+    Returns:
+        The counts and the tests. Fair dice fail about one audit in 140,000.
+
+    Raises:
+        DiceError: If `rolls` is out of range.
+        InvalidDiceError: If the source gives anything but rolls of five faces.
+        TypeError: If `stream` has no `rolls` method.
+    """
     if not callable(getattr(stream, "rolls", None)):
         raise TypeError(
             f"expected a DiceStream or another source of rolls, not {short_repr(stream)}"
@@ -94,7 +135,8 @@ def audit(stream: RollSource, rolls: int = 2_000_000, *, progress: Progress | No
 def _digits(stream: RollSource, count: int, start: int) -> NDArray[np.int32]:
     faces = np.asarray(stream.rolls(count, start=start))
     if faces.shape != (count, DICE) or faces.min() < 1 or faces.max() > _SIDES:
-        raise InvalidDiceError(f"the source must give {count} rolls of {DICE} faces from 1 to 6")
+        message = f"the source must give {count} rolls of {DICE} faces from 1 to 6"
+        raise InvalidDiceError(message, code="invalid_source", parameter="stream")
     return faces.astype(np.int32) - 1
 
 

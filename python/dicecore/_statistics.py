@@ -1,18 +1,19 @@
 """The little statistics that reports on samples need."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+from numpy.typing import NDArray
 
 # The 97.5% point of the normal distribution.
 _Z = 1.959963984540054
 _SLICE = 2**20
+# Dice totals lean to the right, so that Student's interval holds the mean of ten games only 93
+# times in 100. With n values it is widened by this over n: the Edgeworth term for a skew of 1.1.
+_SKEW_WIDENING = 1.1**2 * (_Z**4 + 2 * _Z**2 - 3) / 18
+# From here on, the series for Student's quantile is right to nine digits.
+_MANY_DEGREES = 200
 
 
 def sample_sd(values: NDArray[Any]) -> float:
@@ -25,10 +26,39 @@ def sample_sd(values: NDArray[Any]) -> float:
 
 
 def mean_interval(values: NDArray[Any]) -> tuple[float, float]:
-    """The 95% interval for the mean; unbounded for a single value."""
-    margin = _Z * sample_sd(values) / math.sqrt(len(values)) if len(values) > 1 else math.inf
-    mean = float(values.mean())
+    """The 95% interval for the mean: Student's, widened for skew; unbounded for a single value."""
+    count, mean = len(values), float(values.mean())
+    if count < 2:
+        return -math.inf, math.inf
+    errors = student_quantile(count - 1) * (1 + _SKEW_WIDENING / count)
+    margin = errors * sample_sd(values) / math.sqrt(count)
     return mean - margin, mean + margin
+
+
+def student_quantile(freedom: int) -> float:
+    """The 97.5% point of Student's t (Abramowitz and Stegun, 26.7.3 to 26.7.5)."""
+    if freedom >= _MANY_DEGREES:
+        terms = (
+            _Z,
+            (_Z**3 + _Z) / 4,
+            (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+            (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+        )
+        return math.fsum(term / float(freedom) ** power for power, term in enumerate(terms))
+    low, high = 0.0, math.pi / 2
+    while low < (angle := (low + high) / 2) < high:
+        low, high = (angle, high) if _student_within(angle, freedom) < 0.95 else (low, angle)
+    return math.sqrt(freedom) * math.tan(angle)
+
+
+def _student_within(angle: float, freedom: int) -> float:
+    """The chance that |t| is below `sqrt(freedom) * tan(angle)`."""
+    odd, cosine = freedom % 2, math.cos(angle)
+    total, term = 0.0, math.sin(angle) * cosine**odd
+    for power in range(odd, freedom - 1, 2):
+        total += term
+        term *= cosine**2 * (power + 1) / (power + 2)
+    return (angle + total) / (math.pi / 2) if odd else total
 
 
 def share_interval(share: float, trials: int) -> tuple[float, float]:

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
 
 from . import _core
 from ._checks import DICE, Dice, check_int, job
 from ._errors import DiceError
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from ._numpy import np, npt
 
 KEY_BYTES = 32
 GAMES = 2**64
@@ -26,7 +22,12 @@ class DiceStream:
     >>> stream.roll(77)
     (3, 5, 3, 6, 5)
 
-    Without a seed, 256 bits are drawn from the operating system.
+    Args:
+        seed: From 0 to 2^256 - 1. Without one, 256 bits are drawn from the operating system.
+        game: Which of the seed's independent games, from 0 to 2^64 - 1.
+
+    Raises:
+        DiceError: If either is not a whole number in its range.
     """
 
     __slots__ = ("_game", "_key")
@@ -53,37 +54,54 @@ class DiceStream:
         return sha256(b"dicecore" + self._key + self._game.to_bytes(8, "little")).hexdigest()
 
     def roll(self, n: int) -> Dice:
-        """The five faces of roll `n`, in constant time."""
-        return tuple(
-            _core.roll(self._key, self._game, check_int("a roll's number", n, 0, ROLLS - 1))
-        )
+        """One roll, in constant time.
+
+        Args:
+            n: The roll's number, from 0 to 2^60 - 1.
+
+        Returns:
+            Its five faces.
+
+        Raises:
+            DiceError: If `n` is not a whole number in that range.
+        """
+        number = check_int("a roll's number", n, 0, ROLLS - 1, parameter="n")
+        return tuple(_core.roll(self._key, self._game, number))
 
     def rolls(
         self,
         count: int,
         start: int = 0,
-        out: NDArray[np.uint8] | None = None,
+        out: npt.NDArray[np.uint8] | None = None,
         threads: int | None = None,
-    ) -> NDArray[np.uint8]:
-        """A `(count, 5)` array whose row `i` is `roll(start + i)`; `out` if that is given."""
-        import numpy as np
+    ) -> npt.NDArray[np.uint8]:
+        """Many rolls at once, at five bytes each.
 
+        >>> DiceStream(seed=42).rolls(2, start=77)[0].tolist()
+        [3, 5, 3, 6, 5]
+
+        Args:
+            count: How many, up to 10^9.
+            start: The first roll's number.
+            out: A writable, C-contiguous `uint8` array of shape `(count, 5)` to fill.
+            threads: How many to use; by default, one for each core.
+
+        Returns:
+            A `(count, 5)` array whose row `i` is `roll(start + i)`; `out` if that is given.
+
+        Raises:
+            DiceError: If the rolls pass the end of the stream, or `out` does not fit them.
+            TypeError: If `out` is not a numpy array.
+        """
         count = check_int("count", count, 0, MAX_BULK)
         start = check_int("start", start, 0, ROLLS - 1)
         if start + count > ROLLS:
-            raise DiceError("start + count passes the end of the stream, at 2^60 rolls")
+            message = "start + count passes the end of the stream, at 2^60 rolls"
+            raise DiceError(message, code="past_the_last_roll", parameter="count")
         if out is None:
             out = np.empty((count, DICE), np.uint8)
-        elif not isinstance(out, np.ndarray):
-            raise TypeError(f"out must be a numpy array, not {type(out).__name__}")
-        elif out.dtype != np.uint8 or out.shape != (count, DICE):
-            raise DiceError(
-                f"out must be uint8 of shape {(count, DICE)}, not {out.dtype} of shape {out.shape}"
-            )
-        elif not out.flags.writeable:
-            raise DiceError("out is read-only")
-        elif not out.flags.c_contiguous:
-            raise DiceError("out must be C-contiguous")
+        else:
+            _check_out(out, count)
         _core.fill_rolls(self._key, self._game, start, out, job(threads))
         return out
 
@@ -102,6 +120,20 @@ class DiceStream:
         return f"<DiceStream game={self._game} commitment={self.commitment[:16]}...>"
 
 
+def _check_out(out: npt.NDArray[np.uint8], count: int) -> None:
+    if not isinstance(out, np.ndarray):
+        raise TypeError(f"out must be a numpy array, not {type(out).__name__}")
+    if out.dtype != np.uint8 or out.shape != (count, DICE):
+        message = (
+            f"out must be uint8 of shape {(count, DICE)}, not {out.dtype} of shape {out.shape}"
+        )
+        raise DiceError(message, code="wrong_array", parameter="out")
+    if not out.flags.writeable:
+        raise DiceError("out is read-only", code="read_only_array", parameter="out")
+    if not out.flags.c_contiguous:
+        raise DiceError("out must be C-contiguous", code="array_not_contiguous", parameter="out")
+
+
 def key_of(seed: int) -> bytes:
     """A seed as the native module takes it."""
     return check_int("seed", seed, 0, 256**KEY_BYTES - 1).to_bytes(KEY_BYTES, "little")
@@ -112,5 +144,6 @@ def check_games(name: str, count: int, start: int, most: int = MAX_BULK) -> rang
     count = check_int(name, count, 1, most)
     start = check_int("start", start, 0, GAMES - 1)
     if start + count > GAMES:
-        raise DiceError(f"start + {name} passes a seed's last game, number 2^64 - 1")
+        message = f"start + {name} passes a seed's last game, number 2^64 - 1"
+        raise DiceError(message, code="past_the_last_game", parameter=name)
     return range(start, start + count)

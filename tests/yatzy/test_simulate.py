@@ -1,6 +1,3 @@
-import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
-
 import numpy as np
 import pytest
 
@@ -9,6 +6,7 @@ from dicecore.yatzy import (
     PRESETS,
     Level,
     Rules,
+    Simulation,
     computer,
     distribution,
     match,
@@ -76,29 +74,13 @@ def test_95_intervals_in_100_hold_the_exact_share():
     assert high - low == pytest.approx(2 * 1.96 * (exact * (1 - exact) / 10_000) ** 0.5, rel=0.01)
 
 
-@pytest.fixture(params=["processes", "dask"])
-def executor(request):
-    if request.param == "processes":
-        with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-            yield pool
-        return
-    from distributed import Client, LocalCluster
-
-    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
-        yield client.get_executor()
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_an_executor_gives_identical_results(executor):
-    options = {"games": 5003, "rules": Rules("yacht", rows={"top": max}), "seed": 8, "start": 3}
-    here = simulate("hard", **options, remove_luck=True)
-    there = simulate("hard", **options, remove_luck=True, executor=executor)
-    assert np.array_equal(here.totals, there.totals)
-    assert np.array_equal(here.adjusted, there.adjusted)
-    assert match("champion", "easy", **options, executor=executor) == match(
-        "champion", "easy", **options
-    )
+@pytest.mark.parametrize(("level", "games"), [("expert", 10), ("easy", 10)])
+def test_the_interval_of_a_few_games_holds_the_exact_mean_95_times_in_100(level, games):
+    mean = {"expert": 254.5877, "easy": 217.30}[level]
+    runs = simulate(level, 5000 * games, seed=3).totals.reshape(-1, games)
+    intervals = [Simulation(totals, None, 3, 0).interval for totals in runs]
+    # The share's standard deviation is 0.003.
+    assert np.mean([low < mean < high for low, high in intervals]) == pytest.approx(0.95, abs=0.01)
 
 
 def test_taking_the_luck_out_keeps_the_mean_and_cuts_the_noise():

@@ -1,12 +1,12 @@
 """Many games of one player alone."""
 
-from __future__ import annotations
-
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ... import _core
 from ..._checks import Job, Progress, check_bool, job
@@ -21,22 +21,23 @@ from .._solver import solve
 from .pieces import play_in_pieces
 from .playing import as_player, piece_job, piece_size, play_out
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-    from numpy.typing import NDArray
-
 # Each game's total, and its loss if that was asked for.
-_Results: TypeAlias = "tuple[NDArray[np.int32], NDArray[np.float64] | None]"
+_Results: TypeAlias = tuple[NDArray[np.int32], NDArray[np.float64] | None]
 
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
-    """Games played alone: `totals[i]` is the total in `Game(seed=seed, game=start + i)`."""
+    """Games played alone, as `simulate` gives them.
+
+    Attributes:
+        totals: `totals[i]` is the final total in `Game(seed=seed, game=start + i)`.
+        adjusted: With `remove_luck`, each total less its luck: the same mean, with far less noise.
+        seed: The seed, given or drawn.
+        start: The first game's number.
+    """
 
     totals: NDArray[np.int32]
     adjusted: NDArray[np.float64] | None
-    """With `remove_luck`, each total less its luck: the same mean, with far less noise."""
     seed: int = field(repr=False)
     start: int
 
@@ -52,7 +53,7 @@ class Simulation:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The 95% interval for the mean."""
+        """The 95% interval for the mean: Student's, widened a little for the totals' skew."""
         return mean_interval(self.totals)
 
     @property
@@ -78,9 +79,35 @@ def simulate(
     remove_luck: bool = False,
     progress: Progress | None = None,
 ) -> Simulation:
-    """Plays games alone: in Rust for a level, and through `Game` for any other player.
+    """Plays many games of one player alone.
 
-    With an executor, the games are split by number and the results are the same.
+    A level is played in Rust, and any other player through `Game`, thousands of times more slowly.
+    The result takes 4 bytes for each game, or 12 with `remove_luck`.
+
+    >>> simulate("expert", games=3, rules="yacht", seed=1).totals.tolist()
+    [246, 174, 181]
+
+    Args:
+        player: A level's name, or any `Player`.
+        games: How many, up to 10^9.
+        rules: A `Rules` value or a preset's name.
+        seed: Fixes the dice. Without one it is drawn, and the result tells it.
+        start: The first game's number.
+        threads: How many to use: by default every core, or one for each piece on an executor.
+        executor: Plays the games in pieces, with the same results. A player of your own must then
+            pickle, and must not depend on the games that it played before.
+        remove_luck: Also judge every move against best play, which gives the mean from far fewer
+            games, though each takes longer.
+        progress: Told the share done, now and then. Its exception stops the games.
+
+    Returns:
+        Every game's total, with their mean and its interval.
+
+    Raises:
+        DiceError: If a level or the rules are unknown, or a number is out of range.
+        IllegalMoveError: If a player of your own makes an illegal move.
+        TypeError: If a player or the executor is not one.
+        concurrent.futures.CancelledError: If the executor cancels the games, as on a shutdown.
     """
     player, rules, seed = as_player(player), as_rules(rules), DiceStream(seed).seed
     numbers, work = check_games("games", games, start), job(threads, progress)

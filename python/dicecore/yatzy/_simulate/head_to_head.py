@@ -1,11 +1,9 @@
 """Many games of two players against each other."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,16 +18,19 @@ from .._rules import Rules, RulesLike, as_rules
 from .pieces import play_in_pieces
 from .playing import as_player, piece_job, piece_size, play_out
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-
 MAX_MATCH = 10**12
 
 
 @dataclass(frozen=True)
 class MatchResult:
-    """A match as its first player sees it."""
+    """A match as its first player sees it.
+
+    Attributes:
+        wins: The games that it won.
+        draws: The games that ended level.
+        losses: The games that it lost.
+        seed: The seed, given or drawn.
+    """
 
     wins: int
     draws: int
@@ -48,7 +49,7 @@ class MatchResult:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The 95% interval for the share."""
+        """Wilson's 95% interval for the share."""
         return share_interval(self.share, self.games)
 
 
@@ -64,7 +65,35 @@ def match(
     *,
     progress: Progress | None = None,
 ) -> MatchResult:
-    """Plays two players against each other. Game `n` is `Game(seed=seed, game=n, first=n % 2)`."""
+    """Plays two players against each other. Game `n` is `Game(seed=seed, game=n, first=n % 2)`.
+
+    Two levels are played in Rust. With any other player the games go through `Game`, thousands of
+    times more slowly. Memory does not grow with the games.
+
+    >>> match("expert", "easy", games=1000, rules="yacht", seed=1)
+    MatchResult(wins=616, draws=5, losses=379)
+
+    Args:
+        player: A level's name, or any `Player`.
+        opponent: The same.
+        games: How many, up to 10^12.
+        rules: A `Rules` value or a preset's name.
+        seed: Fixes the dice. Without one it is drawn, and the result tells it.
+        start: The first game's number.
+        threads: How many to use: by default every core, or one for each piece on an executor.
+        executor: Plays the games in pieces, with the same results. A player of your own must then
+            pickle, and must not depend on the games that it played before.
+        progress: Told the share done, now and then. Its exception stops the games.
+
+    Returns:
+        The wins, draws and losses of `player`.
+
+    Raises:
+        DiceError: If a level or the rules are unknown, or a number is out of range.
+        IllegalMoveError: If a player of your own makes an illegal move.
+        TypeError: If a player or the executor is not one.
+        concurrent.futures.CancelledError: If the executor cancels the games, as on a shutdown.
+    """
     players, seed = [as_player(player), as_player(opponent)], DiceStream(seed).seed
     numbers, work = check_games("games", games, start, MAX_MATCH), job(threads, progress)
     play = partial(_play_match, players, as_rules(rules), seed)
