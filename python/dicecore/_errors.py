@@ -2,11 +2,21 @@
 
 from typing import TYPE_CHECKING, Any
 
+from ._text import short_repr
+
+_LONGEST = 100
+
 
 class DiceError(ValueError):
     """Any refusal. Its message names the cause for a person, and its `code` for a program.
 
-    The particulars, such as the `row` that is filled, are attributes too.
+    The particulars, such as the `row` that is filled, are attributes too. docs/refusals.md lists
+    the codes.
+
+    Args:
+        *args: The message.
+        code: The cause, if it is more specific than the class's own.
+        **particulars: The attributes.
     """
 
     code: str = "invalid_argument"
@@ -15,6 +25,13 @@ class DiceError(ValueError):
     def __init__(self, *args: object, code: str | None = None, **particulars: object) -> None:
         super().__init__(*args)
         vars(self).update(particulars, code=code or self.code)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The `code`, the `message` and the particulars, as plain JSON data for a client."""
+        particulars = {name: value for name, value in vars(self).items() if name[0] != "_"}
+        return {"code": self.code, "message": str(self)} | {
+            name: _plain_data(value) for name, value in particulars.items()
+        }
 
     if TYPE_CHECKING:
 
@@ -61,3 +78,14 @@ class AmbiguousInputError(DiceError):
     """Text that could mean several things, which the message lists."""
 
     code = "ambiguous_input"
+
+
+def _plain_data(value: object, depth: int = 2) -> object:
+    """A particular as JSON can hold it. It may be whatever a client sent, so it is cut short."""
+    if isinstance(value, list | tuple) and depth:
+        return [_plain_data(item, depth - 1) for item in value[:_LONGEST]]
+    if isinstance(value, str):
+        return value[:_LONGEST].encode(errors="replace").decode()
+    if value is None or (isinstance(value, int | float) and abs(value) < 2**64):
+        return value
+    return short_repr(value)

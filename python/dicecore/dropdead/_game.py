@@ -1,32 +1,45 @@
 """A match of Drop Dead."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, fields
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from .._checks import DiceLike, check_type
 from .._documents import Table, naming
-from .._errors import DiceError
-from .._game import BaseGame, expect_keys
+from .._errors import DiceError, IllegalMoveError, InvalidSaveError
+from .._game import BaseGame
+from .._standings import impossible
 from .._text import short_repr, unknown
-from ._position import Position
+from ._events import Event, ViewDict
+from ._means import should_bank
+from ._position import MAX_PLAYERS, Position, from_fields
 from ._rules import Handicap, Rules, Throw, as_rules
 
-MAX_PLAYERS = 100
 
+class Game(BaseGame[Position, Event]):
+    """One to a hundred players, the dice, and every event so far.
 
-class Game(BaseGame):
-    """The players, the dice, and every throw so far.
+    Args:
+        players: The players' names.
+        rules: A variant; by default the usual game. A match with a `start` has that position's.
+        seed: What fixes the dice. By default the operating system draws one.
+        game: Which of the seed's independent games this is.
+        handicaps: Help for some of the players, by name. A `start` brings its own.
+        real_dice: Whether each throw is given its faces.
+        start: A position to play on from.
+        duplicate: Whether throws go by turn, so that everybody who plays a seed alone meets the
+            same throws in each turn, whenever they banked before.
+
+    Raises:
+        DiceError: An argument is out of range, or contradicts another.
 
     >>> game = Game(["Ada", "Bo"], seed=42)
     >>> game.throw()
     Throw(faces=(1, 4, 4, 4, 3), points=16, dead=())
-
-    `handicaps` are by player's name. With `real_dice`, each throw is given its faces.
     """
 
-    _KIND = "drop-dead"
+    kind = "drop-dead"
     _MAX_PLAYERS = MAX_PLAYERS
     _SETUP_KEYS = ("rules", "handicaps")
 
@@ -39,55 +52,41 @@ class Game(BaseGame):
         *,
         handicaps: Mapping[str, Handicap] | None = None,
         real_dice: bool = False,
+        start: Position | None = None,
+        duplicate: bool = False,
     ) -> None:
-        super().__init__(players, seed, game, real_dice)
-        self._handicaps = dict({} if handicaps is None else check_type(handicaps, Mapping))
-        for name in self._handicaps:
-            if name not in self.players:
-                raise DiceError(
-                    f"handicaps: {unknown('player', name, map(short_repr, self.players))}"
-                )
-            if self.players.count(name) > 1:
-                raise DiceError(f"handicaps: several players are called {short_repr(name)}")
-        by_player = tuple(self._handicaps.get(name, Handicap()) for name in self.players)
-        self._position = Position(as_rules(rules), by_player, (0,) * len(self.players))
-        # Each throw, or None for a bank, with the position just after it.
-        self._history: list[tuple[Throw | None, Position]] = []
-        self._scores: list[tuple[int, ...]] = [()] * len(self.players)
-
-    @property
-    def position(self) -> Position:
-        """What the players can see."""
-        return self._position
+        if start is not None:
+            check_type(start, Position)
+        super().__init__(players, seed, game, real_dice, duplicate, start)
+        self._handicaps = _check_handicaps(handicaps, self.players)
+        if start is None:
+            by_player = tuple(self._handicaps.get(name, Handicap()) for name in self.players)
+            self._opening = Position(as_rules(rules), by_player, (0,) * len(self.players))
+        else:
+            self._opening = _check_start(start, rules, self._handicaps)
+        # How many steps `scores` has read, and what it found.
+        self._scores: tuple[int, tuple[tuple[int, ...], ...]] = 0, ((),) * len(self.players)
 
     @property
     def rules(self) -> Rules:
         """The rules in force."""
-        return self._position.rules
-
-    @property
-    def over(self) -> bool:
-        """Whether the match, and any roll-off, is decided."""
-        return bool(self._position.winners)
-
-    @property
-    def totals(self) -> tuple[int, ...]:
-        """Each player's points from finished turns, bonuses included. A roll-off adds none."""
-        return self._position.totals
-
-    @property
-    def winners(self) -> tuple[int, ...]:
-        """The winner's index, or several in a draw; none until the match is over."""
-        return self._position.winners
+        return self._opening.rules
 
     @property
     def scores(self) -> tuple[tuple[int, ...], ...]:
-        """Each player's points in each finished round, bonuses included."""
-        return tuple(self._scores)
+        """Each player's points in each finished round, bonuses included. A roll-off adds none."""
+        read, found = self._scores
+        added: list[list[int]] = [[] for _ in found]
+        for event in (step.event for step in self._steps[read:]):
+            if event.scored is not None and not event.before_passing.roll_off:
+                added[event.player].append(event.scored)
+        found = tuple(old + tuple(new) for old, new in zip(found, added, strict=True))
+        self._scores = len(self._steps), found
+        return found
 
     @property
     def pot(self) -> int:
-        """All the antes."""
+        """All the antes, those of players who have resigned included."""
         return self.rules.ante * len(self.players)
 
     @property
@@ -96,55 +95,175 @@ class Game(BaseGame):
         share = Fraction(self.pot, len(self.winners) or 1)
         return tuple(share * (player in self.winners) for player in range(len(self.players)))
 
+    def view(self) -> ViewDict:
+        """All that a spectator may see, as plain JSON data. Nothing in it depends on the seed."""
+        position = self.position
+        moves: list[Literal["throw", "bank"]] = ["throw", "bank"]
+        return {
+            **self._view(),
+            **position.to_dict(),
+            "turn": position.round,
+            "dice_left": position.dice_left,
+            "moves": [] if position.over else moves[: 1 + position.can_bank],
+            "scores": [list(scores) for scores in self.scores],
+            "opening": self._opening.to_dict(),
+            "events": [step.event.to_dict() for step in self._steps],
+        }
+
     def throw(self, faces: DiceLike | None = None) -> Throw:
-        """Throws the dice that are left. The turn passes on when the last one dies."""
+        """Throws the dice that are left. The turn passes on when the last one dies.
+
+        Args:
+            faces: With real dice, the faces that were thrown.
+
+        Returns:
+            The faces, and what they came to.
+
+        Raises:
+            IllegalMoveError: The match is over.
+            InvalidDiceError: `faces` are not those of the dice that are left.
+        """
         self._check_on()
-        throw, self._position = self._position._throw(self._throw(self._position.dice_left, faces))
-        self._history.append((throw, self._position))
-        self._log(_entry(throw))
-        if not self._position.dice_left:
-            self._end_turn()
+        thrown, spent = self._draw(self.position.dice_left, faces)
+        throw, now = self.position._throw(thrown)
+        if now.dice_left:
+            event = Event("throw", now.player, now.round, now, now, throw)
+            self._steps.append(self._step(event, now, spent))
+        else:
+            self._end_turn(now, throw, spent)
         return throw
 
     def bank(self) -> int:
-        """Ends the turn after a clean throw, under rules with a hold, and gives its score."""
-        self._check_on()
-        self._position._check_bank()
-        score = self._position.turn_score
-        self._history.append((None, self._position))
-        self._log({"bank": score})
-        self._end_turn()
-        return score
+        """Ends the turn after a clean throw, under rules with a hold.
 
-    def _end_turn(self) -> None:
-        if not self._position.roll_off:
-            self._scores[self._position.player] += (self._position._turn_points,)
-        self._position = self._position._after_turn()
+        Returns:
+            The turn's score.
+
+        Raises:
+            IllegalMoveError: The turn cannot be banked now.
+        """
+        self._check_on()
+        now = self.position
+        now._check_bank()
+        self._end_turn(now)
+        return now.turn_score
+
+    def play_turn(self, banks: Callable[[Position], bool] | None = None) -> tuple[Event, ...]:
+        """Plays what is left of the current turn, for a computer or after a time-out.
+
+        Args:
+            banks: Says whether to bank, whenever that is allowed. By default the computer decides.
+
+        Returns:
+            The events that this added to the history.
+
+        Raises:
+            IllegalMoveError: The match is over, or uses real dice.
+        """
+        self._check_on()
+        if self.real_dice:
+            raise IllegalMoveError(
+                "this game uses real dice, so a turn cannot play itself", code="needs_faces"
+            )
+        events: list[Event] = []
+        while not events or events[-1].scored is None:
+            if self.position.can_bank and (banks or should_bank)(self.position):
+                self.bank()
+            else:
+                self.throw()
+            events.append(self._steps[-1].event)
+        return tuple(events)
+
+    def _go_back(self, events: int) -> None:
+        super()._go_back(events)
+        self._scores = 0, ((),) * len(self.players)
+
+    def _end_turn(self, now: Position, throw: Throw | None = None, spent: int = 0) -> None:
+        after = now._after_turn()
+        kind: Literal["throw", "bank"] = "throw" if throw else "bank"
+        event = Event(kind, now.player, now.round, after, now, throw, now._turn_points)
+        self._steps.append(self._step(event, after, spent, ends_turn=True))
+
+    def _resignation(self, player: int) -> tuple[Event, Position]:
+        after = self.position._after_resignation(player)
+        return Event("resign", player, self.position.round, after, after), after
 
     def _setup(self) -> Table:
-        handicaps = {name: asdict(handicap) for name, handicap in self._handicaps.items()}
-        return {"rules": asdict(self.rules), "handicaps": handicaps}
+        return _setup_of(self.rules, self._handicaps)
 
     @classmethod
-    def _from_setup(cls, save: Table, **dice: Any) -> Self:
+    def _from_setup(cls, players: list[str], setup: Table, **options: Any) -> Self:
         with naming("rules"):
-            rules = Rules(**expect_keys(save["rules"], (field.name for field in fields(Rules))))
+            rules = from_fields(Rules, setup["rules"])
         with naming("handicaps"):
-            if not isinstance(save["handicaps"], dict):
-                raise DiceError(f"expected a table, not {short_repr(save['handicaps'])}")
-            handicaps = {
-                name: Handicap(**expect_keys(entry, (field.name for field in fields(Handicap))))
-                for name, entry in save["handicaps"].items()
-            }
-        return cls(save["players"], rules, handicaps=handicaps, **dice)
+            if not isinstance(entries := setup["handicaps"], dict):
+                raise DiceError(f"expected a table, not {short_repr(entries)}", code="wrong_type")
+            handicaps = {name: from_fields(Handicap, entry) for name, entry in entries.items()}
+        if options.get("start") is not None:
+            with naming("start"):
+                options["start"] = Position.from_dict(options["start"])
+        return cls(players, rules, handicaps=handicaps, **options)
 
-    def _perform(self, action: Table) -> Table:
+    @staticmethod
+    def _first_pickle_setup(state: Table) -> Table:
+        return _setup_of(state["_position"].rules, state["_handicaps"])
+
+    @staticmethod
+    def _action(event: Event) -> Table:
+        if event.throw is not None:
+            return {"throw": list(event.throw.faces), "points": event.throw.points}
+        if event.kind == "bank":
+            return {"bank": event.before_passing.turn_score}
+        return {"resign": event.player}
+
+    def _perform(self, action: Table) -> None:
         if "throw" in action:
-            return _entry(self.throw(action["throw"] if self.real_dice else None))
-        if "bank" in action:
-            return {"bank": self.bank()}
-        raise DiceError(f"expected a throw or a bank, not {short_repr(action)}")
+            self.throw(action["throw"] if self.real_dice else None)
+        elif "bank" in action:
+            self.bank()
+        else:
+            raise InvalidSaveError(
+                f"expected a throw or a bank, not {short_repr(action)}", code="unknown_action"
+            )
 
 
-def _entry(throw: Throw) -> Table:
-    return {"throw": throw.faces, "points": throw.points}
+def _setup_of(rules: Rules, handicaps: Mapping[str, Handicap]) -> Table:
+    by_name = {name: asdict(handicap) for name, handicap in handicaps.items()}
+    return {"rules": asdict(rules), "handicaps": by_name}
+
+
+def _check_handicaps(
+    handicaps: Mapping[str, Handicap] | None, players: tuple[str, ...]
+) -> dict[str, Handicap]:
+    by_name = dict({} if handicaps is None else check_type(handicaps, Mapping))
+    for name in by_name:
+        if name not in players:
+            raise DiceError(
+                f"handicaps: {unknown('player', name, map(short_repr, players))}",
+                code="unknown_player",
+                parameter="handicaps",
+            )
+        if players.count(name) > 1:
+            raise DiceError(
+                f"handicaps: several players are called {short_repr(name)}",
+                code="ambiguous_player",
+                parameter="handicaps",
+            )
+    return by_name
+
+
+def _check_start(start: Position, rules: Rules | None, handicaps: Table) -> Position:
+    """The position, which brings its own rules and handicaps."""
+    for parameter, agrees in [
+        ("rules", rules is None or as_rules(rules) == start.rules),
+        ("handicaps", not handicaps),
+    ]:
+        if not agrees:
+            raise DiceError(
+                f"the position to start from has its own {parameter}",
+                code="conflicting_arguments",
+                parameter=parameter,
+            )
+    if not start.dice_left:
+        raise impossible("start", "the player to throw has no dice left")
+    return start

@@ -1,24 +1,83 @@
 """The two kinds of move, and moves with their worth."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias, TypedDict
 
-from .._checks import DICE, Dice, DiceLike, check_dice
-from .._errors import IllegalMoveError
+from .._checks import Dice, DiceLike, check_dice
+from .._data import expect_keys, expect_list
+from .._errors import IllegalMoveError, UnreadableInputError
 from .._text import short_repr, spaced
+
+# The largest hand that any rules have.
+_MOST_DICE = 6
+# What a view or advice puts beside a move, and a client may send back with it.
+_BESIDE_A_MOVE = ("points", "expected", "loss", "probability")
+
+
+class MoveDict(TypedDict, total=False):
+    """A move as plain data: it has either `keep`, the faces, or `write`, the row."""
+
+    keep: list[int]
+    write: str
+
+
+class AdviceDict(MoveDict):
+    """`Advice` as plain data: the move's own key, and its worth."""
+
+    expected: float
+    loss: float
+
+
+class ChanceDict(MoveDict):
+    """A `Chance` as plain data: the move's own key, and its chance."""
+
+    probability: float
 
 
 @dataclass(frozen=True, slots=True)
 class Keep:
-    """Hold these faces, four at most, and roll the other dice."""
+    """Hold these faces and roll the other dice, of which there must be at least one.
+
+    Args:
+        faces: The faces to hold, in any order.
+
+    Raises:
+        InvalidDiceError: One of them is not a face.
+        IllegalMoveError: There are six, which no rules allow. A game refuses five of five.
+    """
 
     faces: Dice
 
     def __init__(self, faces: DiceLike = ()) -> None:
-        kept = tuple(sorted(check_dice(faces, or_fewer=True)))
-        if len(kept) == DICE:
-            raise IllegalMoveError("keeping all five dice leaves none to roll; write a row instead")
+        kept = tuple(sorted(check_dice(faces, _MOST_DICE, or_fewer=True)))
+        if len(kept) == _MOST_DICE:
+            raise IllegalMoveError(
+                "keeping all six dice leaves none to roll; write a row instead",
+                code="all_dice_held",
+            )
         object.__setattr__(self, "faces", kept)
+
+    def to_dict(self) -> MoveDict:
+        """The move as plain JSON data, such as `{"keep": [6, 6]}`."""
+        return {"keep": list(self.faces)}
+
+    @classmethod
+    def from_dict(cls, data: object) -> Self:
+        """The inverse of `to_dict`. `move_from_dict` reads either kind of move.
+
+        Args:
+            data: Anything that a client sent.
+
+        Returns:
+            The move.
+
+        Raises:
+            DiceError: The data is not such a move.
+        """
+        return cls(expect_list(expect_keys(data, ["keep"], _BESIDE_A_MOVE), "keep"))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.faces,)
 
     def __str__(self) -> str:
         return f"keep {spaced(self.faces) or 'nothing'}"
@@ -26,7 +85,11 @@ class Keep:
 
 @dataclass(frozen=True, slots=True)
 class Write:
-    """End the turn by writing the dice in this row."""
+    """End the turn by writing the dice in this row.
+
+    Args:
+        row: The row's name, as in `Rules.rows`.
+    """
 
     row: str
 
@@ -34,11 +97,61 @@ class Write:
         if not isinstance(self.row, str):
             raise TypeError(f"a row is a name, not {short_repr(self.row)}")
 
+    def to_dict(self) -> MoveDict:
+        """The move as plain JSON data, such as `{"write": "chance"}`."""
+        return {"write": self.row}
+
+    @classmethod
+    def from_dict(cls, data: object) -> Self:
+        """The inverse of `to_dict`. `move_from_dict` reads either kind of move.
+
+        Args:
+            data: Anything that a client sent.
+
+        Returns:
+            The move.
+
+        Raises:
+            DiceError: The data is not such a move.
+        """
+        row = expect_keys(data, ["write"], _BESIDE_A_MOVE)["write"]
+        if not isinstance(row, str):
+            raise UnreadableInputError(
+                f"write must be a row's name, not {short_repr(row)}", code="wrong_type", key="write"
+            )
+        return cls(row)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.row,)
+
     def __str__(self) -> str:
         return f"write {self.row}"
 
 
 Move: TypeAlias = Keep | Write
+
+
+def move_from_dict(data: object) -> Move:
+    """Reads a move of either kind, alone or as it stands in a view or in advice.
+
+    Args:
+        data: Anything that a client sent.
+
+    Returns:
+        The move. Whether it is legal is for a game to say.
+
+    Raises:
+        DiceError: The data is not a move.
+
+    >>> move_from_dict({"keep": [6, 6]}), move_from_dict({"write": "sixes", "points": 12})
+    (Keep(faces=(6, 6)), Write(row='sixes'))
+    """
+    table = expect_keys(data, (), ("keep", "write", *_BESIDE_A_MOVE))
+    if ("keep" in table) == ("write" in table):
+        raise UnreadableInputError(
+            "a move has either the key 'keep' or the key 'write'", code="invalid_move"
+        )
+    return Keep.from_dict(table) if "keep" in table else Write.from_dict(table)
 
 
 class Advice(NamedTuple):
@@ -48,9 +161,17 @@ class Advice(NamedTuple):
     expected: float
     loss: float
 
+    def to_dict(self) -> AdviceDict:
+        """The advice as plain JSON data."""
+        return {**self.move.to_dict(), "expected": self.expected, "loss": self.loss}
+
 
 class Chance(NamedTuple):
     """A move, and the chance of success after it."""
 
     move: Move
     probability: float
+
+    def to_dict(self) -> ChanceDict:
+        """The chance as plain JSON data."""
+        return {**self.move.to_dict(), "probability": self.probability}

@@ -1,14 +1,48 @@
 """Telling luck from skill, by following the expected final total through a game."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from .._checks import Dice, check_type
+from ._events import Event
 from ._game import Game
-from ._moves import Advice, Move
+from ._moves import Advice, Keep, Move, MoveDict, Write
 from ._position import Position
-from ._solver import solve
+from ._solver import Solver, solve
+
+
+class DecisionDict(TypedDict):
+    """A `Decision` as plain data. `code` is its position's."""
+
+    turn: int
+    dice: list[int]
+    rolls_left: int
+    move: MoveDict
+    best: MoveDict
+    loss: float
+    code: str
+
+
+class LuckDict(TypedDict):
+    """A `Luck` as plain data."""
+
+    turn: int
+    dice: list[int]
+    luck: float
+
+
+class ReviewDict(TypedDict):
+    """A `Review` as plain data."""
+
+    player: str
+    total: float
+    expected: float
+    luck: float
+    loss: float
+    decisions: list[DecisionDict]
+    rolls: list[LuckDict]
 
 
 class Decision(NamedTuple):
@@ -16,17 +50,38 @@ class Decision(NamedTuple):
 
     turn: int
     position: Position
+    """The position as the player saw it, before they held any dice for this move."""
     move: Move
     best: Move
     loss: float
 
+    def to_dict(self) -> DecisionDict:
+        """The decision as plain JSON data."""
+        return {
+            "turn": self.turn,
+            "dice": list(self.position.dice),
+            "rolls_left": self.position.rolls_left,
+            "move": self.move.to_dict(),
+            "best": self.best.to_dict(),
+            "loss": self.loss,
+            "code": self.position.code,
+        }
+
 
 class Luck(NamedTuple):
-    """A roll, and what it added to the expected final total."""
+    """A roll, and what it added to the expected final total.
+
+    A move that is not judged counts as luck too, with no dice: one that a stand-in made, or a turn
+    of which only the points are known.
+    """
 
     turn: int
     dice: Dice
     luck: float
+
+    def to_dict(self) -> LuckDict:
+        """The roll's luck as plain JSON data."""
+        return {"turn": self.turn, "dice": list(self.dice), "luck": self.luck}
 
 
 @dataclass(frozen=True)
@@ -35,10 +90,11 @@ class Review:
 
     player: str
     total: float
-    """The final total; in an unfinished game, the expected one from here."""
+    """The final total; for a card that is not full, the expected one from where it was left."""
     expected: float
-    """The mean of best play from an empty card."""
+    """The mean of best play from the game's start."""
     decisions: tuple[Decision, ...]
+    """The moves that the player made themselves."""
     rolls: tuple[Luck, ...]
 
     @property
@@ -54,32 +110,73 @@ class Review:
     @property
     def turns(self) -> int:
         """The turns in which the player has made a move."""
-        return self.decisions[-1].turn if self.decisions else 0
+        return len({decision.turn for decision in self.decisions})
 
     @property
     def mistakes(self) -> list[Decision]:
         """The decisions that gave something up, costliest first."""
         return sorted((d for d in self.decisions if d.loss > 0), key=lambda d: -d.loss)
 
+    def to_dict(self) -> ReviewDict:
+        """The review as plain JSON data."""
+        return {
+            "player": self.player,
+            "total": self.total,
+            "expected": self.expected,
+            "luck": self.luck,
+            "loss": self.loss,
+            "decisions": [decision.to_dict() for decision in self.decisions],
+            "rolls": [roll.to_dict() for roll in self.rolls],
+        }
+
 
 def review(game: Game) -> list[Review]:
-    """A review for each player of a finished or unfinished game."""
+    """Splits each player's total into what was to be expected, luck, and what their moves lost.
+
+    Args:
+        game: A finished or unfinished game. Its rules are solved, unless they were lately.
+
+    Returns:
+        A review for each player.
+    """
     solver = solve(check_type(game, Game).rules)
-    history = list(game._history())
-    reviews = []
-    for player, name in enumerate(game.players):
-        outlook = start = solver.expected()
-        decisions, rolls = [], []
-        options: list[Advice] = []
-        for before, move, after in (step for step in history if step[0].player == player):
-            turn = len(before.card.points) + 1
-            if move is not None:
-                chosen = next(option for option in options if option.move == move)
-                decisions.append(Decision(turn, before, move, options[0].move, chosen.loss))
-                outlook = chosen.expected
-            if after.dice:
-                options = solver.advise(after.card, after.dice, after.rolls_left)
-                rolls.append(Luck(turn, after.dice, options[0].expected - outlook))
-                outlook = options[0].expected
-        reviews.append(Review(name, outlook, start, tuple(decisions), tuple(rolls)))
-    return reviews
+    return [_review_of(game, player, solver) for player in range(len(game.players))]
+
+
+def _review_of(game: Game, player: int, solver: Solver) -> Review:
+    opening = game._opening
+    options = _options(solver, opening) if opening.player == player and opening.dice else []
+    outlook = start = options[0].expected if options else solver.expected(opening.cards[player])
+    decisions, rolls = [], []
+    for seen, event in _rolls_and_writes(game, player):
+        after = event.position
+        if seen.dice:
+            move = Keep(after.held) if event.row is None else Write(event.row)
+            chosen = next(option for option in options if option.move == move)
+            if not event.stand_in:
+                decisions.append(Decision(event.turn, seen, move, options[0].move, chosen.loss))
+            elif chosen.loss:
+                rolls.append(Luck(event.turn, (), -chosen.loss))
+            outlook = chosen.expected
+        if event.kind == "roll":
+            options = _options(solver, after)
+            rolls.append(Luck(event.turn, after.dice, options[0].expected - outlook))
+            outlook = options[0].expected
+        elif not seen.dice:
+            rolls.append(Luck(event.turn, (), solver.expected(after.cards[player]) - outlook))
+            outlook = solver.expected(after.cards[player])
+    return Review(game.players[player], outlook, start, tuple(decisions), tuple(rolls))
+
+
+def _options(solver: Solver, position: Position) -> list[Advice]:
+    return solver.advise(position.card, position.dice, position.rolls_left)
+
+
+def _rolls_and_writes(game: Game, player: int) -> Iterator[tuple[Position, Event]]:
+    """A player's rolls and writes, each after the position in which it was chosen."""
+    seen = game._opening
+    for event in game.history:
+        if event.kind in ("roll", "write") and event.player == player:
+            yield seen, event
+        if event.kind != "hold":
+            seen = event.position

@@ -1,0 +1,70 @@
+"""What has happened in a match, and all that a spectator may see of it."""
+
+from typing import Literal, NamedTuple, NotRequired, TypedDict
+
+from .._game import GameDict
+from ._position import Position, PositionDict
+from ._rules import Throw
+
+
+class EventDict(TypedDict):
+    """An `Event` as plain data, from which a client can draw that moment without the rules."""
+
+    kind: Literal["throw", "bank", "resign"]
+    player: int
+    turn: int
+    scored: int | None
+    totals: list[int]
+    faces: NotRequired[list[int]]
+    """A throw: its faces, its `points` and the `dead` among them."""
+    points: NotRequired[int]
+    dead: NotRequired[list[int]]
+    turn_score: NotRequired[int]
+    """A throw or a bank: the turn as it then stood, as is `dice_left`."""
+    dice_left: NotRequired[int]
+
+
+class Event(NamedTuple):
+    """One thing that happened in a match. It holds nothing of the seed."""
+
+    kind: Literal["throw", "bank", "resign"]
+    player: int
+    """The index of the player who acted."""
+    turn: int
+    """The round in which it happened."""
+    position: Position
+    """The match's position just after it."""
+    before_passing: Position
+    """The same, but before a turn that it ended was scored and passed on."""
+    throw: Throw | None = None
+    scored: int | None = None
+    """If a throw or a bank ended the turn, the turn's points with any bonus."""
+
+    def to_dict(self) -> EventDict:
+        """The event as plain JSON data."""
+        data: EventDict = {
+            "kind": self.kind,
+            "player": self.player,
+            "turn": self.turn,
+            "scored": self.scored,
+            "totals": list(self.position.totals),
+        }
+        if self.throw is not None:
+            data["faces"], data["dead"] = list(self.throw.faces), list(self.throw.dead)
+            data["points"] = self.throw.points
+        if self.kind != "resign":
+            data["turn_score"] = self.before_passing.turn_score
+            data["dice_left"] = self.before_passing.dice_left
+        return data
+
+
+class ViewDict(GameDict, PositionDict):
+    """All that a spectator may see: the keys of the position, and these."""
+
+    turn: int
+    dice_left: int
+    moves: list[Literal["throw", "bank"]]
+    scores: list[list[int]]
+    opening: PositionDict
+    """The position before the first of the `events`."""
+    events: list[EventDict]
