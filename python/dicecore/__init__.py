@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from . import dropdead, yatzy
     from ._audit import Audit, ChiSquare, audit
     from ._distribution import Distribution, DistributionDict, Matchup, MatchupDict
+    from ._game import BaseGame
+    from ._loading import load_game
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
@@ -33,6 +35,8 @@ else:
         yatzy=["yatzy"],
         _audit=["Audit", "ChiSquare", "audit"],
         _distribution=["Distribution", "DistributionDict", "Matchup", "MatchupDict"],
+        _game=["BaseGame"],
+        _loading=["load_game"],
     )
 
 __version__: str = _VERSION
@@ -40,6 +44,7 @@ __version__: str = _VERSION
 __all__ = [
     "AmbiguousInputError",
     "Audit",
+    "BaseGame",
     "ChiSquare",
     "DiceError",
     "DiceStream",
@@ -57,5 +62,6 @@ __all__ = [
     "dropdead",
     "instruction_set",
     "instruction_sets",
+    "load_game",
     "yatzy",
 ]

@@ -5,10 +5,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, ClassVar, Generic, Protocol, Self, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypedDict, TypeVar
 
 from ._checks import Dice, DiceLike, check_bool, check_dice, check_int
-from ._data import expect_keys, expect_list
+from ._data import expect_keys as expect_keys
+from ._data import expect_list
 from ._documents import Table, naming
 from ._errors import DiceError, IllegalMoveError, InvalidSaveError
 from ._saves import (
@@ -18,10 +19,10 @@ from ._saves import (
     blaming_the_save,
     check_notes,
     check_replayed,
-    parse_save,
     parse_seed,
     write_save,
 )
+from ._saves import parse_save as parse_save
 from ._stream import DiceStream
 from ._text import short_repr
 
@@ -57,8 +58,14 @@ class AnyPosition(Protocol):
     def to_dict(self) -> Mapping[str, object]: ...
 
 
-P = TypeVar("P", bound=AnyPosition)
-E = TypeVar("E")
+if TYPE_CHECKING:
+    # Defaults let a plain `BaseGame` stand for either game. `typing` has them from Python 3.13.
+    import typing_extensions
+
+    P = typing_extensions.TypeVar("P", bound=AnyPosition, default=Any)
+    E = typing_extensions.TypeVar("E", default=Any)
+else:
+    P, E = TypeVar("P"), TypeVar("E")
 
 
 @dataclass(slots=True)
@@ -302,8 +309,11 @@ class BaseGame(ABC, Generic[P, E]):
         return self.kind
 
     @property
-    def _actions(self) -> tuple[E, ...]:
-        return self.history
+    def _actions(self) -> list[Any]:
+        return list(self.history)
+
+    def _just_rolled(self) -> bool:
+        return bool(self._steps) and getattr(self._steps[-1].event, "kind", "") == "roll"
 
     def _to_json(self, extras: Table) -> str:
         return self.to_json(notes=extras[NOTES_KEY])
@@ -452,7 +462,7 @@ class BaseGame(ABC, Generic[P, E]):
         return f"<{self.kind} game of {self._players!r}, {stage}, totals {self.totals}>"
 
     @abstractmethod
-    def view(self) -> GameDict:
+    def view(self) -> Mapping[str, object]:
         """All that a spectator may see, as plain JSON data."""
 
     @abstractmethod

@@ -1,14 +1,13 @@
 """Opening a save of either game."""
 
 import os
-from typing import Any
 
 from ._documents import naming, read_text
 from ._game import BaseGame
 from ._saves import MAX_SAVE_BYTES, parse_save
 
 
-def load_game(source: str | bytes | os.PathLike[str]) -> BaseGame[Any, Any]:
+def load_game(source: str | bytes | os.PathLike[str]) -> BaseGame:
     """Replays a saved game of either kind, as its own `from_json` would.
 
     Args:

@@ -135,7 +135,7 @@ def test_a_format_1_save_opens_whole():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda save: save.update(format=2), "newer version"),
+        (lambda save: save.update(format=3), "newer version"),
         (lambda save: save.update(kind="drop-dead"), "not of yatzy"),
         (lambda save: save.update(seed="0x2"), "commitment"),
         (lambda save: save.update(totals=[1575]), "totals"),

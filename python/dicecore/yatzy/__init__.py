@@ -11,9 +11,19 @@ from .._lazy import lazy_exports
 from ._card import Card, CardDict, score
 from ._card_files import load_card
 from ._levels import Level, advise_win, computer
-from ._moves import Advice, Chance, Keep, Move, Write
+from ._moves import (
+    Advice,
+    AdviceDict,
+    Chance,
+    ChanceDict,
+    Keep,
+    Move,
+    MoveDict,
+    Write,
+    move_from_dict,
+)
 from ._players import Player
-from ._position import Position
+from ._position import Position, PositionDict
 from ._rules import ALL_PRESETS, PRESETS, Rules, RulesLike
 from ._rules.files import load_rules
 from ._rules.house_rows import RowLike
@@ -25,20 +35,22 @@ from ._target import Chase, solve_target
 if TYPE_CHECKING:
     from ._batch import Evaluation, action_move, position_arrays
     from ._distribution import LevelDistribution, distribution
+    from ._events import Event, EventDict, LegalMoveDict, ViewDict
     from ._game import Game
     from ._odds import RowOdds, odds
     from ._resemblance import resembles
-    from ._review import Decision, Luck, Review, review
+    from ._review import Decision, DecisionDict, Luck, LuckDict, Review, ReviewDict, review
     from ._simulate import MatchResult, Simulation, match, simulate
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         _batch=["Evaluation", "action_move", "position_arrays"],
         _distribution=["LevelDistribution", "distribution"],
+        _events=["Event", "EventDict", "LegalMoveDict", "ViewDict"],
         _game=["Game"],
         _odds=["RowOdds", "odds"],
         _resemblance=["resembles"],
-        _review=["Decision", "Luck", "Review", "review"],
+        _review=["Decision", "DecisionDict", "Luck", "LuckDict", "Review", "ReviewDict", "review"],
         _simulate=["MatchResult", "Simulation", "match", "simulate"],
     )
 
@@ -46,24 +58,34 @@ __all__ = [
     "ALL_PRESETS",
     "PRESETS",
     "Advice",
+    "AdviceDict",
     "Card",
     "CardDict",
     "Chance",
+    "ChanceDict",
     "Chase",
     "Decision",
+    "DecisionDict",
     "Evaluation",
+    "Event",
+    "EventDict",
     "Game",
     "Joker",
     "Keep",
+    "LegalMoveDict",
     "Level",
     "LevelDistribution",
     "Luck",
+    "LuckDict",
     "MatchResult",
     "Move",
+    "MoveDict",
     "Order",
     "Player",
     "Position",
+    "PositionDict",
     "Review",
+    "ReviewDict",
     "Row",
     "RowLike",
     "RowOdds",
@@ -71,6 +93,7 @@ __all__ = [
     "RulesLike",
     "Simulation",
     "Solver",
+    "ViewDict",
     "Write",
     "action_move",
     "advise_win",
@@ -79,6 +102,7 @@ __all__ = [
     "load_card",
     "load_rules",
     "match",
+    "move_from_dict",
     "odds",
     "position_arrays",
     "resembles",

@@ -1,9 +1,10 @@
 """A game of Yatzy: the one thing in the package that changes."""
 
+import math
 from collections.abc import Iterable
 from typing import Any, Self
 
-from .._checks import DiceLike, check_bool, check_dice, check_int, check_type
+from .._checks import DICE, DiceLike, check_bool, check_dice, check_int, check_type
 from .._documents import Table, naming
 from .._errors import DiceError, IllegalMoveError, InvalidSaveError
 from .._game import ROLLS_A_TURN, BaseGame
@@ -15,9 +16,6 @@ from ._moves import Keep, Move, Write
 from ._players import PlayerLike, as_player
 from ._position import MAX_PLAYERS, Position, turn_of
 from ._rules import Rules, RulesLike, as_rules
-
-# The faces in one roll of the stream. A throw of more dice spends two.
-_STREAM_WIDTH = 5
 
 
 class Game(BaseGame[Position, Event]):
@@ -392,7 +390,7 @@ def _check_turns_fit(opening: Position) -> None:
     """Refuses duplicate dice where one turn could run on into the rolls of the next."""
     rules = opening.rules
     most = max(card.saved_rolls + rules.rolls * len(card.open_rows) for card in opening.cards)
-    if rules.saved_rolls and most * -(-rules.dice // _STREAM_WIDTH) > ROLLS_A_TURN:
+    if rules.saved_rolls and most * math.ceil(rules.dice / DICE) > ROLLS_A_TURN:
         raise DiceError(
             f"duplicate dice give a turn {ROLLS_A_TURN} rolls, and these rules can save up more",
             code="conflicting_arguments",

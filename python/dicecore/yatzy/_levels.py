@@ -70,7 +70,7 @@ def advise_win(position: Position) -> list[Chance]:
     """
     check_type(position, Position)._check_rolled()
     rules, card = position.rules, position.card
-    rivals = [rival for index, rival in enumerate(position.cards) if index != position.player]
+    rivals = position._rivals
     if not rivals:
         raise DiceError("there is nobody to beat in a game for one")
     rival = max(rivals, key=solve(rules).expected)

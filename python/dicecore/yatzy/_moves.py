@@ -7,9 +7,8 @@ from .._checks import Dice, DiceLike, check_dice
 from .._data import expect_keys, expect_list
 from .._errors import IllegalMoveError, UnreadableInputError
 from .._text import short_repr, spaced
+from ._rules.rows import MAX_DICE
 
-# The largest hand that any rules have.
-_MOST_DICE = 6
 # What a view or advice puts beside a move, and a client may send back with it.
 _BESIDE_A_MOVE = ("points", "expected", "loss", "probability")
 
@@ -49,8 +48,8 @@ class Keep:
     faces: Dice
 
     def __init__(self, faces: DiceLike = ()) -> None:
-        kept = tuple(sorted(check_dice(faces, _MOST_DICE, or_fewer=True)))
-        if len(kept) == _MOST_DICE:
+        kept = tuple(sorted(check_dice(faces, MAX_DICE, or_fewer=True)))
+        if len(kept) == MAX_DICE:
             raise IllegalMoveError(
                 "keeping all six dice leaves none to roll; write a row instead",
                 code="all_dice_held",

@@ -2,6 +2,8 @@
 
 from typing import Protocol, TypeAlias
 
+from .._text import short_repr
+from ._levels import computer
 from ._moves import Move
 from ._position import Position
 
@@ -14,3 +16,12 @@ class Player(Protocol):
 
 
 PlayerLike: TypeAlias = Player | str
+
+
+def as_player(player: PlayerLike) -> Player:
+    """A level's player, or the user's own."""
+    if isinstance(player, str):
+        return computer(player)
+    if isinstance(player, type) or not callable(getattr(player, "choose", None)):
+        raise TypeError(f"a player is a level or an object with choose(), not {short_repr(player)}")
+    return player

@@ -5,25 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..._checks import Job, job
-from ..._text import short_repr
 from .._game import Game
-from .._levels import Computer, computer
-from .._players import Player, PlayerLike
+from .._levels import Computer
+from .._players import Player
+from .._players import as_player as as_player
 from .._rules import Rules
 
 # The games in a piece, so that one takes a core well under a second.
 _LEVEL_PIECE = 2**18
 _SEARCHED_PIECE = 2**12
 _PYTHON_PIECE = 2**5
-
-
-def as_player(player: PlayerLike) -> Player:
-    """A level's player, or the user's own."""
-    if isinstance(player, str):
-        return computer(player)
-    if isinstance(player, type) or not callable(getattr(player, "choose", None)):
-        raise TypeError(f"a player is a level or an object with choose(), not {short_repr(player)}")
-    return player
 
 
 def piece_job(threads: int | None) -> Job:
