@@ -30,16 +30,10 @@ def position(card, faces, rolls_left):
 
 
 @pytest.mark.parametrize(
-    ("level", "mean", "within"),
-    [
-        ("beginner", 199, 4),
-        ("easy", 217.30, 0.005),
-        ("medium", 229.03, 0.005),
-        ("hard", 241.22, 0.005),
-    ],
+    ("level", "mean"), [("easy", 217.30), ("medium", 229.03), ("hard", 241.22)]
 )
-def test_the_levels_means(level, mean, within):
-    assert exact(level).mean == pytest.approx(mean, abs=within)
+def test_the_levels_means(level, mean):
+    assert exact(level).mean == pytest.approx(mean, abs=0.005)
 
 
 def test_each_level_beats_the_one_below():

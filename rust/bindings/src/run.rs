@@ -20,11 +20,22 @@ const ISA_VARIABLE: &str = "DICECORE_ISA";
 /// Taking the GIL can mean a wait, so it is done no more often than this.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
+/// The instruction sets that this CPU can run. All of them give the same results.
+///
+/// Returns:
+///     Some of `avx512`, `avx2`, `sse4.2` and `neon`, fastest first, and then `portable`.
 #[pyfunction]
 pub fn instruction_sets() -> Vec<&'static str> {
     Isa::available().map(Isa::name).collect()
 }
 
+/// The instruction set in use: the fastest, unless the variable `DICECORE_ISA` names another.
+///
+/// Returns:
+///     One of `instruction_sets()`.
+///
+/// Raises:
+///     DiceError: If `DICECORE_ISA` names one that this CPU lacks.
 #[pyfunction]
 pub fn instruction_set(py: Python<'_>) -> PyResult<&'static str> {
     isa(py).map(Isa::name)
