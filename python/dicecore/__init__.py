@@ -24,7 +24,7 @@ from ._stream import DiceStream
 
 if TYPE_CHECKING:
     from . import dropdead, yatzy
-    from ._audit import Audit, ChiSquare, audit
+    from ._audit import Audit, ChiSquare, RollSource, audit
     from ._distribution import Distribution, DistributionDict, Matchup, MatchupDict
     from ._game import BaseGame
     from ._loading import load_game
@@ -33,7 +33,7 @@ else:
         __name__,
         dropdead=["dropdead"],
         yatzy=["yatzy"],
-        _audit=["Audit", "ChiSquare", "audit"],
+        _audit=["Audit", "ChiSquare", "RollSource", "audit"],
         _distribution=["Distribution", "DistributionDict", "Matchup", "MatchupDict"],
         _game=["BaseGame"],
         _loading=["load_game"],
@@ -57,6 +57,7 @@ __all__ = [
     "InvalidSaveError",
     "Matchup",
     "MatchupDict",
+    "RollSource",
     "UnreadableInputError",
     "audit",
     "dropdead",

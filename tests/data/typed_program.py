@@ -25,3 +25,11 @@ rules = dropdead.Rules(dice=5, killers=(2, 5), hold=True)
 assert_type(dropdead.expected(rules), Fraction)
 assert_type(dropdead.distribution(rules, turns=3), Distribution)
 assert_type(dropdead.Game(["Ada"], rules=rules).throw().points, int)
+
+# Under `--strict` an ignore that is not needed is an error, so these lines must be refused.
+card.typo = 3  # type: ignore[attr-defined]
+card.rules.typo = 3  # type: ignore[attr-defined]
+
+player: yatzy.PlayerLike = yatzy.computer("easy")
+assert_type(yatzy.computer(), yatzy.Computer)
+assert_type(yatzy.simulate(player, 10).to_dict()["mean"], float)

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ from dicecore import DiceError
 from dicecore.yatzy import (
     PRESETS,
     Level,
+    MatchResult,
     Rules,
     Simulation,
     computer,
@@ -81,6 +84,21 @@ def test_the_interval_of_a_few_games_holds_the_exact_mean_95_times_in_100(level,
     intervals = [Simulation(totals, None, 3, 0).interval for totals in runs]
     # The share's standard deviation is 0.003.
     assert np.mean([low < mean < high for low, high in intervals]) == pytest.approx(0.95, abs=0.01)
+
+
+def test_results_as_json_data():
+    run = Simulation(np.array([100, 200, 600], np.int32), np.array([1.0, 2.0, 3.0]), 255, 4)
+    assert json.loads(json.dumps(run.to_dict())) == {
+        **{"games": 3, "seed": "0xff", "start": 4, "min": 100, "max": 600, "mean": 300},
+        "sd": pytest.approx(70_000**0.5),
+        "interval": list(run.interval),
+        "luck_removed": {"mean": 2, "interval": list(run.adjusted_interval)},
+    }
+    one = simulate("easy", 1, "yacht").to_dict()
+    assert (one["interval"], "luck_removed" in one) == (None, False)
+    result = MatchResult(5, 2, 3, seed=16)
+    tally = {"games": 10, "wins": 5, "draws": 2, "losses": 3, "share": 0.6, "seed": "0x10"}
+    assert result.to_dict() == tally | {"interval": list(result.interval)}
 
 
 def test_taking_the_luck_out_keeps_the_mean_and_cuts_the_noise():

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from .._lazy import lazy_exports
 from ._card import Card, CardDict, score
 from ._card_files import load_card
-from ._levels import Level, advise_win, computer
+from ._levels import Computer, Level, advise_win, computer
 from ._moves import (
     Advice,
     AdviceDict,
@@ -22,7 +22,7 @@ from ._moves import (
     Write,
     move_from_dict,
 )
-from ._players import Player
+from ._players import Player, PlayerLike
 from ._position import Position, PositionDict
 from ._rules import ALL_PRESETS, PRESETS, Rules, RulesLike
 from ._rules.files import load_rules
@@ -40,7 +40,15 @@ if TYPE_CHECKING:
     from ._odds import RowOdds, odds
     from ._resemblance import resembles
     from ._review import Decision, DecisionDict, Luck, LuckDict, Review, ReviewDict, review
-    from ._simulate import MatchResult, Simulation, match, simulate
+    from ._simulate import (
+        MatchResult,
+        MatchResultDict,
+        MeanDict,
+        Simulation,
+        SimulationDict,
+        match,
+        simulate,
+    )
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
@@ -51,7 +59,15 @@ else:
         _odds=["RowOdds", "odds"],
         _resemblance=["resembles"],
         _review=["Decision", "DecisionDict", "Luck", "LuckDict", "Review", "ReviewDict", "review"],
-        _simulate=["MatchResult", "Simulation", "match", "simulate"],
+        _simulate=[
+            "MatchResult",
+            "MatchResultDict",
+            "MeanDict",
+            "Simulation",
+            "SimulationDict",
+            "match",
+            "simulate",
+        ],
     )
 
 __all__ = [
@@ -64,6 +80,7 @@ __all__ = [
     "Chance",
     "ChanceDict",
     "Chase",
+    "Computer",
     "Decision",
     "DecisionDict",
     "Evaluation",
@@ -78,10 +95,13 @@ __all__ = [
     "Luck",
     "LuckDict",
     "MatchResult",
+    "MatchResultDict",
+    "MeanDict",
     "Move",
     "MoveDict",
     "Order",
     "Player",
+    "PlayerLike",
     "Position",
     "PositionDict",
     "Review",
@@ -92,6 +112,7 @@ __all__ = [
     "Rules",
     "RulesLike",
     "Simulation",
+    "SimulationDict",
     "Solver",
     "ViewDict",
     "Write",

@@ -12,10 +12,18 @@ class Player(Protocol):
     """Anything that can choose a move."""
 
     def choose(self, position: Position, /) -> Move:
-        """The move to make, once the dice have been rolled."""
+        """Decides one move.
+
+        Args:
+            position: The player's own turn, with the dice rolled.
+
+        Returns:
+            One of `position.moves`.
+        """
 
 
 PlayerLike: TypeAlias = Player | str
+"""A player, or the name of a level."""
 
 
 def as_player(player: PlayerLike) -> Player:

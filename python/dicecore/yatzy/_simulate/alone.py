@@ -3,7 +3,7 @@
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeAlias
+from typing import NotRequired, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,15 +14,34 @@ from ..._statistics import mean_interval, sample_sd
 from ..._stream import DiceStream, check_games, key_of
 from .._engine.tables import native_rules
 from .._levels import Computer, Level, native_level
-from .._players import Player, PlayerLike
+from .._players import Player, PlayerLike, as_player
 from .._review import review
 from .._rules import Rules, RulesLike, as_rules
 from .._solver import solve
 from .pieces import play_in_pieces
-from .playing import as_player, piece_job, piece_size, play_out
+from .playing import piece_job, piece_size, play_out
 
 # Each game's total, and its loss if that was asked for.
 _Results: TypeAlias = tuple[NDArray[np.int32], NDArray[np.float64] | None]
+
+
+class MeanDict(TypedDict):
+    """A sample's mean and its 95% interval as plain JSON data. One game gives no interval."""
+
+    mean: float
+    interval: list[float] | None
+
+
+class SimulationDict(MeanDict):
+    """A `Simulation` in brief, as plain JSON data. The seed is hexadecimal text."""
+
+    games: int
+    seed: str
+    start: int
+    sd: float
+    min: int
+    max: int
+    luck_removed: NotRequired[MeanDict]
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +84,26 @@ class Simulation:
     def adjusted_interval(self) -> tuple[float, float] | None:
         """With `remove_luck`, the 95% interval for `adjusted_mean`."""
         return None if self.adjusted is None else mean_interval(self.adjusted)
+
+    def to_dict(self) -> SimulationDict:
+        """The main figures, without each game's total, as plain JSON data."""
+        data: SimulationDict = {
+            "games": len(self.totals),
+            "seed": hex(self.seed),
+            "start": self.start,
+            "sd": self.sd,
+            "min": int(self.totals.min()),
+            "max": int(self.totals.max()),
+            **_mean_dict(self.totals),
+        }
+        if self.adjusted is not None:
+            data["luck_removed"] = _mean_dict(self.adjusted)
+        return data
+
+
+def _mean_dict(values: NDArray[np.int32] | NDArray[np.float64]) -> MeanDict:
+    interval = list(mean_interval(values)) if len(values) > 1 else None
+    return {"mean": float(values.mean()), "interval": interval}
 
 
 def simulate(

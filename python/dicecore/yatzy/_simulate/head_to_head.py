@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TypedDict
 
 import numpy as np
 
@@ -13,12 +14,24 @@ from ..._statistics import share_interval
 from ..._stream import DiceStream, check_games, key_of
 from .._engine.tables import native_rules
 from .._levels import Computer, Level, computer, native_champion, native_level
-from .._players import Player, PlayerLike
+from .._players import Player, PlayerLike, as_player
 from .._rules import Rules, RulesLike, as_rules
 from .pieces import play_in_pieces
-from .playing import as_player, piece_job, piece_size, play_out
+from .playing import piece_job, piece_size, play_out
 
 MAX_MATCH = 10**12
+
+
+class MatchResultDict(TypedDict):
+    """A `MatchResult` as plain JSON data. The seed is hexadecimal text."""
+
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    share: float
+    interval: list[float]
+    seed: str
 
 
 @dataclass(frozen=True)
@@ -51,6 +64,18 @@ class MatchResult:
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval for the share."""
         return share_interval(self.share, self.games)
+
+    def to_dict(self) -> MatchResultDict:
+        """The tally, the share and its interval, as plain JSON data."""
+        return {
+            "games": self.games,
+            "wins": self.wins,
+            "draws": self.draws,
+            "losses": self.losses,
+            "share": self.share,
+            "interval": list(self.interval),
+            "seed": hex(self.seed),
+        }
 
 
 def match(

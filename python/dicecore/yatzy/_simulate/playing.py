@@ -1,14 +1,11 @@
 """What simulations and matches share: their players, and the pieces that suit them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..._checks import Job, job
 from .._game import Game
 from .._levels import Computer
 from .._players import Player
-from .._players import as_player as as_player
 from .._rules import Rules
 
 # The games in a piece, so that one takes a core well under a second.
