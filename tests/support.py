@@ -23,6 +23,25 @@ def small_rules(*kept, preset="standard", **changes):
     return yatzy.Rules(preset, drop=drop, **changes)
 
 
+def random_rules(rng):
+    """A small rule set with a random mix of all the features."""
+    hand = rng.randint(3, 6)
+    kept = [*rng.sample(yatzy.Rules().upper_rows, 2), "three_of_a_kind", "yatzy"]
+    rows = {"run": yatzy.Row("three_in_a_row", rng.choice([15, "sum+5"])), "yatzy": "sum+30"}
+    return small_rules(
+        *kept,
+        dice=hand,
+        rows=rows,
+        rolls=rng.randint(1, 3),
+        joker=rng.choice(list(yatzy.Joker)),
+        extra_yatzy=rng.choice([0, 50]),
+        order=rng.choice(["free", "free", "forced"]),
+        saved_rolls=rng.random() < 0.5,
+        bonus_steps=rng.choice([{}, {6: 10}, {5: 10, 9: 25}]),
+        first_roll=dict.fromkeys(rng.sample([*kept, "run"], rng.choice([0, 2])), 5),
+    )
+
+
 def play_out(game, *players):
     while not game.over:
         if game.position.dice:

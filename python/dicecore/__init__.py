@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ._core import VERSION as _VERSION
 from ._core import instruction_set, instruction_sets
+from ._encodings import decode_text
 from ._errors import (
     AmbiguousInputError,
     DiceError,
@@ -60,6 +61,7 @@ __all__ = [
     "RollSource",
     "UnreadableInputError",
     "audit",
+    "decode_text",
     "dropdead",
     "instruction_set",
     "instruction_sets",

@@ -1,32 +1,27 @@
 """JSON and TOML, read as people and their editors really save them."""
 
-import codecs
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ._errors import DiceError, UnreadableInputError
+from ._encodings import decode_text
+from ._errors import AmbiguousInputError, DiceError, UnreadableInputError
 from ._text import fold, plain, short_repr, unknown
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Table: TypeAlias = dict[str, Any]
 
+decode = decode_text
+
 MAX_FILE_BYTES = 256 * 1024
 MAX_NESTING = 8
-# The TOML parser takes quadratic time in the length of a dotted key.
-MAX_TOML_LINE = 2000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,18}(\.0*)?")
-_TOML_ENTRY = re.compile(r"\s*+(\w[\w -]*+)\s*+[=:]\s*+(?:#.*|(.*))")
+# Much of the world writes a thousand so.
+_THOUSANDS = re.compile(r"\+?[1-9][.,]000")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -48,23 +43,10 @@ def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
-        raise UnreadableInputError(f"cannot read the file ({reason})") from None
+        raise UnreadableInputError(f"cannot read the file ({reason})", code="unreadable_file") from None
     if len(data) > limit:
-        raise UnreadableInputError(f"the file is past the limit of {limit:,} bytes")
-    return decode(data)
-
-
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32 as text, falling back on the Windows code page."""
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and 0 in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise UnreadableInputError("this is not text in UTF-8 or UTF-16")
+        raise UnreadableInputError(f"the file is past the limit of {limit:,} bytes", code="too_large", limit=limit)
+    return decode_text(data)
 
 
 def parse_table(text: str, *, toml: bool = True) -> Table:
@@ -74,20 +56,21 @@ def parse_table(text: str, *, toml: bool = True) -> Table:
     if fenced := re.fullmatch(r"\s*```\w*\s(.*)```\s*", text, re.DOTALL):
         text = fenced[1]
     if not text.strip():
-        raise UnreadableInputError("it is empty")
+        raise UnreadableInputError("it is empty", code="empty")
     is_json = not toml or re.match(r'\s*(\{|\[\s*[\[{\]"\d]|//|/\*)', text) is not None
-    too_deep = UnreadableInputError(f"it is nested past the limit of {MAX_NESTING} levels")
+    too_deep = UnreadableInputError(f"it is nested past the limit of {MAX_NESTING} levels", code="too_large", limit=MAX_NESTING)
     try:
-        table = _parse_json(text) if is_json else _parse_toml(text)
+        table = _parse_json(text, _typed_float if toml else float) if is_json else _parse_toml(text)
     except RecursionError:
         raise too_deep from None
     except DiceError:
         raise
     except ValueError as error:
-        kind = "JSON" if is_json else "TOML"
-        raise UnreadableInputError(f"not valid {kind}: {plain(str(error))[:160]}") from None
+        kind, form = ("JSON", '{"key": "word"}') if is_json else ("TOML", 'key = "word"')
+        message = f"not valid {kind}: {plain(str(error))[:160]} (the form is {form})"
+        raise UnreadableInputError(message, code="bad_syntax") from None
     if not isinstance(table, dict):
-        raise UnreadableInputError(f"expected a table of keys and values, not {short_repr(table)}")
+        raise UnreadableInputError(f"expected a table of keys and values, not {short_repr(table)}", code="wrong_type")
     level: list[Any] = [table]
     for _ in range(MAX_NESTING):
         inner = (item.values() if isinstance(item, dict) else item for item in level)
@@ -97,38 +80,25 @@ def parse_table(text: str, *, toml: bool = True) -> Table:
     return table
 
 
-def _parse_json(text: str) -> object:
+def _parse_json(text: str, parse_float: Callable[[str], object]) -> object:
     import json
 
     try:
-        return json.loads(text, object_pairs_hook=unique)
+        return json.loads(text, object_pairs_hook=unique, parse_float=parse_float)
     except json.JSONDecodeError as error:
         near = short_repr(text[max(error.pos - 8, 0) : error.pos + 24].strip())
         raise ValueError(f"line {error.lineno}, near {near}: {error.msg}") from None
 
 
 def _parse_toml(text: str) -> object:
-    import tomllib
+    from . import _toml
 
-    lines = re.split(r"\r\n?|\n", text.replace("\xa0", " "))
-    for number, line in enumerate(lines, 1):
-        if len(line) > MAX_TOML_LINE:
-            raise UnreadableInputError(f"line {number} is past {MAX_TOML_LINE:,} characters")
-    try:
-        return tomllib.loads("\n".join(map(_as_toml, lines)))
-    except tomllib.TOMLDecodeError as error:
-        if place := re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error)):
-            near = short_repr(lines[int(place[2]) - 1].strip())
-            raise ValueError(f"line {place[2]}, near {near}: {place[1]}") from None
-        raise
+    return _toml.parse(text, _typed_float)
 
 
-def _as_toml(line: str) -> str:
-    """A line in TOML's form, though people write `Full House = 25`, `fours: 12` and `ones =`."""
-    if not (entry := _TOML_ENTRY.fullmatch(line)):
-        return line
-    key, value = entry[1].rstrip(), entry[2] or "''"
-    return f"'{key}' = {value}"
+def _typed_float(text: str) -> float | str:
+    """A decimal that a person wrote, left as text if it may be thousands."""
+    return text if _THOUSANDS.fullmatch(text) else float(text)
 
 
 def unique(pairs: Iterable[tuple[str, Any]]) -> Table:
@@ -136,7 +106,7 @@ def unique(pairs: Iterable[tuple[str, Any]]) -> Table:
     table: Table = {}
     for key, value in pairs:
         if key in table:
-            raise UnreadableInputError(f"{short_repr(key)} is given twice")
+            raise UnreadableInputError(f"{short_repr(key)} is given twice", code="repeated_key")
         table[key] = value
     return table
 
@@ -160,13 +130,18 @@ def known_keys(table: Mapping[str, Any], known: Iterable[str], error: type[DiceE
     return unique((known_name("key", key, known, error), value) for key, value in table.items())
 
 
-def as_number(value: Any) -> Any:
+def as_number(value: Any, name: str = "a number") -> Any:
     """A whole number that was saved as `"12"` or `12.0`, as an int. Anything else is left."""
-    if isinstance(value, str | float) and _WHOLE_NUMBER.fullmatch(text := str(value).strip()):
-        digits, _, decimals = text.partition(".")
-        # "1.000" may be one or a thousand.
-        return value if len(decimals) == 3 else int(digits)
-    return value
+    if not isinstance(value, str | float):
+        return value
+    text = str(value).strip()
+    if _THOUSANDS.fullmatch(text):
+        small = int(text[:-4])
+        raise AmbiguousInputError(
+            f"{plain(name[:80])}: {text} is ambiguous: write {small} or {small}000",
+            code="ambiguous_number",
+        )
+    return int(text.partition(".")[0]) if _WHOLE_NUMBER.fullmatch(text) else value
 
 
 def as_truth(value: Any) -> Any:

@@ -6,26 +6,28 @@ from collections.abc import Mapping
 
 from ._checks import Dice, check_dice
 from ._errors import AmbiguousInputError, UnreadableInputError
-from ._text import listed, short_repr
+from ._text import JOINERS, listed, short_repr
 
 MAX_LINE = 500
 MAX_FACES = 20
 
 # Only these are narrowed: NFKC would also turn a superscript two into a die.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3001: ord(","), 0xFEFF: None}
+# The faces of dice, and what makes an emoji or a key of a character.
+_NARROW |= {0x2680 + n: ord("1") + n for n in range(6)} | dict.fromkeys([0xFE0E, 0xFE0F, 0x20E3])
 _FACES = re.compile(r"[\s\[({]*\d(?:[\s,;+/&\[\](){}\d\u2013-]|and)*", re.ASCII)
 
 
 def tidy(line: str) -> str:
     """A line with plain digits and single spaces. Anything but ordinary text is refused."""
     if len(line) > MAX_LINE:
-        raise UnreadableInputError(f"that line is past the limit of {MAX_LINE} characters")
+        raise UnreadableInputError(f"that line is past the limit of {MAX_LINE} characters", code="too_large", limit=MAX_LINE)
     line = " ".join(unicodedata.normalize("NFC", line.translate(_NARROW)).split())
     for character in line:
         category = unicodedata.category(character)
-        if not (category[0] in "LPM" or category == "Nd" or " " <= character <= "~"):
+        if not (category[0] in "LPM" or category == "Nd" or " " <= character <= "~" or character in JOINERS):
             raise UnreadableInputError(
-                f"cannot read {short_repr(character)}: use letters and digits"
+                f"cannot read {short_repr(character)}: use letters and digits", code="unreadable_character"
             )
     return "".join(str(int(c)) if c.isdecimal() else c for c in line)
 
@@ -39,7 +41,7 @@ def read_faces(text: str) -> Dice:
     """The faces in `335`, `3 3 5`, `3,3,5`, `5-3-3` or `[3, 3, 5]`."""
     text = tidy(text)
     if not is_faces(text):
-        raise UnreadableInputError(f"expected faces such as 3 3 5, not {short_repr(text)}")
+        raise UnreadableInputError(f"expected faces such as 3 3 5, not {short_repr(text)}", code="not_faces")
     return check_dice([int(c) for c in text if c.isdecimal()], MAX_FACES, or_fewer=True)
 
 
@@ -49,5 +51,5 @@ def complete(start: str, meanings: Mapping[str, str]) -> str | None:
         return meanings.get(start)
     found = list(dict.fromkeys(meant for name, meant in meanings.items() if name.startswith(start)))
     if len(found) > 1:
-        raise AmbiguousInputError(f"{start!r} could be {listed(found, 'or')}")
+        raise AmbiguousInputError(f"{start!r} could be {listed(found, 'or')}", choices=tuple(found))
     return found[0] if found else None

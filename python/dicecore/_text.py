@@ -5,7 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 # Invisible, but part of ordinary Persian, Indic and emoji text.
-_JOINERS = "\u200c\u200d"
+JOINERS = "\u200c\u200d"
+
+NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six")
 
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = _SHORT.maxlong = 40
@@ -21,7 +23,7 @@ def plain(text: str) -> str:
 def _stand_in(character: str) -> str:
     if unicodedata.category(character) == "Zs":
         return " "
-    return character if character in _JOINERS else character.encode("unicode_escape").decode()
+    return character if character in JOINERS else character.encode("unicode_escape").decode()
 
 
 def short_repr(value: object) -> str:
@@ -32,9 +34,16 @@ def short_repr(value: object) -> str:
         return "a huge number"
 
 
+def is_mark(character: str) -> bool:
+    """Whether it is a combining mark, as the vowels of many scripts are."""
+    return unicodedata.category(character)[0] == "M"
+
+
 def fold(name: str) -> str:
     """A name without its letter case, spacing and punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+    letters = unicodedata.normalize("NFKC", name).casefold()
+    # Left out are the dot that folding leaves of a Turkish İ, and the selectors of emoji.
+    return "".join(c for c in letters if c.isalnum() or ("\u0307" < c < "\ufe00" and is_mark(c)))
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
@@ -61,10 +70,20 @@ def spaced(faces: Iterable[int]) -> str:
 def table(rows: Iterable[Sequence[object]], align: str = "l") -> str:
     """Columns aligned left or right as `align` says, `l` or `r` for each; the rest to the right."""
     cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    sides = align.ljust(len(widths), "r").translate(str.maketrans("lr", "<>"))
-    lines = (map("{:{}{}}".format, row, sides, widths) for row in cells)
-    return "\n".join("  ".join(line).rstrip() for line in lines)
+    widths = [max(map(_columns, column)) for column in zip(*cells, strict=True)]
+    sides = align.ljust(len(widths), "r")
+    return "\n".join("  ".join(map(_pad, row, sides, widths)).rstrip() for row in cells)
+
+
+def _pad(cell: str, side: str, width: int) -> str:
+    room = " " * (width - _columns(cell))
+    return cell + room if side == "l" else room + cell
+
+
+def _columns(text: str) -> int:
+    """How wide text is in a fixed-width font."""
+    shown = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in shown)
 
 
 def nearest(name: object, known: Iterable[str]) -> str | None:

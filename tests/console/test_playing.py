@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from dicecore import DiceStream, dropdead, yatzy
 from dicecore._console.main import main
-from dicecore.yatzy.text._parse import VERBS
+from dicecore.yatzy.text import VERBS
 from support import run, typed_game
 
 ENTERS = [""] * 2000

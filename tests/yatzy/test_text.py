@@ -2,10 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dicecore import AmbiguousInputError, DiceError
-from dicecore.yatzy import Game, Keep, Rules, Write
-from dicecore.yatzy.text import Command, parse, parse_card, view
-from dicecore.yatzy.text._parse import VERBS
+from dicecore import AmbiguousInputError, DiceError, IllegalMoveError
+from dicecore.yatzy import ALL_PRESETS, Card, Game, Keep, Position, Rules, Write
+from dicecore.yatzy.text import VERBS, Command, describe_row, describe_rules, joker_note, parse, parse_card, parse_dice, resolve, view
 
 
 @pytest.mark.parametrize(
@@ -109,3 +108,108 @@ def test_the_view_shows_the_table_and_keeps_names_plain():
     lines = view(game.position, game.players).splitlines()
     assert lines[4].split() == ["Fours", ".", ".", "12"]
     assert lines[-1] == r"\x1b[2J: [1] *4* *4* [4] [3], holding 4 4, 2 rolls left"
+
+
+def at(dice, held=(), card=None):
+    return Position((card or Card(),), 0, parse_dice(dice), held, 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "rules", "meaning"),
+    [
+        ("keep ⚀⚂⚄", "standard", Keep((1, 3, 5))),
+        ("⚀\ufe0f 3\ufe0f\u20e3", "standard", Command("dice", (1, 3))),
+        ("Kniffel", "standard", Write("yatzy")),
+        ("yams", "yacht", Write("yacht")),
+        ("yahtzee", "generala", Write("generala")),
+        ("5k", "standard", Write("yatzy")),
+        ("5k", "maxi", Write("five_of_a_kind")),
+        ("6k", "maxi", Write("yatzy")),
+        ("keep 12345", "maxi", Keep((1, 2, 3, 4, 5))),
+        ("why keep 6 6", "standard", Command("why", words="keep 6 6")),
+        ("Review ALL", "standard", Command("review", words="all")),
+        ("resign", "standard", Command("resign")),
+        ("res", Rules(rows={"rest": max}), Write("rest")),
+        ("run 2", Rules(rows={"run": max, "run_2": min}), Write("run_2")),
+    ],
+)
+def test_lines_under_other_rules(line, rules, meaning):
+    assert parse(line, rules) == meaning
+
+
+@pytest.mark.parametrize(
+    ("line", "meaning"),
+    [
+        ("fours 12", ("fours", 12, False)),
+        ("write 4s = 12", ("fours", 12, False)),
+        ("3 of a kind: 20", ("three_of_a_kind", 20, False)),
+        ("cha 20 alike", ("chance", 20, True)),
+    ],
+)
+def test_a_row_and_its_points(line, meaning):
+    said = parse(line)
+    assert (said.verb, said.row, said.points, said.alike) == ("points", *meaning)
+
+
+def test_a_whole_hand_cannot_be_kept():
+    for line, rules in [("keep 12345", "standard"), ("keep 123456", "maxi")]:
+        with pytest.raises(IllegalMoveError, match="leaves none to roll"):
+            parse(line, rules)
+
+
+def test_a_front_end_brings_its_own_words():
+    labels = {"sixes": "Sexor", "full_house": "Kåk", "villa": "Hus", "Total": "Summa"}
+    labels |= {"roll left": "slag kvar"}
+    aliases = {"spara": "keep", "slå om": "reroll", "inga": "none", "y": "yatzy", "ångra": "undo"}
+    lines = {
+        "KÅK": Write("full_house"),
+        "sex": Write("sixes"),
+        "spara sexor": Keep((6, 6)),
+        "spara inga": Keep(),
+        "slå om 1 2": Keep((3, 6, 6)),
+        "y": Write("yatzy"),
+        "ång": Command("undo"),
+        "keep 1": Keep((1,)),
+    }
+    position = at("61623")
+    assert {n: resolve(n, position, labels=labels, aliases=aliases) for n in lines} == lines
+    shown = view(position, labels=labels)
+    assert all(words in shown for words in ("Sexor", "Kåk", "Summa", "1 slag kvar"))
+    with pytest.raises(AmbiguousInputError, match="both"):
+        parse("x", labels={"ones": "Par", "twos": "par"})
+
+
+@pytest.mark.parametrize(
+    ("line", "held"),
+    [("hold 6", (6, 6)), ("hold 6 6 1", (1, 6, 6)), ("release 6", ()), ("release all", ())],
+)
+def test_hold_and_release_give_all_that_is_then_held(line, held):
+    assert resolve(line, at("61623", (6,))) == Command("hold", held)
+
+
+@pytest.mark.parametrize("line", ["keep fours", "reroll 1 1", "hold 5", "release 1"])
+def test_dice_that_are_not_there_are_refused(line):
+    with pytest.raises(IllegalMoveError, match=r"the dice are \*6\* \[1\]"):
+        resolve(line, at("61623", (6,)))
+
+
+def test_rules_are_described():
+    assert describe_row("yatzy", "maxi") == "six alike: 100"
+    assert describe_row("chance", Rules(rows={"chance": "sum+5"})) == "any dice: sum of all dice + 5"
+    assert "then 55 in all at 71" in describe_rules(Rules(bonus_steps={63: 35, 71: 55}), width=999)
+    texts = {describe_rules(name).partition(".")[2] for name in ALL_PRESETS}
+    assert len(texts) == len(ALL_PRESETS)
+    assert max(len(line) for text in texts for line in text.splitlines()) <= 80
+
+
+def test_the_joker_gets_a_note_only_where_it_applies():
+    note = joker_note(at("44444", card=Card({"yatzy": 50, "chance": 9}, "kniffel")))
+    assert note.startswith("Five alike again, which pays 50 more.")
+    assert note.endswith("Here that means fours, three of a kind or four of a kind.")
+    assert joker_note(at("44444", card=Card({"yatzy": 0}, "kniffel"))) == ""
+
+
+def test_the_view_lines_up_wide_names_and_shows_saved_rolls():
+    card = Card({"ones": 3}, Rules(saved_rolls=True), saved_rolls=2)
+    lines = view(at("61623", card=card), ["太郎"]).splitlines()
+    assert (lines[0], lines[10]) == (" " * 17 + "太郎  now", "Saved rolls" + " " * 9 + "2")

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from ._distribution import LevelDistribution, distribution
     from ._events import Event, EventDict, LegalMoveDict, ViewDict
     from ._game import Game
-    from ._odds import RowOdds, odds
+    from ._odds import RowOdds, RowOddsDict, odds
     from ._resemblance import resembles
     from ._review import Decision, DecisionDict, Luck, LuckDict, Review, ReviewDict, review
     from ._simulate import (
@@ -56,7 +56,7 @@ else:
         _distribution=["LevelDistribution", "distribution"],
         _events=["Event", "EventDict", "LegalMoveDict", "ViewDict"],
         _game=["Game"],
-        _odds=["RowOdds", "odds"],
+        _odds=["RowOdds", "RowOddsDict", "odds"],
         _resemblance=["resembles"],
         _review=["Decision", "DecisionDict", "Luck", "LuckDict", "Review", "ReviewDict", "review"],
         _simulate=[
@@ -109,6 +109,7 @@ __all__ = [
     "Row",
     "RowLike",
     "RowOdds",
+    "RowOddsDict",
     "Rules",
     "RulesLike",
     "Simulation",

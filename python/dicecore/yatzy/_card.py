@@ -1,20 +1,21 @@
 """A player's card, and what dice score on it."""
 
 from collections.abc import Mapping
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple, Self, TypedDict
 
-from .._checks import DICE, FACES, Dice, DiceLike, check_bool, check_dice, check_int, check_type
+from .._checks import FACES, Dice, DiceLike, check_bool, check_dice, check_int, check_type
 from .._documents import known_keys, naming
 from .._errors import DiceError, IllegalMoveError, InvalidCardError
 from .._frozen import Frozen
 from .._text import counted, listed, short_repr, unknown
 from ._rules import Rules, RulesLike, as_rules
 from ._rules.house_rows import EXTRA_YATZYS, MAX_POINTS, MAX_ROWS, SAVED_ROLLS
+from ._rules.possible import check_order, check_points, check_saved_rolls, runs
 from ._rules.presets import Order
 from ._rules.rows import UPPER_ROWS, is_alike, rolls_of
+from ._sheet import sheet_html
 
-_PAR_DICE = 3
 
 
 class State(NamedTuple):
@@ -57,7 +58,7 @@ def score(
         DiceError: The rules have no such row, or the dice are no hand under them.
     """
     rules = as_rules(rules)
-    row, faces = _check_row(row, rules, DiceError), tuple(sorted(check_dice(dice, rules.dice)))
+    row, faces = check_row(row, rules, DiceError), tuple(sorted(check_dice(dice, rules.dice)))
     return rules._points(row, faces, check_bool("first_roll", first_roll))
 
 
@@ -106,13 +107,15 @@ class Card(Frozen):
             raise TypeError(f"a card is a mapping of rows to points, not {short_repr(points)}")
         rules = as_rules(rules)
         checked = {
-            _check_row(row, rules, InvalidCardError): check_int(
+            check_row(row, rules, InvalidCardError): check_int(
                 row, value, 0, MAX_POINTS, InvalidCardError, parameter="points"
             )
             for row, value in (points or {}).items()
         }
         extra_yatzys = check_int(EXTRA_YATZYS, extra_yatzys, 0, MAX_ROWS, InvalidCardError)
-        saved_rolls = _check_saved_rolls(saved_rolls, rules, len(checked))
+        saved_rolls = check_saved_rolls(rules, saved_rolls, len(checked))
+        check_order(rules, checked)
+        check_points(rules, checked, extra_yatzys)
         upper = sum(checked.get(row, 0) for row in rules.upper_rows)
         state = State(
             filled=sum(map(rules._row_bits.__getitem__, checked)),
@@ -122,8 +125,6 @@ class Card(Frozen):
         )
         open_rows = tuple(row for row in rules.rows if row not in checked)
         self._fill(rules, checked, open_rows, extra_yatzys, saved_rolls, state)
-        self._check_order()
-        self._check_points()
 
     def _fill(
         self,
@@ -142,46 +143,6 @@ class Card(Frozen):
         assign(self, "extra_yatzys", extra_yatzys)
         assign(self, "saved_rolls", saved_rolls)
         assign(self, "_state", state)
-
-    def _check_order(self) -> None:
-        rules = self.rules
-        if rules.order is Order.FORCED and self.open_rows != rules.rows[len(self._points) :]:
-            skipped, last = self.open_rows[0], list(self.points)[-1]
-            raise InvalidCardError(
-                f"the rows are written in order, so {last} cannot be filled before {skipped}",
-                code="row_out_of_order",
-                row=last,
-            )
-
-    def _check_points(self) -> None:
-        rules, further = self.rules, 0
-        in_play = rules._alike_row in self._points
-        for row, points in self._points.items():
-            possible, from_alike = _possible_points(rules, row)
-            if in_play and (self._state.armed or not rules._joker_needs_points):
-                possible |= from_alike
-                further += points in from_alike
-            if points not in possible:
-                raise InvalidCardError(
-                    f"{row} cannot hold {points}, only {_runs(possible)}",
-                    code="impossible_points",
-                    row=row,
-                    points=points,
-                )
-        if not self.extra_yatzys:
-            return
-        if not rules.extra_yatzy:
-            cause = f"{EXTRA_YATZYS}: these rules pay for no further five alike"
-        elif not self._state.armed:
-            cause = f"{EXTRA_YATZYS} need points in {rules._alike_row}"
-        elif self.extra_yatzys > further:
-            cause = (
-                f"{EXTRA_YATZYS} is {self.extra_yatzys}, but five alike could have gone in only"
-                f" {counted(further, 'other filled row')}"
-            )
-        else:
-            return
-        raise InvalidCardError(cause, code="impossible_extra_yatzys", parameter=EXTRA_YATZYS)
 
     @property
     def points(self) -> dict[str, int]:
@@ -224,11 +185,9 @@ class Card(Frozen):
 
         With other than five dice or in forced order, it is as many of each as earn the bonus.
         """
-        rules, each = self.rules, _PAR_DICE
-        if rules.dice != DICE or rules.order is Order.FORCED:
-            each = -(-rules.bonus_threshold // sum(FACES))
         rows = zip(FACES, UPPER_ROWS, strict=True)
-        return self.upper - each * sum(face for face, row in rows if row in self._points)
+        faces = sum(face for face, row in rows if row in self._points)
+        return self.upper - self.rules._par_dice * faces
 
     def options(self, dice: DiceLike, *, rolls_left: int | None = None) -> dict[str, int]:
         """The rows that the dice may go in, with the points written there.
@@ -299,7 +258,7 @@ class Card(Frozen):
                 if offered is not None:
                     possible.add(offered)
         source = " from dice that are all alike" if alike else ""
-        instead = f", only {_runs(frozenset(possible))}" if possible else ""
+        instead = f", only {runs(possible)}" if possible else ""
         raise IllegalMoveError(
             f"{row} cannot hold {points}{source}{instead}",
             code="impossible_points",
@@ -320,7 +279,7 @@ class Card(Frozen):
         return 0
 
     def _check_writable(self, row: str) -> None:
-        if _check_row(row, self.rules, IllegalMoveError) in self._points:
+        if check_row(row, self.rules, IllegalMoveError) in self._points:
             raise IllegalMoveError(f"{row} is already filled", code="row_filled", row=row)
         if self.rules.order is Order.FORCED and row != self.open_rows[0]:
             raise IllegalMoveError(
@@ -430,6 +389,9 @@ class Card(Frozen):
                 raise InvalidCardError(message, code="wrong_sum", parameter=key)
         return card
 
+    def _repr_html_(self) -> str:
+        return sheet_html([self], ["Points"], caption=self.rules.name)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Card):
             return NotImplemented
@@ -484,40 +446,11 @@ def _check_table(name: str, value: object) -> Mapping[str, Any]:
     return value
 
 
-def _check_row(row: str, rules: Rules, error: type[DiceError]) -> str:
+def check_row(row: str, rules: Rules, error: type[DiceError]) -> str:
+    """`row`, which must be one of the rules' rows."""
     if not isinstance(row, str) or row not in rules._scoring:
         message = unknown("row", row, rules.rows)
         raise error(message, code="unknown_row", parameter="row", choices=rules.rows)
     return row
 
 
-def _check_saved_rolls(saved_rolls: int, rules: Rules, turns: int) -> int:
-    if not rules.saved_rolls and isinstance(saved_rolls, int) and saved_rolls:
-        raise InvalidCardError(
-            f"{SAVED_ROLLS}: these rules save no rolls",
-            code="no_saved_rolls",
-            parameter=SAVED_ROLLS,
-        )
-    most = (rules.rolls - 1) * turns if rules.saved_rolls else 0
-    return check_int(SAVED_ROLLS, saved_rolls, 0, most, InvalidCardError)
-
-
-@lru_cache(maxsize=256)
-def _possible_points(rules: Rules, row: str) -> tuple[frozenset[int], frozenset[int]]:
-    """What a row can hold from any dice, and from a further five alike."""
-    stages = (True,) if rules.rolls == 1 else (False, True)
-    ordinary = frozenset(points for first in stages for points in rules._by_roll(row, first))
-    alike_row = rules._alike_row or row
-    comes_before = rules.order is Order.FORCED and rules._row_bits[row] < rules._row_bits[alike_row]
-    if row == alike_row or comes_before:
-        return ordinary, frozenset()
-    tiers = (tier for first in stages for face in FACES for tier in rules._tiers(face, first))
-    return ordinary, frozenset(tier.points[row] for tier in tiers if row in tier.points)
-
-
-def _runs(numbers: frozenset[int]) -> str:
-    """`0 or 5 to 30`."""
-    starts = sorted(number for number in numbers if number - 1 not in numbers)
-    ends = sorted(number for number in numbers if number + 1 not in numbers)
-    runs = zip(starts, ends, strict=True)
-    return listed((start if start == end else f"{start} to {end}" for start, end in runs), "or")

@@ -5,7 +5,7 @@ from collections import Counter
 from ... import IllegalMoveError
 from ..._checks import DICE, Dice
 from ...yatzy import Keep, Position
-from ...yatzy.text._sheet import show_dice
+from ...yatzy.text import show_dice
 from ..text import counted, spaced
 
 

@@ -7,8 +7,8 @@ from ... import IllegalMoveError, yatzy
 from ..._checks import DICE, Dice
 from ...yatzy import Keep, Write
 from ...yatzy._rules import as_rules
-from ...yatzy.text._parse import VERBS, Command, parse
-from ...yatzy.text._sheet import show_dice
+from ...yatzy.text import VERBS, Command, parse
+from ...yatzy.text import show_dice
 from .. import review_wording, wording
 from ..output import width
 from ..text import counted, listed, spaced, when

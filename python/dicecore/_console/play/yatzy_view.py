@@ -7,7 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from ...yatzy import Position
-from ...yatzy.text._sheet import OPEN, Line, sheet, show_dice
+from ...yatzy.text import Line, sheet, show_dice
 from ..text import counted, spaced
 
 _GAP = 2
@@ -25,7 +25,7 @@ def draw_sheet(position: Position, names: Sequence[str], width: int) -> Text:
     columns = _columns(names, (width - sum(labels) - 2 * _OFFER - _GAP) // 2)
     too_narrow = sum(columns) < sum(min(column, _CUT) for column in _columns(names, width))
     if len(halves) == 1 or too_narrow:
-        halves, labels = [[line for half in halves for line in half]], [max(labels)]
+        halves, labels = [tuple(line for half in halves for line in half)], [max(labels)]
         columns = _columns(names, width - labels[0] - _OFFER)
     blocks = [_block(position, names, *half, columns) for half in zip(halves, labels, strict=True)]
     blank = Text(" " * blocks[0][0].cell_len)
@@ -53,7 +53,7 @@ def _columns(names: Sequence[str], room: int) -> list[int]:
 
 
 def _block(
-    position: Position, names: Sequence[str], lines: list[Line], label: int, columns: list[int]
+    position: Position, names: Sequence[str], lines: Sequence[Line], label: int, columns: list[int]
 ) -> list[Text]:
     heading = Text(" " * label)
     for player, (name, column) in enumerate(zip(names, columns, strict=True)):
@@ -65,7 +65,7 @@ def _block(
     for line in lines:
         text = Text(set_cell_size(line.label, label), "bold" if line.is_sum else "")
         for cell, column in zip(line.cells, columns, strict=True):
-            text.append(cell.rjust(column), "dim" if cell == OPEN else "")
+            text.append(cell.rjust(column), "dim" if cell == "." else "")
         text.append(f" {line.offer}".rjust(_OFFER), "dim" if line.offer == "0" else "green")
         block.append(text)
     return block

@@ -1,7 +1,5 @@
 """Rules files. docs/rules.md describes them."""
 
-import re
-import unicodedata
 from typing import Any
 
 from ..._documents import (
@@ -18,46 +16,78 @@ from ..._documents import (
 from ..._errors import InvalidRulesError
 from ..._text import fold
 from .changes import KEYS
-from .names import spellings
-from .rows import PATTERNS
-from .rules import Rules
+from .house_rows import MAX_ROWS, ROW_KEYS, rows_for
+from .names import row_in_file, spellings
+from .presets import BY_NAME
+from .rules import Rules, preset_name
+
+_NUMBERS = ("bonus", "bonus_threshold", "extra_yatzy", "rolls", "dice")
+_TRUTHS = ("five_alike_is_house", "saved_rolls")
 
 
 def load_rules(path: PathLike) -> Rules:
-    """The house rules in a JSON or TOML file, whose keys are the arguments of `Rules`."""
+    """The house rules in a file. `json.dump(rules.to_dict(), file)` writes one that loads equal.
+
+    Args:
+        path: A JSON or TOML file of at most 256 KiB, whose keys are the arguments of `Rules`.
+
+    Raises:
+        DiceError: The file cannot be read, or its rules are not valid. The message names both the
+            file and the key.
+    """
     with naming(path):
         table = known_keys(parse_table(read_text(path)), KEYS, InvalidRulesError)
-        table = {key: value for key, value in table.items() if value is not None}
-        if table.get("name") == "":
-            del table["name"]
-        for key in table.keys() - {"name"}:
-            table[key] = as_number(table[key])
-        if "five_alike_is_house" in table:
-            table["five_alike_is_house"] = as_truth(table["five_alike_is_house"])
-        if as_truth(table.get("joker")) is False:
-            table["joker"] = "none"
-        _tidy_rows(table, Rules(table.get("preset", "standard")))
+        # A key that is left blank is not given.
+        table = {key: value for key, value in table.items() if value not in (None, "")}
+        _tidy_values(table)
+        _tidy_names(table)
         return Rules.from_dict(table)
 
 
-def _tidy_rows(table: Table, preset: Rules) -> None:
-    """Gives the rows of a rules file their proper names, and their numbers the proper type."""
-    known = {fold(name): name for name in PATTERNS} | spellings(preset)
-
-    def name(text: Any) -> Any:
-        if not isinstance(text, str):
-            return text
-        words = re.sub(r"[\s-]+", "_", unicodedata.normalize("NFKC", text).strip().lower())
-        return known.get(fold(text), words)
-
-    def price(row: Any) -> Any:
-        return (
-            {k: as_number(v) for k, v in row.items()} if isinstance(row, dict) else as_number(row)
-        )
-
+def _tidy_values(table: Table) -> None:
+    """Gives numbers and truths their proper types."""
+    for key, value in table.items():
+        if key in _NUMBERS:
+            table[key] = as_number(value, key)
+        elif key in _TRUTHS:
+            table[key] = as_truth(value)
+        elif key in ("bonus_steps", "first_roll") and isinstance(value, dict):
+            table[key] = {name: as_number(n, f"{key}.{name}") for name, n in value.items()}
+        elif key == "rows" and isinstance(value, dict):
+            table[key] = {name: _tidy_row(row, f"rows.{name}") for name, row in value.items()}
+    if as_truth(table.get("joker")) is False:
+        table["joker"] = "none"
     if isinstance(table.get("drop"), str):
         table["drop"] = table["drop"].split(",")
-    if isinstance(table.get("drop"), list):
-        table["drop"] = [name(row) for row in table["drop"]]
-    if isinstance(table.get("rows"), dict):
-        table["rows"] = unique((name(row), price(value)) for row, value in table["rows"].items())
+
+
+def _tidy_row(row: Any, place: str) -> Any:
+    if not isinstance(row, dict):
+        return as_number(row, place)
+    with naming(place[:80]):
+        fields = known_keys(row, ROW_KEYS, InvalidRulesError)
+        return {k: as_truth(v) if k == "new" else as_number(v, k) for k, v in fields.items()}
+
+
+def _tidy_names(table: Table) -> None:
+    """Gives rows their proper names. What is too long or of the wrong type is left to `Rules`."""
+    preset = BY_NAME[preset_name(table.get("preset", "standard"))]
+    dice = table["dice"] if isinstance(table.get("dice"), int) else preset.settings.dice
+    rows = rows_for(dice, preset.rows)
+
+    def has(key: str, kind: type) -> bool:
+        return isinstance(table.get(key), kind) and len(table[key]) <= MAX_ROWS
+
+    drop, added = [], []
+    if has("drop", list):
+        known = spellings(rows, dice)
+        names = (known.get(fold(row), row) if isinstance(row, str) else row for row in table["drop"])
+        drop = table["drop"] = list(names)
+    if has("rows", dict):
+        entries = table["rows"].items()
+        table["rows"] = unique((row_in_file(t, row, rows, dice, drop), row) for t, row in entries)
+        added = list(table["rows"])
+    if has("first_roll", dict):
+        known = spellings([*rows, *added], dice)
+        entries = table["first_roll"].items()
+        table["first_roll"] = unique((known.get(fold(row), row), n) for row, n in entries)

@@ -1,7 +1,6 @@
 """Checking the rows that house rules drop, re-price and add."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
@@ -9,7 +8,7 @@ from typing import Any, TypeAlias
 from ..._checks import DICE, Dice, check_bool, check_int
 from ..._documents import known_keys, known_name, naming
 from ..._errors import InvalidRulesError
-from ..._text import fold, short_repr, unknown
+from ..._text import JOINERS, fold, is_mark, short_repr, unknown
 from .rows import PATTERNS, PRICES, UPPER_ROWS, Definition, Row, ScoreTable, rolls_of
 
 MAX_ROWS = 20
@@ -110,8 +109,7 @@ def _refusal(parameter: str, code: str, message: str) -> InvalidRulesError:
 def _is_row_name(name: str) -> bool:
     if not 0 < len(name) <= MAX_ROW_NAME or name != name.lower() or not name[0].isalnum():
         return False
-    # Many scripts write their vowels as combining marks.
-    return all(c.isalnum() or c == "_" or unicodedata.category(c)[0] == "M" for c in name)
+    return all(c.isalnum() or is_mark(c) or c in f"_{JOINERS}" for c in name)
 
 
 def _is_scores(value: object) -> bool:

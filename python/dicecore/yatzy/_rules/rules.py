@@ -4,20 +4,22 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, Self, TypeAlias
 
-from ..._checks import DICE, Dice
+from ..._checks import DICE, FACES, Dice
 from ..._documents import known_keys, known_name
 from ..._errors import InvalidRulesError
 from ..._frozen import Frozen
 from ..._text import fold, short_repr
 from .changes import KEYS, Changes, amend
 from .formats import fits_format_1
-from .house_rows import RowLike, row_data
+from .house_rows import RowLike, row_data, rows_for
 from .jokers import Tier, tiers
+from .names import row_in_file
 from .presets import ALL_PRESETS, BY_NAME, Joker, Order, Settings
 from .resolve import Resolved, resolve
 from .rows import UPPER_ROWS, Definition, Scoring, roll_numbers
 
-_PRESET_ALIASES = {"yahtzee": "standard", "maxiyatzy": "maxi"}
+_PAR_DICE = 3
+_PRESET_ALIASES = {"yahtzee": "standard", "maxiyatzy": "maxi", "maxiyahtzee": "maxi"}
 
 
 class Rules(Frozen):
@@ -114,7 +116,7 @@ class Rules(Frozen):
         rows: Mapping[str, RowLike] | None = None,
     ) -> None:
         changes = amend(
-            preset._changes if isinstance(preset, Rules) else Changes(_preset_name(preset)),
+            preset._changes if isinstance(preset, Rules) else Changes(preset_name(preset)),
             drop,
             rows,
             first_roll,
@@ -180,7 +182,7 @@ class Rules(Frozen):
         return sha256(self._fingerprint()).hexdigest()
 
     def to_dict(self) -> dict[str, Any]:
-        """The rules as plain JSON data, with the keys of a rules file."""
+        """The rules as plain JSON data. Saved as a rules file, it loads equal."""
         changes, table = self._changes, self._changes.given()
         if changes.bonus_steps is not None:
             table["bonus_steps"] = {str(total): n for total, n in changes.bonus_steps.items()}
@@ -189,7 +191,7 @@ class Rules(Frozen):
         if changes.drop:
             table["drop"] = list(changes.drop)
         if changes.rows:
-            table["rows"] = {name: row_data(row) for name, row in changes.rows.items()}
+            table["rows"] = {name: self._row_data(name) for name in changes.rows}
         return table
 
     @classmethod
@@ -208,6 +210,21 @@ class Rules(Frozen):
             if isinstance(shared, cls):
                 return shared
         return cls(**table)
+
+    def _row_data(self, name: str) -> object:
+        """A changed row as data, marked as new if a rules file would take it for another."""
+        changes, data = self._changes, row_data(self._definitions[name])
+        preset = rows_for(self.dice, BY_NAME[changes.preset].rows)
+        if row_in_file(name, data, preset, self.dice, changes.drop or ()) == name:
+            return data
+        return (data if isinstance(data, dict) else {"points": data}) | {"new": True}
+
+    @property
+    def _par_dice(self) -> int:
+        """How many dice of each face make par in the upper rows."""
+        if self.dice == DICE and self.order is Order.FREE:
+            return _PAR_DICE
+        return -(-self.bonus_threshold // sum(FACES))
 
     @property
     def _save_format(self) -> int:
@@ -294,7 +311,7 @@ def as_rules(rules: RulesLike) -> Rules:
         return rules
     if not isinstance(rules, str):
         raise TypeError(f"rules must be a Rules value or a preset's name, not {short_repr(rules)}")
-    return _preset(rules if rules in BY_NAME else _preset_name(rules, "rules"))
+    return _preset(rules if rules in BY_NAME else preset_name(rules, "rules"))
 
 
 @cache
@@ -302,7 +319,8 @@ def _preset(name: str) -> Rules:
     return Rules(name)
 
 
-def _preset_name(name: object, parameter: str = "preset") -> str:
+def preset_name(name: object, parameter: str = "preset") -> str:
+    """The preset that a name stands for, in any letter case and spacing."""
     alias = _PRESET_ALIASES.get(fold(name[:80])) if isinstance(name, str) else None
     return alias or known_name(parameter, name, ALL_PRESETS, InvalidRulesError)
 

@@ -5,7 +5,27 @@
 """
 
 from .._card_files import parse_card
+from .._rules.names import label
+from .._sheet import Line
+from ._describe import describe_row, describe_rules, joker_note
 from ._parse import Command, parse, parse_dice
-from ._sheet import view
+from ._resolve import resolve
+from ._view import sheet, show_dice, view
+from ._words import VERBS
 
-__all__ = ["Command", "parse", "parse_card", "parse_dice", "view"]
+__all__ = [
+    "VERBS",
+    "Command",
+    "Line",
+    "describe_row",
+    "describe_rules",
+    "joker_note",
+    "label",
+    "parse",
+    "parse_card",
+    "parse_dice",
+    "resolve",
+    "sheet",
+    "show_dice",
+    "view",
+]

@@ -1,108 +1,183 @@
 """What a line typed at a game of Yatzy means."""
 
 import re
+import unicodedata
+from collections.abc import Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
-from ..._checks import Dice
-from ..._errors import UnreadableInputError
+from ..._checks import Dice, check_dice
+from ..._errors import IllegalMoveError, UnreadableInputError
 from ..._input import complete, is_faces, read_faces, tidy
-from ..._text import fold, nearest, short_repr
+from ..._text import NUMBER_WORDS, fold, nearest, short_repr
 from .._moves import Keep, Move, Write
 from .._rules import Rules, RulesLike, as_rules
-from .._rules.names import read_row, spellings
 from .._rules.rows import UPPER_ROWS
+from ._words import Words
 
-VERBS = (
-    *("roll", "keep", "reroll", "hold", "release", "retype", "write"),
-    *("hint", "undo", "card", "review", "rules", "set", "help", "quit", "yes", "no"),
-)
-_VERBS = {verb: verb for verb in VERBS}
-# These count only when typed whole.
-_SHORTHANDS = {"r": "roll", "k": "keep", "w": "write", "y": "yes", "n": "no", "?": "help"}
-_SHORTHANDS |= {"throw": "roll", "score": "write", "exit": "quit"}
 _TAKE_FACES = ("roll", "keep", "reroll", "hold", "release", "retype")
-_TAKE_WORDS = ("hint", "set", "help")
+_TAKE_WORDS = ("hint", "set", "help", "why", "resign")
 _NO_FACES = ("none", "nothing", "[]", "()")
+# A row, its points, and perhaps a word to say that the dice were all alike.
+_POINTS = re.compile(r"(.*[^\s=:])[\s=:]+(\d{1,4})(?: (\D+))?")
 
 
 class Command(NamedTuple):
     """A line that is no move by itself.
 
-    `verb` is a word such as "roll", "hold", "release", "hint" or "undo", "" for an empty line, or
-    "dice" for bare faces. More may come, so treat any other as a request for help.
+    Attributes:
+        verb: A word such as "roll", "hold", "release", "hint", "why" or "undo"; "" for an empty
+            line, "dice" for bare faces, "keep every" for `keep sixes`, or "points" for `fours 12`.
+            More may come, so treat any other as a request for help.
+        faces: The faces that follow the verb.
+        words: What follows `hint`, `why`, `review`, `resign`, `set` or `help`.
     """
 
     verb: str
     faces: Dice = ()
     words: str = ""
-    """What follows `hint`, `set` or `help`."""
+
+    @property
+    def row(self) -> str:
+        """The row of a "points" command; empty for any other."""
+        return self.words.split()[0] if self.verb == "points" else ""
+
+    @property
+    def points(self) -> int:
+        """The points of a "points" command; 0 for any other."""
+        return int(self.words.split()[1]) if self.verb == "points" else 0
+
+    @property
+    def alike(self) -> bool:
+        """Whether a "points" command says that the dice were all alike: `chance 20 alike`."""
+        return self.verb == "points" and self.words.endswith(" alike")
 
 
-def parse(line: str, rules: RulesLike = "standard") -> Move | Command:
+def parse(
+    line: str,
+    rules: RulesLike = "standard",
+    *,
+    labels: Mapping[str, str] | None = None,
+    aliases: Mapping[str, str] | None = None,
+) -> Move | Command:
     """What a typed line means. Whether it is legal is for the game to say.
 
-    Raises `UnreadableInputError` or `AmbiguousInputError`, with a message fit to show a player.
+    >>> parse("kåk", labels={"full_house": "Kåk"}), parse("spara 66", aliases={"spara": "keep"})
+    (Write(row='full_house'), Keep(faces=(6, 6)))
+
+    Args:
+        line: Up to 500 characters.
+        rules: A `Rules` value or a preset's name.
+        labels: Your own label for each row, as for `view`. It may be typed whole or cut short.
+        aliases: Your own words, each for a row, one of `VERBS`, or "all", "none", "again",
+            "alike" or "win". The English ones go on working.
+
+    Raises:
+        DiceError: The line cannot be read or is ambiguous. The message is fit to show a player.
     """
     rules, text = as_rules(rules), tidy(line)
     if not text:
         return Command("")
     if is_faces(text):
         return Command("dice", read_faces(text))
-    word, rest = re.findall(r"^/?(\?|[^\W\d_]*)[\s:]*(.*)", text)[0]
-    verb = (_VERBS | _SHORTHANDS).get(word.lower())
-    if verb is not None and not (rest and fold(text) in spellings(rules)):
-        return _command(verb, rest, rules)
-    meant = complete(fold(text), _row_names(text, rules) | _VERBS)
-    if meant is None and len(word) > 2 and (verb := complete(word.lower(), _VERBS)):
-        return _command(verb, rest, rules)
-    if meant is None:
-        meanings = spellings(rules) | _VERBS
-        guess = nearest(text, meanings) or nearest(word, VERBS)
-        advice = f"did you mean {meanings[guess]}?" if guess else "type help for the commands"
-        raise UnreadableInputError(f"{short_repr(text)} is no command or row; {advice}")
-    return Write(meant) if meant in rules.rows else _command(meant, "", rules)
+    words = Words(text, rules, labels or {}, aliases or {})
+    word, rest = _first_word(text)
+    if phrase := words.verb_phrase(text):
+        word, rest = phrase, text[len(phrase) :].strip()
+    verb = words.whole_verb(word)
+    if verb is not None and not (rest and fold(text) in words.rows):
+        return _command(verb, rest, rules, words)
+    if meant := complete(fold(text), words.verbs | words.row_names(text)):
+        return Write(meant) if meant in rules.rows else _command(meant, "", rules, words)
+    is_row = fold(word) in words.rows
+    if len(word) > 2 and not is_row and (verb := complete(fold(word), words.verbs)):
+        return _command(verb, rest, rules, words)
+    if written := _points(text, words):
+        return written
+    meanings = words.rows | words.verbs
+    guess = nearest(text, meanings) or nearest(word, meanings)
+    advice = f"did you mean {meanings[guess]}?" if guess else "type help for the commands"
+    message = f"{short_repr(text)} is no command or row; {advice}"
+    raise UnreadableInputError(message, code="unknown_command")
 
 
 def parse_dice(text: str) -> tuple[int, ...]:
-    """The faces in text such as `11666` or `1, 1, 6, 6, 6`."""
+    """The faces in text such as `11666`, `1, 1, 6, 6, 6` or `⚀⚂⚄`.
+
+    Raises:
+        DiceError: The text is not up to 20 faces from 1 to 6.
+    """
     return read_faces(text)
 
 
-def _row_names(text: str, rules: Rules) -> dict[str, str]:
-    """The names to complete `text` from.
-
-    An alias counts only whole, or `s` would be everything, and only if it starts no row's name:
-    `three` could be threes or three of a kind.
-    """
-    names, typed = {fold(row): row for row in rules.rows}, fold(text)
-    if any(name.startswith(typed) for name in names):
-        return names
-    return names | {name: row for name, row in spellings(rules).items() if name == typed}
+def _first_word(text: str) -> tuple[str, str]:
+    """The letters or the question mark that a line starts with, and the rest."""
+    text = text.removeprefix("/")
+    letters = takewhile(lambda c: unicodedata.category(c)[0] in "LM", text)
+    word = "?" if text.startswith("?") else "".join(letters)
+    return word, text[len(word) :].lstrip(" :")
 
 
-def _command(verb: str, rest: str, rules: Rules) -> Move | Command:
+def _points(text: str, words: Words) -> Command | None:
+    """The command in `fours 12`, if the text has that form and names a row."""
+    if not (entry := _POINTS.fullmatch(text)):
+        return None
+    name, points, after = entry.groups(default="")
+    row = complete(fold(name), words.row_names(name))
+    if row is None or words.after_verb(after).lower() not in ("", "alike"):
+        return None
+    return Command("points", words=f"{row} {int(points)}{after and ' alike'}")
+
+
+def _command(verb: str, rest: str, rules: Rules, words: Words) -> Move | Command:
     if verb == "write":
         if not rest:
-            raise UnreadableInputError("write which row? For example: write sixes")
-        return Write(complete(fold(rest), _row_names(rest, rules)) or read_row(rest, rules))
+            raise _incomplete("write which row? For example: write sixes")
+        is_row = complete(fold(rest), words.row_names(rest))
+        return (not is_row and _points(rest, words)) or Write(words.row(rest))
+    rest = words.after_verb(rest)
     if verb in _TAKE_WORDS:
         return Command(verb, words=rest)
-    if verb not in _TAKE_FACES:
-        if fold(rest):
-            raise UnreadableInputError(f"{verb} takes nothing after it, not {short_repr(rest)}")
-        return Command(verb)
-    if verb == "keep" and rest.lower() in _NO_FACES:
-        return Keep()
-    if verb == "roll" and rest.lower() in ("", "again"):
-        return Command("roll")
-    if rest.lower() == "all" and verb in ("reroll", "release"):
-        return Keep() if verb == "reroll" else Command(verb)
-    if rest.lower() == "all" and verb == "keep":
-        raise UnreadableInputError("to keep all five dice, name the row to write them in")
-    row = spellings(rules).get(fold(rest), "")
-    if verb == "keep" and row in UPPER_ROWS and rest[-1].isalpha():
+    if verb in _TAKE_FACES:
+        return _with_faces(verb, rest, rules, words)
+    if verb == "review" and fold(rest) == "all":
+        return Command(verb, words="all")
+    if fold(rest):
+        takes = "only all" if verb == "review" else "nothing"
+        message = f"{verb} takes {takes} after it, not {short_repr(rest)}"
+        raise UnreadableInputError(message, code="unexpected_words")
+    return Command(verb)
+
+
+def _with_faces(verb: str, rest: str, rules: Rules, words: Words) -> Move | Command:
+    all_dice = f"all {NUMBER_WORDS[rules.dice]} dice"
+    match verb, rest.lower():
+        case "keep", said if said in _NO_FACES:
+            return Keep()
+        case "keep", "all":
+            raise _incomplete(f"to keep {all_dice}, name the row to write them in")
+        case "reroll", "all":
+            return Keep()
+        case ("roll", "" | "again") | ("release", "all"):
+            return Command(verb)
+        case _, "":
+            raise _incomplete(f"{verb} which faces? For example: {verb} 6 6")
+    row = words.rows.get(fold(rest), "")
+    if verb == "keep" and row in UPPER_ROWS and not is_faces(rest):
         return Command("keep every", (UPPER_ROWS.index(row) + 1,))
-    if not rest:
-        raise UnreadableInputError(f"{verb} which faces? For example: {verb} 6 6")
     faces = read_faces(rest)
-    return Keep(faces) if verb == "keep" else Command(verb, faces)
+    return keeping(faces, rules) if verb == "keep" else Command(verb, faces)
+
+
+def keeping(faces: Dice, rules: Rules) -> Keep:
+    """The move that keeps these faces, which must leave a die to roll."""
+    if len(check_dice(faces, rules.dice, or_fewer=True)) == rules.dice:
+        raise IllegalMoveError(
+            f"keeping all {NUMBER_WORDS[rules.dice]} dice leaves none to roll; write a row instead",
+            code="all_dice_held",
+        )
+    return Keep(faces)
+
+
+def _incomplete(message: str) -> UnreadableInputError:
+    return UnreadableInputError(message, code="incomplete_command")

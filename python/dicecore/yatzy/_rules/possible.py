@@ -1,0 +1,84 @@
+"""Which cards play can lead to."""
+
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+
+from ..._checks import FACES, check_int
+from ..._errors import InvalidCardError
+from ..._text import counted, listed
+from .house_rows import EXTRA_YATZYS, SAVED_ROLLS
+from .presets import Order
+from .rules import Rules
+
+
+def check_order(rules: Rules, filled: Collection[str]) -> None:
+    """Refuses a gap in a card that fills from the top down."""
+    if rules.order is not Order.FORCED:
+        return
+    for skipped in rules.rows[: len(filled)]:
+        if skipped not in filled:
+            last = max(filled, key=rules.rows.index)
+            raise InvalidCardError(
+                f"the rows are written in order, so {last} cannot be filled before {skipped}",
+                code="row_out_of_order",
+                row=last,
+            )
+
+
+def check_saved_rolls(rules: Rules, saved_rolls: int, turns: int) -> int:
+    """`saved_rolls`, which so many turns must have been able to save."""
+    if not rules.saved_rolls and isinstance(saved_rolls, int) and saved_rolls:
+        message = f"{SAVED_ROLLS}: these rules save no rolls"
+        raise InvalidCardError(message, code="no_saved_rolls", parameter=SAVED_ROLLS)
+    most = (rules.rolls - 1) * turns if rules.saved_rolls else 0
+    return check_int(SAVED_ROLLS, saved_rolls, 0, most, InvalidCardError)
+
+
+def check_points(rules: Rules, points: Mapping[str, int], extra_yatzys: int) -> None:
+    """Refuses points that a row cannot hold, and extra payments that no row accounts for."""
+    alike_points = points.get(rules._alike_row or "")
+    in_play = alike_points if rules._joker_needs_points else alike_points is not None
+    further = 0
+    for row, written in points.items():
+        possible, from_alike = _possible_points(rules, row)
+        if in_play:
+            possible |= from_alike
+            further += written in from_alike
+        if written not in possible:
+            message = f"{row} cannot hold {written}, only {runs(possible)}"
+            raise InvalidCardError(message, code="impossible_points", row=row, points=written)
+    if not extra_yatzys:
+        return
+    if not rules.extra_yatzy:
+        cause = f"{EXTRA_YATZYS}: these rules pay for no further five alike"
+    elif not alike_points:
+        cause = f"{EXTRA_YATZYS} need points in {rules._alike_row}"
+    elif extra_yatzys > further:
+        cause = (
+            f"{EXTRA_YATZYS} is {extra_yatzys}, but five alike could have gone in only"
+            f" {counted(further, 'other filled row')}"
+        )
+    else:
+        return
+    raise InvalidCardError(cause, code="impossible_extra_yatzys", parameter=EXTRA_YATZYS)
+
+
+def runs(numbers: Collection[int]) -> str:
+    """`0 or 5 to 30`."""
+    starts = sorted(number for number in numbers if number - 1 not in numbers)
+    ends = sorted(number for number in numbers if number + 1 not in numbers)
+    spans = zip(starts, ends, strict=True)
+    return listed((start if start == end else f"{start} to {end}" for start, end in spans), "or")
+
+
+@lru_cache(maxsize=256)
+def _possible_points(rules: Rules, row: str) -> tuple[frozenset[int], frozenset[int]]:
+    """What a row can hold from any dice, and from a further five alike."""
+    stages = (True,) if rules.rolls == 1 else (False, True)
+    ordinary = frozenset(points for first in stages for points in rules._by_roll(row, first))
+    alike_row = rules._alike_row or row
+    comes_before = rules.order is Order.FORCED and rules._row_bits[row] < rules._row_bits[alike_row]
+    if row == alike_row or comes_before:
+        return ordinary, frozenset()
+    tiers = (tier for first in stages for face in FACES for tier in rules._tiers(face, first))
+    return ordinary, frozenset(tier.points[row] for tier in tiers if row in tier.points)

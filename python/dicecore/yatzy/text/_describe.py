@@ -1,0 +1,124 @@
+"""Rules in English."""
+
+import textwrap
+
+from ..._checks import check_int, check_type
+from ..._errors import DiceError
+from ..._text import NUMBER_WORDS, counted, listed, table, when
+from .._card import check_row
+from .._position import Position
+from .._rules import Rules, RulesLike, as_rules
+from .._rules.names import label
+from .._rules.presets import Joker, Order
+from .._rules.rows import PATTERNS, UPPER_ROWS, Row
+
+_PRICES = {"sum": "sum of all dice", "matched": "sum of those dice"}
+_AS_JOKER = "a house or a straight scores in full"
+_JOKERS = {
+    Joker.FORCED: "they must go in their own upper row if it is open; if not, in a lower row,"
+    f" where {_AS_JOKER}; failing that, as a zero in an upper row",
+    Joker.FREE_CHOICE: "they may go in any open row, and once their own upper row is filled"
+    f" {_AS_JOKER}",
+    Joker.ALWAYS: f"they may go in any open row, and {_AS_JOKER}",
+    Joker.KNIFFEL: "they must go in a row that they score in, and are never a house or a straight;"
+    " failing that, any row takes a zero",
+}
+
+
+def describe_row(row: str, rules: RulesLike = "standard") -> str:
+    """What a row asks for and what it pays.
+
+    >>> describe_row("full_house", "generala")
+    'three and two alike: 30, or 5 more on the first roll'
+
+    Args:
+        row: One of the rules' `rows`.
+        rules: A `Rules` value or a preset's name.
+
+    Raises:
+        DiceError: The rules have no such row.
+    """
+    rules = as_rules(rules)
+    return ": ".join(_needs_and_pays(check_row(row, rules, DiceError), rules))
+
+
+def describe_rules(rules: RulesLike = "standard", *, width: int = 80) -> str:
+    """The rules in full, as plain text for a fixed-width font.
+
+    Args:
+        rules: A `Rules` value or a preset's name.
+        width: The columns that a paragraph may fill.
+    """
+    rules, width = as_rules(rules), check_int("width", width, 1, 10_000)
+
+    def paragraph(sentences: list[str]) -> str:
+        text = " ".join(filter(None, sentences))
+        return textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
+
+    rows = [(label(row), *_needs_and_pays(row, rules)) for row in rules.rows]
+    usual = [(label(row), PATTERNS[row].words, _PRICES["matched"]) for row in UPPER_ROWS]
+    if rows[: len(usual)] == usual:
+        rows[: len(usual)] = [("Ones to sixes", "any of that face", _PRICES["matched"])]
+    parts = [paragraph(_turn(rules)), table(rows, "lll"), paragraph(_bonuses(rules))]
+    return "\n".join(filter(None, parts))
+
+
+def joker_note(position: Position) -> str:
+    """What a further five alike means in this position; empty for any other dice."""
+    card, rules, dice = check_type(position, Position).card, position.rules, position.dice
+    if not dice or not card._is_further_alike(dice):
+        return ""
+    notes = []
+    if card._state.armed and rules.extra_yatzy:
+        notes.append(f"{_alike(rules).capitalize()} again, which pays {rules.extra_yatzy} more.")
+    if rules.joker in _JOKERS:
+        notes.append(f"These dice are a joker: {_JOKERS[rules.joker]}.")
+    if rules.joker in (Joker.FORCED, Joker.KNIFFEL):
+        rows = card.options(dice, rolls_left=position.rolls_left)
+        notes.append(f"Here that means {listed((label(row).lower() for row in rows), 'or')}.")
+    return " ".join(notes)
+
+
+def _alike(rules: Rules) -> str:
+    return f"{NUMBER_WORDS[rules.dice]} alike"
+
+
+def _needs_and_pays(name: str, rules: Rules) -> tuple[str, str]:
+    row = rules._definitions[name]
+    if not isinstance(row, Row):
+        needs, pays = "the house's own rule", f"up to {max(row.by_roll)}"
+    else:
+        needs = _alike(rules) if row.pattern == "all_alike" else PATTERNS[row.pattern].words
+        price, _, added = str(row.points).partition("+")
+        pays = _PRICES.get(price, price) + when(added, f" + {added}")
+    extra = rules._first_roll.get(name)
+    return needs, pays + when(extra, f", or {extra} more on the first roll")
+
+
+def _turn(rules: Rules) -> list[str]:
+    which = "the first open row" if rules.order is Order.FORCED else "one open row"
+    return [
+        f"Rules: {rules.name}. A turn has up to {counted(rules.rolls, 'roll')} of",
+        f"{NUMBER_WORDS[rules.dice]} dice, and you may keep any dice between them.",
+        f"Then fill {which}, with 0 if the dice do not fit it.",
+        when(rules.saved_rolls, "Rolls that you leave unused are saved for your later turns."),
+    ]
+
+
+def _bonuses(rules: Rules) -> list[str]:
+    alike, row = _alike(rules), label(rules._alike_row or "").lower()
+    further = [f"{bonus} in all at {total}" for total, bonus in rules._bonus_steps[1:]]
+    in_play = f"While {row} holds points" if rules._joker_needs_points else f"Once {row} is filled"
+    joker = _JOKERS.get(rules.joker)
+    par = NUMBER_WORDS[rules._par_dice] if rules._par_dice in range(7) else rules._par_dice
+    return [
+        when(
+            rules.bonus,
+            f"The upper rows earn {rules.bonus} more once they add up to {rules.bonus_threshold}"
+            f"{when(further, ', then ' + listed(further))}."
+            f" Par is their lead over {par} of each face.",
+        ),
+        when(rules.five_alike_is_house, "Five alike count as a full house."),
+        when(rules.extra_yatzy, f"While {row} holds points, {alike} pay {rules.extra_yatzy} more."),
+        when(joker, f"{in_play}, {alike} are a joker: {joker}."),
+    ]

@@ -1,0 +1,70 @@
+"""A position as text."""
+
+from collections.abc import Mapping, Sequence
+
+from ..._checks import check_type
+from ..._errors import DiceError
+from ..._text import counted, plain, spaced, table
+from .._position import Position
+from .._sheet import Line, halves
+
+
+def sheet(
+    position: Position, *, labels: Mapping[str, str] | None = None
+) -> tuple[tuple[Line, ...], tuple[Line, ...]]:
+    """The score sheet as cells of text, for a front end that lays it out itself.
+
+    Args:
+        position: Its cards are the columns, and its dice make the offers.
+        labels: As for `view`.
+
+    Returns:
+        The lines of the upper half and of the lower, each with its sums.
+    """
+    dice, card = check_type(position, Position).dice, position.card
+    offers = card.options(dice, rolls_left=position.rolls_left) if dice else {}
+    return halves(position.cards, offers, labels or {})
+
+
+def show_dice(position: Position) -> str:
+    """The dice as `[1] *6* *6* [2] [3]`, where stars mark those that are held."""
+    dice = zip(position.dice, position.is_held, strict=True)
+    return " ".join(f"*{face}*" if held else f"[{face}]" for face, held in dice)
+
+
+def view(
+    position: Position,
+    names: Sequence[str] | None = None,
+    *,
+    labels: Mapping[str, str] | None = None,
+) -> str:
+    """The cards, the dice and what each row would score, as plain text for a fixed-width font.
+
+    Args:
+        position: What to show.
+        names: One for each player; P1, P2 and so on by default.
+        labels: Your own words for rows, and for "Upper sum", "Par", "Bonus at", "Saved rolls",
+            "Extra Yatzys", "Total", "now", "holding", "roll left", "rolls left" and "to roll".
+
+    Raises:
+        DiceError: There is not one name for each player.
+    """
+    count = len(check_type(position, Position).cards)
+    names = [f"P{n + 1}" for n in range(count)] if names is None else [plain(n) for n in names]
+    if len(names) != count:
+        message = f"expected {counted(count, 'name')}, not {len(names)}"
+        raise DiceError(message, code="wrong_name_count", parameter="names", expected=count)
+
+    def say(words: str) -> str:
+        return plain((labels or {}).get(words, words))
+
+    upper, lower = sheet(position, labels=labels)
+    heading = ["", *names, say("now") if position.dice else ""]
+    lines = [table([heading, *([line.label, *line.cells, line.offer] for line in upper + lower)])]
+    if position.dice:
+        held = f", {say('holding')} {spaced(position.held)}" if position.held else ""
+        left = counted(position.rolls_left, say("roll left"), say("rolls left"))
+        lines.append(f"{names[position.player]}: {show_dice(position)}{held}, {left}")
+    elif position.card.open_rows:
+        lines.append(f"{names[position.player]} {say('to roll')}")
+    return "\n".join(lines)

@@ -1,0 +1,88 @@
+"""The words that the parser knows: verbs, rows, and a front end's own names for both."""
+
+from collections.abc import Mapping
+
+from ..._errors import AmbiguousInputError
+from ..._input import complete
+from ..._text import fold, short_repr
+from .._rules import Rules
+from .._rules.names import read_row, spellings
+
+VERBS: tuple[str, ...] = (
+    *("roll", "keep", "reroll", "hold", "release", "retype", "write", "hint", "why"),
+    *("undo", "card", "review", "rules", "set", "help", "resign", "quit", "yes", "no"),
+)
+"""The words that a command can start with, for a front end that completes them."""
+
+# These count only when typed whole.
+_SHORTHANDS = {"r": "roll", "k": "keep", "w": "write", "y": "yes", "n": "no", "?": "help"}
+_SHORTHANDS |= {"throw": "roll", "score": "write", "exit": "quit"}
+# Stored house rules may have rows whose names start like these, and they come first.
+_YIELD_TO_ROWS = ("why", "resign")
+_AFTER_VERBS = ("all", "none", "again", "alike", "win")
+_LONGEST_PHRASE = 4
+
+
+class Words:
+    """What each folded word means under some rules, for reading one line."""
+
+    def __init__(
+        self, line: str, rules: Rules, labels: Mapping[str, str], aliases: Mapping[str, str]
+    ) -> None:
+        self._rules = rules
+        labelled = [(name, row) for row, name in labels.items() if row in rules.rows]
+        own = _by_folded([*labelled, *aliases.items()])
+        # The names that may be cut short, and then all that rows go by.
+        self._names = {fold(row): row for row in rules.rows} | _by_folded(labelled)
+        self.rows = spellings(rules.rows, rules.dice)
+        self.rows |= {name: row for name, row in own.items() if row in rules.rows}
+        starts_row = any(name.startswith(fold(line)) for name in self._names)
+        self.verbs = {verb: verb for verb in VERBS if not (starts_row and verb in _YIELD_TO_ROWS)}
+        self.verbs |= {name: verb for name, verb in own.items() if verb in VERBS}
+        self._own = own
+
+    def whole_verb(self, word: str) -> str | None:
+        """The verb that a word is, unless the front end has made it a row's name."""
+        folded = fold(word) or word
+        if self._own.get(folded) in self._rules.rows:
+            return None
+        return self.verbs.get(folded) or _SHORTHANDS.get(folded)
+
+    def verb_phrase(self, text: str) -> str:
+        """The first words of the text, if there are several and the front end made them a verb."""
+        parts = text.split(" ", _LONGEST_PHRASE)
+        phrases = (" ".join(parts[:n]) for n in range(min(len(parts), _LONGEST_PHRASE), 1, -1))
+        return next((words for words in phrases if self._own.get(fold(words)) in VERBS), "")
+
+    def after_verb(self, text: str) -> str:
+        """What follows a verb, with the front end's word for the like of `all` put in English."""
+        meant = self._own.get(fold(text))
+        return meant if meant in _AFTER_VERBS else text
+
+    def row_names(self, text: str) -> dict[str, str]:
+        """The names to complete `text` from.
+
+        An alias counts only whole, or `s` would be everything, and only if it starts no row's name:
+        `three` could be threes or three of a kind. The front end's own aliases always count.
+        """
+        typed = fold(text)
+        is_start = typed not in self._own and any(name.startswith(typed) for name in self._names)
+        if is_start or typed not in self.rows:
+            return self._names
+        return self._names | {typed: self.rows[typed]}
+
+    def row(self, text: str) -> str:
+        """The row that `text` names or starts."""
+        found = complete(fold(text), self.row_names(text))
+        return found or read_row(text, self.rows, self._rules.rows)
+
+
+def _by_folded(names: list[tuple[str, str]]) -> dict[str, str]:
+    meanings: dict[str, str] = {}
+    for name, meant in names:
+        if meanings.setdefault(fold(name), meant) != meant:
+            both = (meanings[fold(name)], meant)
+            message = f"{short_repr(name)} is given for both {' and '.join(map(short_repr, both))}"
+            raise AmbiguousInputError(message, parameter="aliases", choices=both)
+    meanings.pop("", None)
+    return meanings
