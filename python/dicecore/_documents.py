@@ -43,9 +43,13 @@ def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
-        raise UnreadableInputError(f"cannot read the file ({reason})", code="unreadable_file") from None
+        raise UnreadableInputError(
+            f"cannot read the file ({reason})", code="unreadable_file"
+        ) from None
     if len(data) > limit:
-        raise UnreadableInputError(f"the file is past the limit of {limit:,} bytes", code="too_large", limit=limit)
+        raise UnreadableInputError(
+            f"the file is past the limit of {limit:,} bytes", code="too_large", limit=limit
+        )
     return decode_text(data)
 
 
@@ -58,7 +62,9 @@ def parse_table(text: str, *, toml: bool = True) -> Table:
     if not text.strip():
         raise UnreadableInputError("it is empty", code="empty")
     is_json = not toml or re.match(r'\s*(\{|\[\s*[\[{\]"\d]|//|/\*)', text) is not None
-    too_deep = UnreadableInputError(f"it is nested past the limit of {MAX_NESTING} levels", code="too_large", limit=MAX_NESTING)
+    too_deep = UnreadableInputError(
+        f"it is nested past the limit of {MAX_NESTING} levels", code="too_large", limit=MAX_NESTING
+    )
     try:
         table = _parse_json(text, _typed_float if toml else float) if is_json else _parse_toml(text)
     except RecursionError:
@@ -70,7 +76,9 @@ def parse_table(text: str, *, toml: bool = True) -> Table:
         message = f"not valid {kind}: {plain(str(error))[:160]} (the form is {form})"
         raise UnreadableInputError(message, code="bad_syntax") from None
     if not isinstance(table, dict):
-        raise UnreadableInputError(f"expected a table of keys and values, not {short_repr(table)}", code="wrong_type")
+        raise UnreadableInputError(
+            f"expected a table of keys and values, not {short_repr(table)}", code="wrong_type"
+        )
     level: list[Any] = [table]
     for _ in range(MAX_NESTING):
         inner = (item.values() if isinstance(item, dict) else item for item in level)

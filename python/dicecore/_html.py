@@ -31,7 +31,9 @@ def table(
     head = f"<thead>{line(heading, 'th')}</thead>" if heading else ""
     body = "".join(line(cells, "td") for cells in rows)
     # These classes keep MathJax 2 and 3 from reading dollar signs as mathematics.
-    return f'<table class="tex2jax_ignore mathjax_ignore">{title}{head}<tbody>{body}</tbody></table>'
+    return (
+        f'<table class="tex2jax_ignore mathjax_ignore">{title}{head}<tbody>{body}</tbody></table>'
+    )
 
 
 def _text(value: object) -> str:

@@ -21,13 +21,23 @@ _FACES = re.compile(r"[\s\[({]*\d(?:[\s,;+/&\[\](){}\d\u2013-]|and)*", re.ASCII)
 def tidy(line: str) -> str:
     """A line with plain digits and single spaces. Anything but ordinary text is refused."""
     if len(line) > MAX_LINE:
-        raise UnreadableInputError(f"that line is past the limit of {MAX_LINE} characters", code="too_large", limit=MAX_LINE)
+        raise UnreadableInputError(
+            f"that line is past the limit of {MAX_LINE} characters",
+            code="too_large",
+            limit=MAX_LINE,
+        )
     line = " ".join(unicodedata.normalize("NFC", line.translate(_NARROW)).split())
     for character in line:
         category = unicodedata.category(character)
-        if not (category[0] in "LPM" or category == "Nd" or " " <= character <= "~" or character in JOINERS):
+        if not (
+            category[0] in "LPM"
+            or category == "Nd"
+            or " " <= character <= "~"
+            or character in JOINERS
+        ):
             raise UnreadableInputError(
-                f"cannot read {short_repr(character)}: use letters and digits", code="unreadable_character"
+                f"cannot read {short_repr(character)}: use letters and digits",
+                code="unreadable_character",
             )
     return "".join(str(int(c)) if c.isdecimal() else c for c in line)
 
@@ -41,7 +51,9 @@ def read_faces(text: str) -> Dice:
     """The faces in `335`, `3 3 5`, `3,3,5`, `5-3-3` or `[3, 3, 5]`."""
     text = tidy(text)
     if not is_faces(text):
-        raise UnreadableInputError(f"expected faces such as 3 3 5, not {short_repr(text)}", code="not_faces")
+        raise UnreadableInputError(
+            f"expected faces such as 3 3 5, not {short_repr(text)}", code="not_faces"
+        )
     return check_dice([int(c) for c in text if c.isdecimal()], MAX_FACES, or_fewer=True)
 
 

@@ -74,7 +74,8 @@ def test_a_bad_rules_file_is_refused_by_name(saved, text, cause):
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252"]
+    "encoding",
+    ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252"],
 )
 def test_files_read_the_same_however_they_are_saved(saved, encoding, newline):
     def resaved(text):
@@ -113,7 +114,10 @@ def test_a_bad_card_is_refused_by_name(text, cause):
         ("preset = yacht # ours", Rules("yacht")),
         ("preset = Yahtzee\nbonus = 40.000\nrolls =", Rules(bonus=40)),
         ("five_alike_is_house = True\njoker = No", Rules(five_alike_is_house=True, joker="none")),
-        ("preset = \u201cyacht\u201d\ndrop = [\u2018choice\u2019]", Rules("yacht", drop=["choice"])),
+        (
+            "preset = \u201cyacht\u201d\ndrop = [\u2018choice\u2019]",
+            Rules("yacht", drop=["choice"]),
+        ),
         ("name = Ada's, too\ndrop = chance, Yahtzee", Rules(drop=["chance", "yatzy"])),
         ("bonus = 40\n[rows.Two Pairs]\npoints = matched", CLUB),
         ("bonus = 40\nrows = { two pairs = { pattern = two_pairs, points = matched } }", CLUB),
@@ -122,7 +126,10 @@ def test_a_bad_card_is_refused_by_name(text, cause):
         ("preset = maxi\n[rows]\n5k = 60", Rules("maxi", rows={"five_of_a_kind": 60})),
         ("Order: Forced\nSaved rolls: yes", Rules(order="forced", saved_rolls=True)),
         ("[bonus_steps]\n63 = 35\n71 = '55'", Rules(bonus_steps={63: 35, 71: 55})),
-        ("[first roll]\nFH = 5\n[rows]\nyatzy = Sum + 30", Rules(first_roll={"full_house": 5}, rows={"yatzy": "sum+30"})),
+        (
+            "[first roll]\nFH = 5\n[rows]\nyatzy = Sum + 30",
+            Rules(first_roll={"full_house": 5}, rows={"yatzy": "sum+30"}),
+        ),
     ],
 )
 def test_rules_files_as_people_write_them(saved, text, rules):
@@ -146,8 +153,8 @@ def test_a_row_with_a_pattern_of_its_own_is_added(saved, name, pattern, form):
     text = f'[rows]\n{name} = {{ pattern = "{pattern}", points = "matched" }}'
     rules = load_rules(saved(unicodedata.normalize(form, text)))
     assert rules == Rules(rows={name: Row(pattern, "matched")})
-    card = load_card(saved(unicodedata.normalize(form, f"{name} = 10")), rules)
-    assert card.points == {name: 10}
+    card = load_card(saved(unicodedata.normalize(form, f"{name} = 0")), rules)
+    assert card.points == {name: 0}
 
 
 def test_rows_that_differ_in_a_vowel_mark_are_two_rows():
@@ -190,7 +197,7 @@ def test_western_text_is_read_in_its_code_page(text):
     [("Ян", "cp1251"), ("name = 'Клуб'", "cp1251"), ("Νίκος", "cp1253"), ("Michał", "cp1250")],
 )
 def test_another_code_page_is_not_taken_for_the_western_one(text, encoding):
-    with pytest.raises(DiceError, match="Windows-1252.* save it as UTF-8"):
+    with pytest.raises(DiceError, match=r"Windows-1252.* save it as UTF-8"):
         decode_text(text.encode(encoding))
 
 

@@ -35,7 +35,7 @@ def test_a_function_must_give_points():
 
 
 def test_the_six_presets_stay_six_and_every_preset_differs():
-    assert ALL_PRESETS == (*PRESETS, "maxi", "maxi-saved", "kniffel", "forced-order", "generala")
+    assert (*PRESETS, "maxi", "maxi-saved", "kniffel", "forced-order", "generala") == ALL_PRESETS
     assert len({Rules(name).fingerprint for name in ALL_PRESETS}) == 11
     assert Rules("no-joker", joker="kniffel", extra_yatzy=50) == Rules("kniffel")
     assert Rules("scandinavian", order="forced", bonus_threshold=42) == Rules("forced-order")
@@ -126,7 +126,9 @@ def test_a_five_alike_row_of_another_name_gets_the_joker_if_asked():
     assert (Rules(**renamed).joker, Rules(**renamed).extra_yatzy) == ("none", 0)
 
 
-@pytest.mark.parametrize(("joker", "points"), [({}, 0), ({"joker": 45}, 45), ({"joker": "sum"}, 20)])
+@pytest.mark.parametrize(
+    ("joker", "points"), [({}, 0), ({"joker": 45}, 45), ({"joker": "sum"}, 20)]
+)
 def test_a_function_takes_a_joker_if_it_is_given_a_price(joker, points):
     rules = Rules(rows={"odd": {"points": lambda dice: 45 * (len(set(dice)) == 5), **joker}})
     assert Card({"yatzy": 0, "fours": 0}, rules).options(dice("44444"))["odd"] == points
@@ -150,7 +152,7 @@ def test_a_write_saves_the_rolls_left():
     for left, cause in [(None, "rolls_left is required"), (5, "from 0 to 4")]:
         with pytest.raises(DiceError, match=cause):
             card.write("twos", dice("222345"), rolls_left=left)
-    with pytest.raises(InvalidCardError, match="saved_rolls must .* 0 to 2"):
+    with pytest.raises(InvalidCardError, match=r"saved_rolls must .* 0 to 2"):
         Card({"ones": 3}, "maxi-saved", saved_rolls=3)
 
 
@@ -173,7 +175,12 @@ def test_a_bonus_rises_in_steps():
 
 def test_points_alone_can_be_written():
     card = Card({"yatzy": 50, "fours": 8})
-    written = [("fives", 10, False), ("fives", 25, False), ("chance", 20, False), ("chance", 20, True)]
+    written = [
+        ("fives", 10, False),
+        ("fives", 25, False),
+        ("chance", 20, False),
+        ("chance", 20, True),
+    ]
     gains = [card.write_points(r, n, alike=alike).total - card.total for r, n, alike in written]
     assert gains == [10, 125, 20, 120]
     with pytest.raises(IllegalMoveError, match="fives cannot hold 12, only 0, 5, 10, 15, 20 or 25"):

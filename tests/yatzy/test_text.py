@@ -4,7 +4,18 @@ from hypothesis import strategies as st
 
 from dicecore import AmbiguousInputError, DiceError, IllegalMoveError
 from dicecore.yatzy import ALL_PRESETS, Card, Game, Keep, Position, Rules, Write
-from dicecore.yatzy.text import VERBS, Command, describe_row, describe_rules, joker_note, parse, parse_card, parse_dice, resolve, view
+from dicecore.yatzy.text import (
+    VERBS,
+    Command,
+    describe_row,
+    describe_rules,
+    joker_note,
+    parse,
+    parse_card,
+    parse_dice,
+    resolve,
+    view,
+)
 
 
 @pytest.mark.parametrize(
@@ -195,7 +206,9 @@ def test_dice_that_are_not_there_are_refused(line):
 
 def test_rules_are_described():
     assert describe_row("yatzy", "maxi") == "six alike: 100"
-    assert describe_row("chance", Rules(rows={"chance": "sum+5"})) == "any dice: sum of all dice + 5"
+    assert (
+        describe_row("chance", Rules(rows={"chance": "sum+5"})) == "any dice: sum of all dice + 5"
+    )
     assert "then 55 in all at 71" in describe_rules(Rules(bonus_steps={63: 35, 71: 55}), width=999)
     texts = {describe_rules(name).partition(".")[2] for name in ALL_PRESETS}
     assert len(texts) == len(ALL_PRESETS)

@@ -8,14 +8,13 @@ from .._checks import FACES, Dice, DiceLike, check_bool, check_dice, check_int, 
 from .._documents import known_keys, naming
 from .._errors import DiceError, IllegalMoveError, InvalidCardError
 from .._frozen import Frozen
-from .._text import counted, listed, short_repr, unknown
+from .._text import listed, short_repr, unknown
 from ._rules import Rules, RulesLike, as_rules
 from ._rules.house_rows import EXTRA_YATZYS, MAX_POINTS, MAX_ROWS, SAVED_ROLLS
 from ._rules.possible import check_order, check_points, check_saved_rolls, runs
 from ._rules.presets import Order
 from ._rules.rows import UPPER_ROWS, is_alike, rolls_of
 from ._sheet import sheet_html
-
 
 
 class State(NamedTuple):
@@ -452,5 +451,3 @@ def check_row(row: str, rules: Rules, error: type[DiceError]) -> str:
         message = unknown("row", row, rules.rows)
         raise error(message, code="unknown_row", parameter="row", choices=rules.rows)
     return row
-
-

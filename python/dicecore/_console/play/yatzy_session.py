@@ -7,8 +7,7 @@ from ... import IllegalMoveError, yatzy
 from ..._checks import DICE, Dice
 from ...yatzy import Keep, Write
 from ...yatzy._rules import as_rules
-from ...yatzy.text import VERBS, Command, parse
-from ...yatzy.text import show_dice
+from ...yatzy.text import VERBS, Command, parse, show_dice
 from .. import review_wording, wording
 from ..output import width
 from ..text import counted, listed, spaced, when

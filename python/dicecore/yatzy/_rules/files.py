@@ -81,7 +81,9 @@ def _tidy_names(table: Table) -> None:
     drop, added = [], []
     if has("drop", list):
         known = spellings(rows, dice)
-        names = (known.get(fold(row), row) if isinstance(row, str) else row for row in table["drop"])
+        names = (
+            known.get(fold(row), row) if isinstance(row, str) else row for row in table["drop"]
+        )
         drop = table["drop"] = list(names)
     if has("rows", dict):
         entries = table["rows"].items()

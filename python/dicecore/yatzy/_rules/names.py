@@ -54,7 +54,9 @@ def spellings(rows: Collection[str], dice: int) -> dict[str, str]:
     return known | {fold(row): row for row in rows}
 
 
-def read_row(text: str, known: Mapping[str, str], rows: tuple[str, ...], *, others: Iterable[str] = ()) -> str:
+def read_row(
+    text: str, known: Mapping[str, str], rows: tuple[str, ...], *, others: Iterable[str] = ()
+) -> str:
     """The row that text stands for among `spellings`; `others` are also offered as matches."""
     if len(text) <= 80 and fold(text) in known:
         return known[fold(text)]

@@ -87,7 +87,7 @@ def parse(
     verb = words.whole_verb(word)
     if verb is not None and not (rest and fold(text) in words.rows):
         return _command(verb, rest, rules, words)
-    if meant := complete(fold(text), words.verbs | words.row_names(text)):
+    if meant := complete(fold(text), words.row_names(text) | words.verbs):
         return Write(meant) if meant in rules.rows else _command(meant, "", rules, words)
     is_row = fold(word) in words.rows
     if len(word) > 2 and not is_row and (verb := complete(fold(word), words.verbs)):

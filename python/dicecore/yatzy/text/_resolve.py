@@ -42,7 +42,12 @@ def resolve(
     """
     rules = check_type(position, Position).rules
     said = parse(line, rules, labels=labels, aliases=aliases) if isinstance(line, str) else line
-    if not isinstance(said, Command) or said.verb not in ("keep every", "reroll", "hold", "release"):
+    if not isinstance(said, Command) or said.verb not in (
+        "keep every",
+        "reroll",
+        "hold",
+        "release",
+    ):
         return said
     position._check_rolled()
     match said.verb:
