@@ -13,6 +13,8 @@ __all__ = [
     "Level",
     "Rules",
     "Solution",
+    "Stopping",
+    "convolve",
     "deal",
     "evaluate",
     "fill_rolls",
@@ -44,10 +46,26 @@ def instruction_set() -> str:
 
 def roll(seed: bytes, game: int, number: int) -> bytes: ...
 def fill_rolls(seed: bytes, game: int, start: int, out: NDArray[np.uint8], job: _Job) -> None: ...
+def convolve(
+    first: NDArray[np.float64], second: NDArray[np.float64], out: NDArray[np.float64], job: _Job
+) -> None: ...
 def simulate_drop_dead(
     tables: object, seed: bytes, start: int, out: NDArray[np.int32], job: _Job
 ) -> None:
     """Takes a `dropdead._simulate._Tables`."""
+
+@final
+class Stopping:
+    def __new__(cls, throws: Sequence[Sequence[tuple[float, int, int, bool]]]) -> Self:
+        """By dice thrown, each outcome's chance, points, dice left and whether it may be banked."""
+
+    def throwing_on(self, banked: NDArray[np.float64], forfeited: float) -> NDArray[np.float64]:
+        """The value of a throw, by score and then by dice from one up."""
+
+    def openings(
+        self, depth: int, after: NDArray[np.float64], before: NDArray[np.float64], job: _Job
+    ) -> None:
+        """Both arrays have a row for each lead: a share, and the chance of a draw."""
 
 @final
 class Rules:

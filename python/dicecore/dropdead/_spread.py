@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .._checks import FACES
+from .._convolution import convolve
 from ._banking import threshold
 from ._rules import Rules
 from ._throws import throws_of
@@ -31,7 +32,7 @@ class Spread(NamedTuple):
 
     def plus(self, other: Spread) -> Spread:
         """The sum with an independent score, less its negligible tails."""
-        chances = np.convolve(self.chances, other.chances)
+        chances = convolve(self.chances, other.chances)
         start = int(np.searchsorted(np.cumsum(chances), NEGLIGIBLE))
         stop = len(chances) - int(np.searchsorted(np.cumsum(chances[::-1]), NEGLIGIBLE))
         omitted = self.omitted + other.omitted + chances[:start].sum() + chances[stop:].sum()

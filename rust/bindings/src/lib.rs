@@ -4,6 +4,7 @@
 //! arrays that results go into.
 
 mod callbacks;
+mod convolution;
 mod dice;
 mod dropdead;
 mod run;
@@ -14,9 +15,11 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
+    use crate::convolution::convolve;
+    #[pymodule_export]
     use crate::dice::{fill_rolls, roll};
     #[pymodule_export]
-    use crate::dropdead::simulate_drop_dead;
+    use crate::dropdead::{Stopping, simulate_drop_dead};
     #[pymodule_export]
     use crate::run::{instruction_set, instruction_sets};
     #[pymodule_export]

@@ -4,6 +4,7 @@
 //! threads: float operations run in a fixed order and are never fused.
 
 mod bits;
+mod convolution;
 pub mod dice;
 pub mod dropdead;
 mod error;
@@ -12,6 +13,7 @@ mod memory;
 mod runner;
 pub mod yatzy;
 
+pub use convolution::convolve;
 pub use error::{Error, Result};
 pub use isa::Isa;
 pub use runner::Runner;
