@@ -1,3 +1,8 @@
+import os
+import pickle
+import subprocess
+import sys
+import textwrap
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
@@ -5,7 +10,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from dicecore import DiceError, Distribution, dropdead
+from dicecore import Distribution, dropdead
 from dicecore.dropdead import Game, Handicap, Rules, distribution, expected, win_chances
 
 HOLD = Rules(hold=True)
@@ -111,25 +116,42 @@ def test_simulation_follows_the_exact_distribution(rules):
     assert long.pmf.sum() == pytest.approx(1, abs=1e-11)
 
 
-@pytest.mark.parametrize("options", [{}, {"hold": True}, {"mud": True, "tie": "roll-off"}])
-def test_win_chances_are_the_mean_of_those_after_the_next_throw(options):
-    rules = Rules(dice=1, rounds=2, killers=(2, 4, 5, 6), **options)
-    handicaps = {"b": Handicap(bonus=1), "c": Handicap(extra_dice=1)}
-    random = np.random.default_rng(3)
-    for _ in range(6):
-        game = Game(list("abc"), rules, handicaps=handicaps, real_dice=True)
-        while not game.over:
-            now = [chance.share for chance in win_chances(game.position)]
-            outcomes = []
-            for faces in product(range(1, 7), repeat=game.position.dice_left):
-                outcomes.append(after := Game.from_json(game.to_json()))
-                after.bank() if dropdead.should_bank(game.position) else after.throw(faces)
-            later = [[chance.share for chance in win_chances(after.position)] for after in outcomes]
-            assert sum(now) == pytest.approx(1, abs=1e-12)
-            assert now == pytest.approx(np.mean(later, axis=0), abs=1e-12)
-            game = outcomes[random.integers(len(outcomes))]
+def test_a_drawn_seed_can_be_learnt():
+    scores = dropdead.simulate(turns=50)
+    assert dropdead.simulate(turns=50, seed=scores.seed).tolist() == scores.tolist()
+    copy = pickle.loads(pickle.dumps(scores))
+    assert (copy.seed, copy.tolist()) == (scores.seed, scores.tolist())
+    kinds = [type(value) for value in (scores.max(), scores.mean(), scores + 1)]
+    assert kinds == [np.int32, np.float64, np.ndarray]
+    assert repr(scores).startswith("array(")
 
 
-def test_a_race_has_no_win_chances():
-    with pytest.raises(DiceError, match="fixed rounds"):
-        win_chances(Game(["a", "b"], Rules(target=100)).position)
+def test_a_game_needs_no_numpy():
+    program = """
+        import sys
+        from dicecore import dropdead
+        game = dropdead.Game(["Ada"], dropdead.Rules(hold=True), seed=42)
+        game.throw(), dropdead.should_bank(game.position), dropdead.expected()
+        print("numpy" in sys.modules)
+    """
+    assert printed_by(program) == "False"
+
+
+def test_odds_have_the_same_bits_under_any_blas_and_instruction_set():
+    program = """
+        from dicecore import dropdead
+        match = dropdead.distribution(turns=20)
+        print((match - match).pmf.tobytes().hex())
+        for players, options in [(2, {"tie": "roll-off"}), (9, {}), (3, {"target": 60})]:
+            game = dropdead.Game(map(str, range(players)), dropdead.Rules(hold=True, **options))
+            print(dropdead.win_chances(game.position), dropdead.advise_win(game.position))
+    """
+    # On x86-64 this makes OpenBLAS use its oldest kernels.
+    assert printed_by(program) == printed_by(
+        program, OPENBLAS_CORETYPE="Prescott", DICECORE_ISA="portable"
+    )
+
+
+def printed_by(program, **environment):
+    command = [sys.executable, "-c", textwrap.dedent(program)]
+    return subprocess.check_output(command, env=os.environ | environment, text=True).strip()

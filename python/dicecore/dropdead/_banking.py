@@ -2,7 +2,7 @@
 
 Banking now is compared with banking at the next chance, whose worth is a straight line in the
 score. Looking no further is enough, because a score that favours banking still favours it once
-dice have died; the tests check this for every variant. Everything here takes `turn_rules`.
+dice have died; the tests check this for every variant. `rules` are always `turn_rules`.
 """
 
 import math
@@ -12,8 +12,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .._checks import FACES
+from ._position import Position
 from ._rules import Rules
-from ._throws import throws_of
+from ._throws import throws_of, turn_rules
 
 
 class BestPlay(NamedTuple):
@@ -22,6 +23,13 @@ class BestPlay(NamedTuple):
     mean: Fraction
     # The mean number of throws made with each number of dice.
     throws: dict[int, Fraction]
+
+
+def banks_for_mean(position: Position) -> bool:
+    """Whether the rule banks in this position."""
+    if not position.can_bank:
+        return False
+    return position.turn_score >= threshold(turn_rules(position.rules), position.dice_left)
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
 from fractions import Fraction
+from functools import partial
 from typing import Any, Literal, Self
 
 from .._checks import DiceLike, check_type
@@ -165,9 +166,10 @@ class Game(BaseGame[Position, Event]):
             raise IllegalMoveError(
                 "this game uses real dice, so a turn cannot play itself", code="needs_faces"
             )
+        banks = banks or partial(should_bank, to_win=True)
         events: list[Event] = []
         while not events or events[-1].scored is None:
-            if self.position.can_bank and (banks or should_bank)(self.position):
+            if self.position.can_bank and banks(self.position):
                 self.bank()
             else:
                 self.throw()

@@ -1,17 +1,28 @@
-"""Distributions of scores, and the chance of winning. With a hold, all suppose best play."""
+"""Distributions of scores, and the chance of winning."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from .._checks import check_int, check_type
+from .._checks import check_bool, check_int, check_type
 from .._distribution import Distribution
-from .._errors import DiceError
-from ._means import should_bank
+from ._advice import turn_played_to_win
+from ._banking import banks_for_mean
+from ._contest import Contest, contest_at
+from ._duel import after_turn, is_duel, tie_shares
+from ._forecast import forecast
 from ._position import Position
 from ._rules import MAX_ROUNDS, MAX_TARGET, Handicap, Rules, as_rules
 from ._spread import NEGLIGIBLE, Spread, certain, rest_of_turn, whole_turns
 from ._throws import turn_rules
+
+
+class WinChanceDict(TypedDict):
+    """A `WinChance` as plain JSON data."""
+
+    win: float
+    draw: float
+    share: float
 
 
 class WinChance(NamedTuple):
@@ -24,87 +35,109 @@ class WinChance(NamedTuple):
     share: float
     """The expected share of the pot; with a roll-off, the chance of winning in the end."""
 
+    def to_dict(self) -> WinChanceDict:
+        """The three figures as plain JSON data."""
+        return {"win": self.win, "draw": self.draw, "share": self.share}
+
 
 def distribution(
     rules: Rules | None = None, turns: int = 1, *, handicap: Handicap | None = None
 ) -> Distribution:
-    """The total of some turns. Its `omitted`, the probability left out, is below 1e-12."""
-    rules = as_rules(rules)
+    """The exact distribution of the total of some turns; with a hold, played for the mean.
+
+    >>> match = distribution(turns=3)
+    >>> round((match - match).at_least(25), 4)
+    0.2554
+
+    Args:
+        rules: The variant; by default the usual game.
+        turns: From 1 to 1,000.
+        handicap: The player's bonus and extra die, if any.
+
+    Returns:
+        A distribution whose `omitted`, the probability left out, is below 1e-12.
+
+    Raises:
+        DiceError: `turns` is out of range.
+    """
+    rules, turns = as_rules(rules), check_int("turns", turns, 1, MAX_ROUNDS)
     handicap = Handicap() if handicap is None else check_type(handicap, Handicap)
-    total = _turns(rules, handicap, check_int("turns", turns, 1, MAX_ROUNDS))
-    return Distribution(np.concatenate([np.zeros(total.first), total.chances]), total.omitted)
+    total = whole_turns(turn_rules(rules), rules.dice + handicap.extra_dice, turns)
+    impossible = np.zeros(total.first + handicap.bonus * turns)
+    return Distribution(np.concatenate([impossible, total.chances]), total.omitted)
 
 
 def turns_to_reach(target: int, rules: Rules | None = None) -> Distribution:
-    """The number of turns that one player needs for a total of at least `target`."""
+    """The exact distribution of the turns that one player needs; with a hold, played for the mean.
+
+    Args:
+        target: The total to reach or pass, from 1 to 10,000. The highest take about a second, and
+            longer under rules that seldom score.
+        rules: The variant; by default the usual game.
+
+    Raises:
+        DiceError: `target` is out of range.
+    """
     rules, target = as_rules(rules), check_int("target", target, 1, MAX_TARGET)
-    turn = _turns(rules, Handicap(), 1)
+    turn = rest_of_turn(turn_rules(rules), rules.dice)
     short, chances = certain(0), [0.0]
     while short.chances.sum() > 100 * NEGLIGIBLE:
         total = short.plus(turn)
-        below = max(target - total.first, 0)
-        chances.append(total.chances[below:].sum())
-        short = total._replace(chances=total.chances[:below])
+        short = total.below(target)
+        chances.append(total.chances[len(short.chances) :].sum())
     # `plus` counts a turn's own cut in full each time, though little of the chance is still short.
     return Distribution(chances, short.omitted + short.chances.sum(), quantity="turns")
 
 
-def win_chances(position: Position) -> tuple[WinChance, ...]:
-    """Each player's prospects from any point of a match of fixed rounds."""
-    if check_type(position, Position).winners:
-        finals = {player: certain(0) for player in position.winners}
-    elif position.roll_off:
-        finals = {player: _final(position, player, score, 0) for player, score in position.roll_off}
-    elif position.rules.target is None:
-        later = position.rules.rounds - position.round
-        finals = {p: _final(position, p, total, later) for p, total in enumerate(position.totals)}
+def win_chances(position: Position, *, to_win: bool = False) -> tuple[WinChance, ...]:
+    """Each player's prospects, from any point of a match or a race.
+
+    They are exact, but in a race whose end is more than 120 average turns away. A long race at a
+    large table can take seconds.
+
+    Args:
+        position: Any point of a match, even its end.
+        to_win: With a hold, suppose that everybody banks as `advise_win` says, rather than for the
+            best mean. The figures are then exact just where that advice is.
+
+    Returns:
+        An entry for each seat, all zeros for a player who is out.
+    """
+    check_bool("to_win", to_win)
+    if check_type(position, Position).over:
+        tied = len(position.winners) > 1
+        chances = {
+            seat: WinChance(float(not tied), float(tied), 1 / len(position.winners))
+            for seat in position.winners
+        }
     else:
-        raise DiceError("win chances are for a match of fixed rounds, not a race to a target")
-    chances = dict(zip(finals, _compare(list(finals.values())), strict=True))
-    return tuple(chances.get(p, WinChance(0.0, 0.0, 0.0)) for p in range(len(position.totals)))
+        contest = contest_at(position)
+        seats = (entrant.seat for entrant in contest.entrants)
+        chances = dict(zip(seats, _entrants_chances(position, contest, to_win), strict=True))
+    nothing = WinChance(0.0, 0.0, 0.0)
+    return tuple(chances.get(seat, nothing) for seat in range(len(position.totals)))
 
 
-def _turns(rules: Rules, handicap: Handicap, turns: int) -> Spread:
-    dice = rules.dice + handicap.extra_dice
-    return whole_turns(turn_rules(rules), dice, turns).shifted(handicap.bonus * turns)
-
-
-def _final(position: Position, player: int, total: int, later_rounds: int) -> Spread:
-    """A player's final total."""
-    handicap = position._handicap(player)
-    rest = _turns(position.rules, handicap, later_rounds + (player > position.player))
-    if player != position.player:
-        return rest.shifted(total)
-    if should_bank(position):
+def _entrants_chances(position: Position, contest: Contest, to_win: bool) -> list[WinChance]:
+    if len(contest.entrants) == 1:
+        return [WinChance(1.0, 0.0, 1.0)]
+    if to_win and contest.rules.hold:
+        turn = turn_played_to_win(position)
+    elif banks_for_mean(position):
         turn = certain(position.turn_score)
     else:
-        turn = rest_of_turn(turn_rules(position.rules), position.dice_left, position.turn_score)
-    return rest.plus(turn).shifted(total + handicap.bonus)
+        turn = rest_of_turn(contest.rules, position.dice_left, position.turn_score)
+    if to_win and is_duel(contest):
+        figures = _duel_chances(contest, turn)
+    else:
+        figures = forecast(contest, to_win=to_win).chances(turn).tolist()
+    return [WinChance(*row) for row in np.clip(figures, 0, 1).tolist()]
 
 
-def _compare(finals: list[Spread]) -> list[WinChance]:
-    # No lower total can win, because one player is sure to reach this.
-    first = max(final.first for final in finals)
-    size = max(final.first + len(final.chances) for final in finals) - first
-    equal, below = np.zeros((2, len(finals), size))
-    for player, final in enumerate(finals):
-        inside = final.chances[first - final.first :]
-        equal[player, : len(inside)] = inside
-        below[player] = final.chances[: first - final.first].sum()
-    below[:, 1:] += np.cumsum(equal, axis=1)[:, :-1]
-
-    def lead(tie_weight: float) -> list[float]:
-        """Each player's chance that none is higher, counting `tie_weight` for each one level."""
-        factors = np.pad(below + tie_weight * equal, ((1, 1), (0, 0)), constant_values=1)
-        others = np.cumprod(factors, axis=0)[:-2] * np.cumprod(factors[::-1], axis=0)[::-1][2:]
-        chances: list[float] = (equal * others).sum(axis=1).tolist()
-        return chances
-
-    # Sharing with k others is worth 1 / (k + 1), the integral of x^k from 0 to 1, and Gauss's rule
-    # with this many points is exact for every such power.
-    points, weights = np.polynomial.legendre.leggauss(len(finals) // 2 + 1)
-    shares = weights / 2 @ np.array([lead((point + 1) / 2) for point in points])
+def _duel_chances(contest: Contest, turn: Spread) -> list[list[float]]:
+    share, draw = (payoff.mean(turn) for payoff in after_turn(contest))
+    shares = (1 - share, share) if contest.mover else (share, 1 - share)
     return [
-        WinChance(min(alone, 1.0), max(level - alone, 0.0), min(share, 1.0))
-        for alone, level, share in zip(lead(0), lead(1), shares.tolist(), strict=True)
+        [share - draw * tie, draw, share]
+        for share, tie in zip(shares, tie_shares(contest), strict=True)
     ]

@@ -1,9 +1,9 @@
 """The rules of Drop Dead and its variants, and what a throw does to a turn."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from .._checks import FACES, Dice, DiceLike, check_bool, check_dice, check_int, check_type
 from .._documents import known_name, naming
@@ -27,43 +27,78 @@ class Tie(StrEnum):
     """The leaders play a turn each, without handicaps, until one is ahead."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Rules:
-    """A variant of the game. The options combine."""
+    """A variant of the game. The options combine, and each is an attribute too.
+
+    >>> Rules(killers=[6, 1], hold=True).killers
+    (1, 6)
+
+    Args:
+        dice: From 1 to 10.
+        killers: The faces that die: one to five of them.
+        mud: The surviving dice score in a throw that kills others, too.
+        hold: A player may bank after a clean throw, and dropping dead forfeits the turn.
+        rounds: From 1 to 1,000.
+        target: A race to at most 10,000, which overrides `rounds`: the round in which somebody
+            gets there is the last.
+        ante: What each player puts in the pot.
+        tie: A `Tie`, or its name.
+
+    Raises:
+        InvalidRulesError: An option is out of range or of the wrong kind.
+    """
 
     dice: int = 5
     killers: tuple[int, ...] = (2, 5)
     mud: bool = False
-    """Stuck in the Mud: the surviving dice score in a dead throw too."""
     hold: bool = False
-    """A player may bank after a clean throw, and dropping dead forfeits the turn."""
     rounds: int = 3
     target: int | None = None
-    """A race, which overrides `rounds`: the round in which somebody gets here is the last."""
     ante: int = 0
-    """What each player puts in the pot."""
     tie: str = Tie.SPLIT
 
-    def __post_init__(self) -> None:
+    # Written out, because `killers` takes more kinds of value than it keeps.
+    def __init__(
+        self,
+        dice: int = 5,
+        killers: DiceLike = (2, 5),
+        mud: bool = False,
+        hold: bool = False,
+        rounds: int = 3,
+        target: int | None = None,
+        ante: int = 0,
+        tie: str = Tie.SPLIT,
+    ) -> None:
         error = InvalidRulesError
-        target = self.target
         checked = {
-            "dice": check_int("dice", self.dice, 1, MAX_DICE, error),
-            "killers": _check_killers(self.killers),
-            "mud": check_bool("mud", self.mud, error),
-            "hold": check_bool("hold", self.hold, error),
-            "rounds": check_int("rounds", self.rounds, 1, MAX_ROUNDS, error),
+            "dice": check_int("dice", dice, 1, MAX_DICE, error),
+            "killers": _check_killers(killers),
+            "mud": check_bool("mud", mud, error),
+            "hold": check_bool("hold", hold, error),
+            "rounds": check_int("rounds", rounds, 1, MAX_ROUNDS, error),
             "target": None if target is None else check_int("target", target, 1, MAX_TARGET, error),
-            "ante": check_int("ante", self.ante, 0, MAX_ANTE, error),
-            "tie": str(known_name("tie", self.tie, Tie, error)),
+            "ante": check_int("ante", ante, 0, MAX_ANTE, error),
+            "tie": str(known_name("tie", tie, Tie, error)),
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)
 
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), astuple(self)
+
 
 @dataclass(frozen=True, slots=True)
 class Handicap:
-    """Help for one player: a bonus each round, one more die, or both."""
+    """Help for one player, which does not count in a roll-off.
+
+    Args:
+        bonus: The points added each round, up to 1,000.
+        extra_dice: 1 for one more die.
+
+    Raises:
+        InvalidRulesError: Either is out of range.
+    """
 
     bonus: int = 0
     extra_dice: int = 0
@@ -72,6 +107,9 @@ class Handicap:
         for name, most in [("bonus", MAX_BONUS), ("extra_dice", MAX_EXTRA_DICE)]:
             value = check_int(name, getattr(self, name), 0, most, InvalidRulesError)
             object.__setattr__(self, name, value)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
+        return type(self), astuple(self)
 
 
 class Throw(NamedTuple):
@@ -127,29 +165,43 @@ def score_turn(throws: Iterable[DiceLike], rules: Rules | None = None) -> int:
 
     >>> score_turn([(1, 3, 4, 6, 6), (2, 5, 5, 2, 2)])
     20
+
+    Args:
+        throws: The faces of each throw, without the dice that had died before it.
+        rules: The variant; by default the usual game.
+
+    Raises:
+        InvalidDiceError: A throw has a wrong face, or not as many dice as were alive.
+        IllegalMoveError: There is a throw after the last die died.
     """
     rules = as_rules(rules)
     score, alive = 0, rules.dice
     for number, faces in enumerate(throws, 1):
         if not alive:
-            raise IllegalMoveError(f"the last die died after {counted(number - 1, 'throw')}")
-        with naming(f"throw {number}"):
+            raise IllegalMoveError(
+                f"the last die died after {counted(number - 1, 'throw')}",
+                code="no_dice_left",
+                parameter="throws",
+                throw=number,
+            )
+        with naming(f"throw {number}", parameter="throws", throw=number):
             _, result = judge(rules, check_dice(faces, alive))
         score, alive = result.applied_to(score), result.dice_left
     return score
 
 
 def _check_killers(killers: DiceLike) -> Dice:
+    def refusal(reason: str) -> InvalidRulesError:
+        return InvalidRulesError(f"killers {reason}", code="invalid_killers", parameter="killers")
+
     try:
         faces = tuple(sorted(check_dice(iter(killers), len(FACES), or_fewer=True)))
     except (DiceError, TypeError):
-        raise InvalidRulesError(
-            f"killers must be faces from 1 to 6, not {short_repr(killers)}"
-        ) from None
+        raise refusal(f"must be faces from 1 to 6, not {short_repr(killers)}") from None
     if len(set(faces)) < len(faces):
-        raise InvalidRulesError(f"killers names a face twice: {faces}")
+        raise refusal(f"names a face twice: {faces}")
     if not faces:
-        raise InvalidRulesError("killers is empty, so a turn could never end")
+        raise refusal("is empty, so a turn could never end")
     if faces == FACES:
-        raise InvalidRulesError("killers has all six faces, so nobody could ever score")
+        raise refusal("has all six faces, so nobody could ever score")
     return faces

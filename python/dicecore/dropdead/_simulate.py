@@ -1,8 +1,6 @@
 """Turns in bulk."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +10,37 @@ from .._stream import DiceStream, check_games, key_of
 from ._means import bank_from
 from ._rules import Rules, as_rules, effect
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
+
+class Scores(np.ndarray[tuple[int], np.dtype[np.int32]]):
+    """A numpy array of simulated scores that also knows their `seed`.
+
+    A slice or a copy keeps the seed; arithmetic gives plain arrays and numbers.
+    """
+
+    _seed: int | None
+
+    @property
+    def seed(self) -> int:
+        """The seed that repeats the simulation."""
+        if self._seed is None:
+            raise AttributeError("these scores come from no simulation")
+        return self._seed
+
+    def __array_finalize__(self, source: object) -> None:
+        self._seed = getattr(source, "_seed", None)
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        plain = np.asarray(array)
+        return plain if plain.ndim else plain[()]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return np.ndarray.view, (np.asarray(self), Scores), {"seed": self._seed}
+
+    def __setstate__(self, state: Any) -> None:
+        self._seed = state["seed"]
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
 
 
 class _Tables(NamedTuple):
@@ -36,15 +63,33 @@ def simulate(
     start: int = 0,
     threads: int | None = None,
     progress: Progress | None = None,
-) -> NDArray[np.int32]:
-    """The scores of many turns: item `i` is the first turn of `Game(seed=seed, game=start + i)`.
+) -> Scores:
+    """The scores of many turns; with a hold, banked for the best mean.
 
-    With a hold, they are banked as the computer would.
+    >>> scores = simulate(turns=5)
+    >>> simulate(turns=5, seed=scores.seed).tolist() == scores.tolist()
+    True
+
+    Args:
+        rules: The variant; by default the usual game.
+        turns: How many, up to a billion. Each takes four bytes.
+        seed: By default one is drawn from the operating system.
+        start: The number of the first game.
+        threads: By default, every core. The scores do not depend on it.
+        progress: Called now and then with the share done.
+
+    Returns:
+        An array of int32, with the `seed` as an attribute. Item `i` is the first turn of
+        `Game(seed=seed, game=start + i)`.
+
+    Raises:
+        DiceError: A number is out of range.
     """
     rules, games = as_rules(rules), check_games("turns", turns, start)
-    key, work = key_of(DiceStream(seed).seed), job(threads, progress)
-    scores = np.empty(len(games), np.int32)
-    _core.simulate_drop_dead(_tables(rules), key, games.start, scores, work)
+    seed, work = DiceStream(seed).seed, job(threads, progress)
+    scores = np.empty(len(games), np.int32).view(Scores)
+    scores._seed = seed
+    _core.simulate_drop_dead(_tables(rules), key_of(seed), games.start, scores, work)
     return scores
 
 

@@ -1,7 +1,11 @@
-"""The chances of a turn's score and of several turns', with a count of what is cut off."""
+"""The chances of a turn's score and of several turns', with a count of what is cut off.
+
+`rules` are always `turn_rules`.
+"""
 
 from __future__ import annotations
 
+import math
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -27,8 +31,18 @@ class Spread(NamedTuple):
     chances: NDArray[np.float64]
     omitted: float = 0.0
 
+    @property
+    def mean(self) -> float:
+        """The expected score."""
+        return self.first + math.fsum(self.chances * np.arange(len(self.chances)))
+
     def shifted(self, points: int) -> Spread:
+        """With so many points for certain."""
         return self._replace(first=self.first + points)
+
+    def below(self, score: int) -> Spread:
+        """Just the scores short of this one."""
+        return self._replace(chances=self.chances[: max(score - self.first, 0)])
 
     def plus(self, other: Spread) -> Spread:
         """The sum with an independent score, less its negligible tails."""
@@ -46,15 +60,27 @@ def certain(score: int) -> Spread:
 
 @lru_cache(maxsize=256)
 def rest_of_turn(rules: Rules, dice: int, score: int = 0) -> Spread:
-    """The final score of a turn that throws `dice` next, under `turn_rules` and best play."""
-    if score and not rules.hold:
-        return rest_of_turn(rules, dice).shifted(score)
+    """The final score of a turn that throws `dice` next, played for the mean."""
+    if not rules.hold:
+        if score:
+            return rest_of_turn(rules, dice).shifted(score)
+        return play_out(rules, dice, 0, banks=np.zeros((1, dice), np.bool_))
+    stops = np.array([threshold(rules, left) for left in range(1, dice + 1)])
+    scores = np.arange(score, max(score, stops.max()) + 1)
+    return play_out(rules, dice, score, banks=scores[:, np.newaxis] >= stops)
+
+
+def play_out(rules: Rules, dice: int, score: int, *, banks: NDArray[np.bool_]) -> Spread:
+    """The final score of a turn that throws `dice` next, with `score` in hand.
+
+    `banks[more, left - 1]` says whether to bank with so many more points and dice left. Its last
+    row holds for all higher scores.
+    """
     # For each number of dice: the chance of each effect, by dice left and by points.
     moves = np.zeros((dice + 1, dice + 1, dice * FACES[-1] + 1))
     for thrown in range(1, dice + 1):
         for effect, ways in throws_of(rules, thrown):
             moves[thrown, effect.dice_left, effect.points] = ways / len(FACES) ** thrown
-    stops = [threshold(rules, left) if rules.hold else np.inf for left in range(1, dice + 1)]
 
     # The chance of being about to throw so many dice, by points past the score in hand.
     ahead = np.zeros_like(moves[0])
@@ -62,11 +88,12 @@ def rest_of_turn(rules: Rules, dice: int, score: int = 0) -> Spread:
     banked, forfeited = np.zeros(moves.shape[2]), 0.0
     ends: list[float] = []
     while ahead.sum() + banked.sum() > NEGLIGIBLE:
+        banks_ahead = banks.take(len(ends) + np.arange(len(banked)), axis=0, mode="clip").T
         for thrown in range(dice, 0, -1):
             flow = ahead[thrown, 0] * moves[thrown]
-            banks = score + len(ends) + np.arange(len(banked)) >= stops[thrown - 1]
-            banked[banks] += flow[thrown, banks]
-            flow[thrown, banks] = 0
+            stopped = flow[thrown] * banks_ahead[thrown - 1]
+            banked += stopped
+            flow[thrown] -= stopped
             ahead += flow
         dropped_dead = ahead[0, 0]
         forfeited += dropped_dead * rules.hold

@@ -89,8 +89,6 @@ impl Stopping {
             || self.table(depth),
             |table, (group, before)| {
                 let (shares, draws) = (&shares[group * LEADS..], &draws[group * LEADS..]);
-                // Once the share can rise no more, nothing is gained by looking further.
-                let depth = depth.min(after.len() - group * LEADS);
                 dispatch!(level, simd => self.solve_leads(simd, table, depth, shares, draws));
                 let opening = &table[place(hand, 0, hand, false)];
                 for (lane, entry) in before.iter_mut().enumerate() {
