@@ -141,7 +141,7 @@ def test_rules_files_as_people_write_them(saved, text, rules):
     [
         ("three", "three_of_a_kind"),
         ("house", "two_pairs"),
-        ("yacht", "any"),
+        ("yacht", "two_to_six"),
         ("generala", "five_alike"),
         ("five_of_a_kind", "five_of_a_kind"),
         ("जोड़ी", "one_pair"),

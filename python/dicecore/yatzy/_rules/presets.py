@@ -137,5 +137,6 @@ BY_NAME = {
 }
 
 ALL_PRESETS: tuple[str, ...] = tuple(BY_NAME)
-# Programs loop over these and count on five dice and a quick solve, so the six stay six.
+"""The name of every preset."""
 PRESETS: tuple[str, ...] = ALL_PRESETS[:6]
+"""The names of six presets with five dice and a quick solve. It never grows."""
