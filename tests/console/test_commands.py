@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -36,6 +37,25 @@ def test_hint(tmp_path):
         assert [move["expected"] for move in moves] == [option.expected for option in advice]
     assert moves[0]["keep"] == [6, 6, 6]
     assert "keep 6 6 6" in run("hint", "11666").stdout
+
+
+def test_hint_takes_a_code(command, tmp_path):
+    (path := tmp_path / "ours.toml").write_text("preset = 'yacht'\nrolls = 4")
+    card = yatzy.Card({"fours": 12}, yatzy.load_rules(path))
+    waiting = yatzy.Position((yatzy.Card(rules=card.rules), card), 1, (), (), 4)
+    rolled = replace(waiting, dice=(1, 1, 6, 6, 6), rolls_left=3)
+    typed = command("hint", 11666, "--card", "fours=12", "--rules", path).stdout
+    assert "with 3 rolls left, 12 points" in typed
+    assert command("hint", rolled.code, "--rules", path).stdout == typed
+    assert command("hint", waiting.code, 11666, "--rules", path).stdout == typed
+    for words, cause in [
+        ([rolled.code], "house rules"),
+        ([rolled.code[:-1], "--rules", path], "changed or missing"),
+        ([rolled.code, "--rules", path, "--card", "ones=1"], "--card does not go"),
+        ([rolled.code, 11666, "--rules", path], "has its dice"),
+        ([waiting.code, "--rules", path], "give the dice"),
+    ]:
+        assert cause in command("hint", *words).stderr
 
 
 def test_hint_and_solve_for_a_target():
@@ -128,6 +148,17 @@ def test_review_and_verify(tmp_path):
         ("hint 1166", "expected 5 dice"),
         ("hint 11667", "1 to 6"),
         ("hint 11666 --rolls-left 3", "--rolls-left must"),
+        ("odds 11666 --rolls-left 9", "--rolls-left must"),
+        ("odds --simulate 0", "--simulate must"),
+        ("odds drop-dead --turns 0", "--turns must"),
+        ("odds drop-dead --dice 11", "--dice must"),
+        ("simulate drop-dead --games 0", "--games must"),
+        ("match easy easy --threads 0", "--threads must"),
+        ("solve --target -1", "--target must"),
+        ("audit --rolls 5", "--rolls must"),
+        ("roll --game -1", "--game must"),
+        ("play --seed -1", "--seed must"),
+        ("play drop-dead --ante -1", "--ante must"),
         ("hint 11666 --card ones=7", "ones"),
         ("hint 11666 --card missing.json", "missing.json"),
         ("solve --rules yatch", "did you mean yacht"),

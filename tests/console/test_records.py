@@ -15,7 +15,7 @@ import pytest
 
 from dicecore import yatzy
 from dicecore._console.store import database, records, trend
-from dicecore._console.store.sitting import Sitting
+from dicecore._console.store.sitting import Sitting, read_game
 from support import DATA, play_out, run_python, small_rules
 
 ENTERS = [""] * 500
@@ -78,9 +78,31 @@ def test_a_loss_is_unknown_until_it_is_judged(listing, command, monkeypatch):
     assert (period["judged"], period["mean_loss"]) == (1, reviews[0].loss)
 
 
-def test_a_hint_is_remembered_in_the_save():
-    sitting = Sitting(yatzy.Game(["Ada"]), (None,), hinted=True)
-    assert Sitting.from_json(sitting.to_json()).hinted
+def test_a_hint_is_remembered_in_the_save(command, home):
+    command("play", lines=["roll", "hint"])
+    assert read_game(*home.glob("saves/*.json")).hinted
+
+
+@pytest.mark.parametrize("players", [["Ada"], ["Ada", "Bo"]])
+def test_a_resigned_game_is_lost_and_stays_out_of_the_trend(players, listing, command):
+    game = yatzy.Game(players, RULES, seed=1)
+    game.play_turn("expert")
+    game.resign(0)
+    records.add(Sitting(game, (None,) * len(players)), "small", [None] * len(players))
+    found = listing()
+    results = [(record["wins"], record["losses"]) for record in found["records"]]
+    assert results == ([(0, 1), (1, 0)] if players[1:] else [(0, 0)])
+    assert (found["games"][0]["resigned"], found["trends"]) == ([0], [])
+    assert "[Ada resigned]" in said(command("records"))
+
+
+def test_a_game_from_a_position_sets_no_record(listing):
+    start = yatzy.Position((yatzy.Card({"sixes": 30}, RULES),), 0, (), (), 3)
+    game = play_out(yatzy.Game(["Ada"], start=start), yatzy.computer())
+    records.add(Sitting(game, (None,)), "small", [None])
+    found = listing()
+    assert found["games"][0]["unranked"] == "from a position"
+    assert found["records"] == found["trends"] == []
 
 
 def test_another_ending_of_a_recorded_game_is_kept_beside_it(command, listing, home, tmp_path):

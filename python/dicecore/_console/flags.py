@@ -30,13 +30,13 @@ def level_named(name: str | None) -> yatzy.Level:
 
 def declare_rules(parser: Parser) -> None:
     """Adds `--rules`."""
-    parser.text("--rules", "NAME|FILE", f"{', '.join(yatzy.PRESETS)}, or a file of house rules")
+    parser.text("--rules", "NAME|FILE", f"{', '.join(yatzy.ALL_PRESETS)}, or a file of house rules")
 
 
 def rules_named(name: str | None) -> yatzy.Rules:
     """A preset, or the house rules in a file."""
     name = "standard" if name is None else name
-    is_preset = fold(name) in map(fold, yatzy.PRESETS)
+    is_preset = fold(name) in map(fold, yatzy.ALL_PRESETS)
     # Unlike `Path.exists`, this answers for any text, however long.
     if re.search(r"[./\\]", name) or (not is_preset and os.path.exists(name)):  # noqa: PTH110
         return yatzy.load_rules(name)
@@ -54,6 +54,11 @@ def card_named(text: str | None, rules: yatzy.Rules, flag: str = "--card") -> ya
         return yatzy.load_card(text, rules)
     with naming(flag):
         return parse_card(text or "", rules)
+
+
+def position_named(code: str, rules: str | None) -> yatzy.Position:
+    """The position of a code. It names its preset, so only house rules need `--rules`."""
+    return yatzy.Position.from_code(code, rules=None if rules is None else rules_named(rules))
 
 
 def declare_seed(parser: Parser) -> None:

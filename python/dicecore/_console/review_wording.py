@@ -41,9 +41,7 @@ def describe(reviews: Sequence[Review], over: bool, people: Sequence[bool]) -> s
 
 def _mistake(decision: Decision) -> str:
     position = decision.position
-    made, best = (
-        move_words(m, position.card, position.dice) for m in (decision.move, decision.best)
-    )
+    made, best = (move_words(m, position) for m in (decision.move, decision.best))
     left = counted(position.rolls_left, "roll")
     return (
         f"  Turn {decision.turn}, {spaced(position.dice)}, {left} left: cost {decision.loss:.1f}\n"

@@ -14,19 +14,14 @@ if TYPE_CHECKING:
     from ... import Distribution
 
 
-def summary_data(scores: Distribution) -> dict[str, Any]:
-    """The figures that `--json` gives for any distribution."""
-    return {
-        "mean": scores.mean,
-        "sd": scores.sd,
-        "quartiles": [scores.quantile(q) for q in (0.25, 0.5, 0.75)],
-        "omitted": scores.omitted,
-    }
+def summary_data(scores: Distribution) -> dict[str, object]:
+    """A distribution's figures, without the chance of each score."""
+    return {key: value for key, value in scores.to_dict().items() if key != "pmf"}
 
 
 def summary(title: str, scores: Distribution) -> str:
     """The same figures as a sentence."""
-    low, median, high = summary_data(scores)["quartiles"]
+    low, median, high = scores.to_dict()["quartiles"]
     return prose(
         f"{title}: mean {scores.mean:.6f}, SD {scores.sd:.6f}, median {median},",
         f"quartiles {low} and {high}.",
@@ -39,7 +34,7 @@ def chart(
     """A distribution in full, as data and as text; it is also drawn if `--plot` asks."""
     if arguments.plot is not None:
         scores.plot(arguments.plot, title=title, beside=sample)
-    data = summary_data(scores) | {"pmf": scores.pmf.tolist()}
+    data = dict(scores.to_dict())
     lines = [summary(title, scores), scores.histogram(width=width() - 1, beside=sample)]
     if sample is not None:
         data["simulated_mean"] = float(sample.mean())

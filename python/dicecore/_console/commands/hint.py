@@ -1,18 +1,21 @@
 """`hint`: the best moves at a real table."""
 
-from ... import yatzy
+import re
+from dataclasses import replace
+
+from ... import DiceError, IllegalMoveError, yatzy
 from ...yatzy.text import parse_dice
 from ..arguments import Arguments, Parser
-from ..flags import card_named, declare_card, declare_rules, rules_named
+from ..flags import card_named, declare_card, declare_rules, position_named, rules_named
 from ..output import declare_json, progress, prose, report
-from ..refusals import within
 from ..text import counted, spaced
 from ..wording import SHOWN_MOVES, advice_table, chance_table
 
 
 def declare(parser: Parser) -> None:
     """Adds the flags."""
-    parser.add_argument("faces", nargs="+", metavar="DICE", help="the dice, such as 11666")
+    text = "the dice, such as 11666, or a position's code"
+    parser.add_argument("words", nargs="+", metavar="DICE|CODE", help=text)
     parser.number("--rolls-left", "the rolls that the turn still has (default: all but one)")
     declare_card(parser, "the filled rows")
     declare_rules(parser)
@@ -23,24 +26,24 @@ def declare(parser: Parser) -> None:
 
 def run(arguments: Arguments) -> None:
     """The best moves for the mean, or for a target."""
-    rules = rules_named(arguments.rules)
-    card, dice = card_named(arguments.card, rules), parse_dice(" ".join(arguments.faces))
-    rolls_left = rules.rolls - 1 if arguments.rolls_left is None else arguments.rolls_left
-    within("--rolls-left", rolls_left, 0, rules.rolls - 1)
+    position = _position(arguments)
+    rules, card, dice, rolls_left = (
+        position.rules,
+        position.card,
+        position.dice,
+        position.rolls_left,
+    )
     shown = slice(None if arguments.all else SHOWN_MOVES)
     advice = yatzy.solve(rules).advise(card, dice, rolls_left)
-    moves = {
-        move: {**move_data(move), "expected": expected, "loss": loss}
-        for move, expected, loss in advice
-    }
-    listing, settled = advice_table(advice[shown], card, dice), ""
+    moves = {option.move: dict(option.to_dict()) for option in advice}
+    listing, settled = advice_table(advice[shown], position), ""
     if arguments.target is not None:
         with progress("Solving") as draw:
             chase = yatzy.solve_target(arguments.target, rules, progress=draw)
             chances = chase.advise(card, dice, rolls_left)
-        moves = {move: moves[move] | {"probability": chance} for move, chance in chances}
+        moves = {chance.move: moves[chance.move] | chance.to_dict() for chance in chances}
         if chances[0].probability and card.total < arguments.target:
-            listing = chance_table(chances[shown], card, dice, f"Chance of {arguments.target}+")
+            listing = chance_table(chances[shown], position, f"Chance of {arguments.target}+")
         else:
             state = "already reached" if chances[0].probability else "out of reach"
             settled = f"{arguments.target} is {state}, so these moves are for the mean."
@@ -49,9 +52,28 @@ def run(arguments: Arguments) -> None:
         f"{counted(card.total, 'point')} so far ({rules.name}).",
         settled,
     )
-    report(arguments, {"moves": list(moves.values())}, heading, listing)
+    report(arguments, {"moves": list(moves.values()), "code": position.code}, heading, listing)
 
 
-def move_data(move: yatzy.Move) -> dict[str, object]:
-    """A move as `--json` gives it."""
-    return {"keep": move.faces} if isinstance(move, yatzy.Keep) else {"write": move.row}
+def _position(arguments: Arguments) -> yatzy.Position:
+    """The position of a code, or of the dice and the cards. Dice may follow a code with none."""
+    first, *faces = arguments.words
+    if re.search(r"[a-zA-Z]\.|\.\d*[a-zA-Z]", first):
+        arguments.refuse(["card"], "does not go with a code, which has the cards")
+        position = position_named(first, arguments.rules)
+    else:
+        rules, faces = rules_named(arguments.rules), arguments.words
+        card = card_named(arguments.card, rules)
+        position = yatzy.Position((card,), 0, (), (), rules.rolls + card.saved_rolls)
+    if not position.card.open_rows or position.over:
+        raise IllegalMoveError("the game is over, so there is no move to make", code="game_over")
+    if position.dice:
+        arguments.refuse(["rolls_left"], "does not go with a code that has its dice")
+        if faces:
+            raise DiceError("that code has its dice already", code="usage")
+        return position
+    if not faces:
+        message = "that code is from before the roll: give the dice after it"
+        raise IllegalMoveError(message, code="not_rolled")
+    rolls_left = position.rolls_left - 1 if arguments.rolls_left is None else arguments.rolls_left
+    return replace(position, dice=parse_dice(" ".join(faces)), rolls_left=rolls_left)

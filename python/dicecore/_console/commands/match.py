@@ -24,10 +24,9 @@ def run(arguments: Arguments) -> None:
         options = {name: vars(arguments)[name] for name in ("seed", "start", "threads")}
         result = yatzy.match(level, opponent, games, rules, **options, progress=draw)
     low, high = result.interval
-    data = {name: getattr(result, name) for name in ("games", "wins", "draws", "losses", "share")}
     report(
         arguments,
-        {"players": [level, opponent], **data, "interval": [low, high], "seed": hex(result.seed)},
+        {"players": [level, opponent], **result.to_dict()},
         prose(
             f"{level.title()} against {opponent.title()}, {counted(games, 'game')} ({rules.name}):",
             f"won {result.wins:,}, drew {result.draws:,}, lost {result.losses:,}.",

@@ -1,8 +1,7 @@
 """`odds` for Yatzy: each row's chance, or a level's totals."""
 
 from ... import DiceError, yatzy
-from ...yatzy._rules.names import label
-from ...yatzy.text import parse_dice
+from ...yatzy.text import label, parse_dice
 from ..arguments import DROP_DEAD, Arguments, Parser
 from ..flags import (
     VARIANT_FLAGS,
@@ -63,10 +62,7 @@ def _row_odds(arguments: Arguments) -> None:
     dice = parse_dice(" ".join(arguments.faces)) if arguments.faces else ()
     rolls_left = 1 if arguments.rolls_left is None else arguments.rolls_left
     rows = yatzy.odds(dice, rolls_left, rules)
-    data = {
-        row: {"chance": float(chance), "fraction": str(chance), "keep": keep and keep.faces}
-        for row, (chance, keep) in rows.items()
-    }
+    data = {row: found.to_dict() for row, found in rows.items()}
     lines = [
         (label(row), f"{float(chance):.2%}", _short(str(chance)), keep if keep and dice else "")
         for row, (chance, keep) in rows.items()
@@ -118,7 +114,7 @@ def _level_odds(arguments: Arguments) -> None:
         text,
     ]
     if rival and matchup:
-        data["against"] = {"level": rival, **matchup._asdict(), "share": matchup.share}
+        data["against"] = {"level": rival, **matchup.to_dict()}
         parts.append(
             prose(
                 f"Against {rival.title()} it wins {matchup.win:.2%}, draws {matchup.draw:.2%} and",

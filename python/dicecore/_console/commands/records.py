@@ -32,7 +32,7 @@ def run(arguments: Arguments) -> None:
     if arguments.export is not None:
         return _export(arguments)
     arguments.refuse(["output"], "goes with --export")
-    unfinished = [sitting for sitting in saves.unfinished(complain) if sitting.game._actions]
+    unfinished = [sitting for sitting in saves.unfinished(complain) if sitting.game.history]
     data: dict[str, object] = {"unfinished": [_unfinished_data(sitting) for sitting in unfinished]}
     try:
         _judge(thoroughly=bool(arguments.judge))
@@ -128,7 +128,7 @@ def _latest_list(finished: Sequence[records.Finished]) -> str:
 
 def _unfinished_list(unfinished: Sequence[Sitting]) -> str:
     lines = (
-        prose(f"{s.short_id} {s.game._KIND}: {scoreline(s.game.players, s.game.totals)}")
+        prose(f"{s.short_id} {s.game.kind}: {scoreline(s.game.players, s.game.totals)}")
         for s in unfinished
     )
     return "\n".join(["Unfinished (dicecore play --resume --id ID)", *lines])
@@ -136,4 +136,4 @@ def _unfinished_list(unfinished: Sequence[Sitting]) -> str:
 
 def _unfinished_data(sitting: Sitting) -> dict[str, object]:
     game = sitting.game
-    return {"id": sitting.id, "kind": game._KIND, "players": game.players, "totals": game.totals}
+    return {"id": sitting.id, "kind": game.kind, "players": game.players, "totals": game.totals}

@@ -1,13 +1,8 @@
 """`simulate`: many games of one player alone."""
 
-import math
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ... import DiceStream, Distribution, yatzy
-from ..._statistics import mean_interval, sample_sd
 from ..arguments import DROP_DEAD, GAMES, YATZY, Arguments, Parser
 from ..flags import (
     LEVELS,
@@ -23,8 +18,6 @@ from ..flags import (
 from ..output import declare_json, progress, prose, report, width
 from ..refusals import choice
 from ..text import counted
-
-_SLICE = 2**20
 
 
 def declare(parser: Parser) -> None:
@@ -42,48 +35,39 @@ def declare(parser: Parser) -> None:
 def run(arguments: Arguments) -> None:
     """Many games of Yatzy alone, or many turns of Drop Dead."""
     word = choice("game or level", arguments.game or YATZY, [*GAMES, *yatzy.Level])
+    if word not in GAMES:
+        arguments.refuse(["level"], f"contradicts {word}")
+        arguments.level = word
     options = {
         "seed": DiceStream(arguments.seed).seed,
         "start": arguments.start,
         "threads": arguments.threads,
     }
-    simulate_game = _drop_dead if word == DROP_DEAD else _yatzy
-    if word not in GAMES:
-        arguments.refuse(["level"], f"contradicts {word}")
-        arguments.level = word
-    title, scores, adjusted = simulate_game(arguments, options)
-
-    data = {"games": len(scores), "seed": hex(options["seed"]), "sd": sample_sd(scores)}
-    data |= {"min": int(scores.min()), "max": int(scores.max()), **_mean_data(scores)}
-    text = [f"{title}: mean {_mean_words(scores)}, SD {data['sd']:.2f},"]
-    text.append(f"from {data['min']} to {data['max']}.")
-    if adjusted is not None:
-        data["luck_removed"] = _mean_data(adjusted)
-        text.append(f"With the luck taken out, the mean is {_mean_words(adjusted)}.")
-    parts = (scores[start : start + _SLICE] for start in range(0, len(scores), _SLICE))
-    counts = np.sum([np.bincount(part, minlength=scores.max() + 1) for part in parts], axis=0)
-    histogram = Distribution(counts / len(scores)).histogram(width=width() - 1)
-    report(arguments, data, prose(*text), histogram, seed_note(arguments, options["seed"]))
+    title, games = (_drop_dead if word == DROP_DEAD else _yatzy)(arguments, options)
+    data = games.to_dict()
+    text = [f"{title}: mean {_mean_words(data['mean'], data['interval'])},"]
+    text.append(f"SD {data['sd']:.2f}, from {data['min']} to {data['max']}.")
+    if adjusted := data.get("luck_removed"):
+        text.append(f"With the luck taken out, the mean is {_mean_words(**adjusted)}.")
+    histogram = Distribution.from_sample(games.totals).histogram(width=width() - 1)
+    report(arguments, data, prose(*text), histogram, seed_note(arguments, games.seed))
 
 
-_Outcome = tuple[str, NDArray[np.int32], NDArray[np.float64] | None]
-
-
-def _yatzy(arguments: Arguments, options: dict[str, Any]) -> _Outcome:
+def _yatzy(arguments: Arguments, options: dict[str, Any]) -> tuple[str, yatzy.Simulation]:
     arguments.refuse(VARIANT_FLAGS, "is for drop-dead")
     rules, level = rules_named(arguments.rules), level_named(arguments.level)
     remove_luck = bool(arguments.remove_luck)
     with progress("Playing") as draw:
-        run = yatzy.simulate(
+        games = yatzy.simulate(
             level, arguments.games, rules, **options, remove_luck=remove_luck, progress=draw
         )
     title = f"{level.title()}, {counted(arguments.games, 'game')} ({rules.name})"
     if arguments.plot is not None:
-        yatzy.distribution(level, rules).plot(arguments.plot, title=title, beside=run.totals)
-    return title, run.totals, run.adjusted
+        yatzy.distribution(level, rules).plot(arguments.plot, title=title, beside=games.totals)
+    return title, games
 
 
-def _drop_dead(arguments: Arguments, options: dict[str, Any]) -> _Outcome:
+def _drop_dead(arguments: Arguments, options: dict[str, Any]) -> tuple[str, yatzy.Simulation]:
     from ... import dropdead
     from ..variant_wording import turn_name
 
@@ -94,20 +78,11 @@ def _drop_dead(arguments: Arguments, options: dict[str, Any]) -> _Outcome:
     title = f"Drop Dead, {counted(arguments.games, 'turn')} ({turn_name(rules)})"
     if arguments.plot is not None:
         dropdead.distribution(rules).plot(arguments.plot, title=title, beside=scores)
-    return title, scores, None
+    # A simulation's figures are those of any sample of scores.
+    return title, yatzy.Simulation(scores, None, options["seed"], options["start"])
 
 
-def _mean_data(values: NDArray[Any]) -> dict[str, Any]:
-    interval = mean_interval(values)
-    return {
-        "mean": float(values.mean()),
-        "interval": interval if math.isfinite(interval[0]) else None,
-    }
-
-
-def _mean_words(values: NDArray[Any]) -> str:
-    data = _mean_data(values)
-    interval = (
-        " (95% interval {:.3f} to {:.3f})".format(*data["interval"]) if data["interval"] else ""
-    )
-    return f"{data['mean']:.3f}{interval}"
+def _mean_words(mean: float, interval: list[float] | None) -> str:
+    if interval is None:
+        return f"{mean:.3f}"
+    return f"{mean:.3f} (95% interval {interval[0]:.3f} to {interval[1]:.3f})"

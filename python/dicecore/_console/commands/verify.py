@@ -33,10 +33,10 @@ def run(arguments: Arguments) -> None:
                 f"{arguments.source}: it has another commitment than that one",
                 code="other_commitment",
             )
-    data = {"verified": True, "kind": game._KIND, "over": game.over, "players": game.players}
+    data = {"verified": True, "kind": game.kind, "over": game.over, "players": game.players}
     data |= {"totals": game.totals, "commitment": game.commitment, "unranked": sitting.unranked}
     same = when(arguments.commitment, ", the same as yours")
-    actions = counted(len(game._actions), "action")
+    actions = counted(len(game.history), "action")
     report(
         arguments,
         data,

@@ -87,6 +87,12 @@ class Session(ABC):
                 self.warn(f"The game is not being saved: {error}. It goes on all the same.")
             self._saved = False
 
+    def note_hint(self) -> None:
+        """Marks the game as one with hints, before the hint is shown."""
+        if not self.sitting.hinted:
+            self.sitting.hinted = True
+            self.save()
+
     def play_typed(self, play: Callable[[Dice], None], faces: Dice) -> None:
         """Plays the faces of real dice, so that `retype` can correct them."""
         before = self.sitting.game.copy()
@@ -193,7 +199,7 @@ class Session(ABC):
             if self.sitting.computers[seat] is not None:
                 continue
             against = records.opponents(self.sitting, seat)
-            key = (self.sitting.game._KIND, self.rules_name(), name, against)
+            key = (self.sitting.game.kind, self.rules_name(), name, against)
             record = standings.get(key, records.Standing(*key, 0, 0, 0, 0, 0, None))
             results = f"against {against}: won {record.wins}, drew {record.draws}"
             results += f", lost {record.losses}"

@@ -1,4 +1,4 @@
-"""What the console tells a Yatzy player: help, hints, the joker and the coach."""
+"""What the console tells a Yatzy player: help, hints and the coach."""
 
 from collections import Counter
 
@@ -6,8 +6,8 @@ from ... import UnreadableInputError, yatzy
 from ..._checks import job
 from ...yatzy._levels import native_champion
 from ..output import progress
-from ..text import listed, quoted, spaced, table, when
-from ..wording import JOKERS, SHOWN_MOVES, advice_table, chance_table, move_words, row_name
+from ..text import quoted, spaced, table, when
+from ..wording import SHOWN_MOVES, advice_table, chance_table, move_words, row_name
 
 # The coach lets smaller losses pass.
 COSTLY = 1.0
@@ -46,13 +46,13 @@ def hint(position: yatzy.Position, words: str) -> str:
     card, dice = position.card, position.dice
     if not words:
         advice = yatzy.solve(position.rules).advise(card, dice, position.rolls_left)
-        return advice_table(advice[:SHOWN_MOVES], card, dice)
+        return advice_table(advice[:SHOWN_MOVES], position)
     if words.lower() != "win":
         raise UnreadableInputError(f"type hint or hint win, not hint {quoted(words)}")
     if len(position.cards) > 1:
         prepare_champion(position.rules)
     heading = "Chance to win" if len(position.cards) == 2 else "Chance against the best rival"
-    return chance_table(yatzy.advise_win(position)[:SHOWN_MOVES], card, dice, heading)
+    return chance_table(yatzy.advise_win(position)[:SHOWN_MOVES], position, heading)
 
 
 def prepare_champion(rules: yatzy.Rules) -> None:
@@ -63,7 +63,7 @@ def prepare_champion(rules: yatzy.Rules) -> None:
 
 def next_step(position: yatzy.Position) -> str:
     """What a newcomer can type now, with examples from the dice on the table."""
-    options = position.card.options(position.dice)
+    options = position.options
     row = row_name(max(options, key=options.__getitem__))
     if not position.rolls_left:
         return f"Name a row, such as {row}, or type hint."
@@ -71,22 +71,9 @@ def next_step(position: yatzy.Position) -> str:
     return f"For example: keep {spaced([face] * min(count, 4))}, or {row}, or hint."
 
 
-def joker_note(position: yatzy.Position) -> str:
-    """What a further five alike means here; nothing for other dice."""
-    card, rules = position.card, position.rules
-    if not position.dice or not card._is_further_alike(position.dice):
-        return ""
-    note = when(card._state.armed, f"Five alike again, which pays {rules.extra_yatzy} more. ")
-    if rules.joker in JOKERS:
-        rows = listed(map(row_name, card.options(position.dice)), "or")
-        forced = when(rules.joker == yatzy.Joker.FORCED, f" Here that means {rows}.")
-        note += f"These dice are a joker: {JOKERS[rules.joker]}.{forced}"
-    return note
-
-
 def coaching(position: yatzy.Position, move: yatzy.Move) -> str:
     """A word on a costly move; nothing for a sound one."""
     advice = yatzy.solve(position.rules).advise(position.card, position.dice, position.rolls_left)
     loss = next(option.loss for option in advice if option.move == move)
-    best = move_words(advice[0].move, position.card, position.dice)
+    best = move_words(advice[0].move, position)
     return when(loss >= COSTLY, f"Coach: that gave up {loss:.1f} points. Best was {best}.")

@@ -1,13 +1,11 @@
 """Yatzy at the prompt."""
 
 from collections.abc import Iterable
-from hashlib import sha256
 
 from ... import IllegalMoveError, yatzy
 from ..._checks import DICE, Dice
 from ...yatzy import Keep, Write
-from ...yatzy._rules import as_rules
-from ...yatzy.text import VERBS, Command, parse, show_dice
+from ...yatzy.text import VERBS, Command, describe_rules, joker_note, parse, show_dice
 from .. import review_wording, wording
 from ..output import width
 from ..text import counted, listed, spaced, when
@@ -43,11 +41,11 @@ class YatzySession(Session):
 
     def rules_name(self) -> str:
         rules = self.game.rules
-        for preset in yatzy.PRESETS:
-            if rules == as_rules(preset):
+        for preset in yatzy.ALL_PRESETS:
+            if rules == yatzy.Rules(preset):
                 return preset
         # Two houses may give different rules one name.
-        return f"{rules.name} {sha256(rules._fingerprint()).hexdigest()[:6]}"
+        return f"{rules.name} {rules.fingerprint[:6]}"
 
     def warn(self, text: str) -> None:
         for row in self.game.rules.rows:
@@ -96,7 +94,7 @@ class YatzySession(Session):
             case Command("help"):
                 self.terminal.show(guide.help_text(self.game.real_dice))
             case Command("rules"):
-                self.terminal.show(wording.explain(self.game.rules))
+                self.terminal.show(describe_rules(self.game.rules, width=width()))
             case Command("card"):
                 self._show_table()
             case Command("set", words=words):
@@ -137,7 +135,9 @@ class YatzySession(Session):
             case Command("reroll" | "keep every" as verb, faces):
                 self._take_turn(keep_for(position, verb, faces))
             case Command("hint", words=words):
-                self.terminal.show(guide.hint(position, words))
+                advice = guide.hint(position, words)
+                self.note_hint()
+                self.terminal.show(advice)
             case Command("hold" | "release" as verb, faces):
                 self._hold(held_after(position, verb, faces))
             case Command("") if position.dice:
@@ -254,6 +254,7 @@ class YatzySession(Session):
 
     def _coach(self, before: yatzy.Position, move: yatzy.Move) -> None:
         if self.sitting.coach and (note := guide.coaching(before, move)):
+            self.note_hint()
             self.terminal.say(note, "magenta")
 
     def _show_table(self) -> None:
@@ -272,7 +273,7 @@ class YatzySession(Session):
             # The seed would give away the next roll, so it waits while a write can be undone.
             if not self._may_undo():
                 self.close()
-        elif note := guide.joker_note(position):
+        elif note := joker_note(position):
             self.terminal.say(note, "cyan")
         elif position.dice and not self._level and len(position.card.points) < _TUTORED_TURNS:
             self.terminal.say(guide.next_step(position), "dim")

@@ -153,14 +153,14 @@ def _insert(
     game, now = sitting.game, datetime.now(UTC).isoformat(timespec="seconds")
     number = database.execute(
         "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-        (sitting.id, now, game._KIND, rules, sitting.unranked, sitting.to_json()),
+        (sitting.id, now, game.kind, rules, sitting.unranked, sitting.to_json()),
     ).lastrowid
     assert number is not None
     for seat, name in enumerate(game.players):
         who = (plain(name), sitting.computers[seat], opponents(sitting, seat))
         result = (_outcome(sitting, seat), game.totals[seat], best_rounds[seat])
         cut_short = isinstance(game, yatzy.Game) and bool(game.position.cards[seat].open_rows)
-        marks = (sitting.hinted, seat in getattr(game.position, "out", ()), cut_short)
+        marks = (sitting.hinted, seat in game.position.out, cut_short)
         database.execute(
             "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
             (number, seat, *who, *result, *marks),

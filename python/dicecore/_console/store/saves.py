@@ -32,7 +32,7 @@ class SaveFile:
     @classmethod
     def new(cls, sitting: Sitting) -> "SaveFile":
         """The place for a game that has none yet."""
-        return cls(_folder() / f"{sitting.game._KIND}-{sitting.id}.json")
+        return cls(_folder() / f"{sitting.game.kind}-{sitting.id}.json")
 
     def claim(self) -> bool:
         """Takes the lock, unless another console has it. A folder that allows none needs none."""
@@ -105,7 +105,7 @@ def resume(kind: str | None, identity: str | None, warn: Warn) -> tuple[Sitting,
         except DiceError as error:
             problems.append(_left_alone(error))
             continue
-        if found[0].game._actions:
+        if found[0].game.history:
             break
         untouched = untouched or found
     else:

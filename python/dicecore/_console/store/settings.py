@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from ... import DiceError
-from ...yatzy import PRESETS, Level, Rules
+from ... import DiceError, decode_text
+from ...yatzy import ALL_PRESETS, Level, Rules
 from ..files import replacing, retried
 from ..flags import rules_named
 from ..refusals import choice, naming
@@ -38,7 +38,7 @@ class Settings:
         """The settings with one changed, by the words that a person typed."""
         name = choice("setting", name, NAMES)
         if not value:
-            choices = _CHOICES.get(name, (*PRESETS, "a file"))
+            choices = _CHOICES.get(name, (*ALL_PRESETS, "a file"))
             raise DiceError(f"{name} needs a value: {listed(choices, 'or')}", code="usage")
         new: Any = rules_named(value) if name == "rules" else _choice(name, value)
         return replace(self, **{name: new})
@@ -57,7 +57,7 @@ NAMES = tuple(setting.name for setting in fields(Settings))
 
 def phrases() -> list[str]:
     """Each setting with each of its usual values."""
-    choices = _CHOICES | {"rules": PRESETS}
+    choices = _CHOICES | {"rules": ALL_PRESETS}
     return [f"{name} {value}" for name in NAMES for value in choices[name]]
 
 
@@ -100,9 +100,8 @@ def _read(path: Path) -> bytes:
 
 
 def _parse(data: bytes) -> Settings:
-    # Editors may change the encoding, and old ones end a file with a mark.
-    text = data.decode(json.detect_encoding(data)).rstrip("\x1a\0")
-    table = json.loads(text)
+    # Old editors end a file with a mark.
+    table = json.loads(decode_text(data).rstrip("\x1a\0"))
     if not isinstance(table, dict):
         raise ValueError(f"expected a table of settings, not {quoted(table)}")
     table = {choice("key", key, ("format", *NAMES)): value for key, value in table.items()}
@@ -122,8 +121,6 @@ def _parse(data: bytes) -> Settings:
 def _reason(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError | RecursionError):
         return f"not valid JSON ({error})"
-    if isinstance(error, UnicodeDecodeError):
-        return f"it is not text in {error.encoding.upper()}"
     return str(getattr(error, "strerror", None) or error)
 
 

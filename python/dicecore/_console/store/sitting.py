@@ -3,23 +3,26 @@
 import os
 import re
 from dataclasses import dataclass, field
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
-from ... import DiceError, InvalidSaveError, yatzy
-from ..._checks import check_bool
-from ..._documents import PathLike, known_name, naming, read_text
-from ..._game import CONSOLE_KEY, MAX_SAVE_BYTES, BaseGame, expect_keys, parse_save
-from ..arguments import DROP_DEAD
+from ... import BaseGame, InvalidSaveError, load_game, yatzy
+from ..arguments import YATZY
+from ..refusals import choice, naming
 from ..text import quoted
 
 COMPUTER = "computer"
+
+_SWITCHES = ("chosen_seed", "coach")
+# These are noted only when they are true.
+_MARKS = ("hinted", "replayed")
 
 
 @dataclass
 class Sitting:
     """Who is a computer, and the identity under which the game is saved and counted once."""
 
-    game: BaseGame
+    game: BaseGame[Any, Any]
     # For each player: None for a person, a level in Yatzy, or `COMPUTER` in Drop Dead.
     computers: tuple[str | None, ...]
     chosen_seed: bool = False
@@ -40,6 +43,7 @@ class Sitting:
         """Why the game sets no records, if it does not."""
         reasons = {
             "typed dice": self.game.real_dice,
+            "from a position": self.game.start is not None,
             "chosen seed": self.chosen_seed,
             "replayed": self.replayed,
         }
@@ -51,49 +55,54 @@ class Sitting:
 
     def to_json(self) -> str:
         """A save that `Game.from_json` reads too."""
-        notes = {name: getattr(self, name) for name in _NOTES}
+        notes = {name: getattr(self, name) for name in ("id", "computers", *_SWITCHES)}
         notes |= {name: True for name in _MARKS if getattr(self, name)}
-        return self.game._to_json({CONSOLE_KEY: notes})
+        return self.game.to_json(notes=notes)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        """A save of either game. One made through the API has people in every seat."""
-        save = parse_save(text)
-        if save.get("kind") == DROP_DEAD:
-            from ... import dropdead
+        """A save of either game."""
+        return cls.of(load_game(text))
 
-            game: BaseGame = dropdead.Game._from_save(save)
-            seats: list[str] = [COMPUTER]
-        else:
-            game, seats = yatzy.Game._from_save(save), list(yatzy.Level)
-        if CONSOLE_KEY not in save:
-            return cls(game, (None,) * len(game.players), True, False, _identity_of(text))
-        with naming(CONSOLE_KEY):
-            notes = expect_keys(dict.fromkeys(_MARKS, False) | save[CONSOLE_KEY], _NOTES + _MARKS)
-            identity, computers = notes["id"], notes["computers"]
-            if not (isinstance(identity, str) and re.fullmatch(r"[0-9a-f]{16}", identity)):
-                raise InvalidSaveError(f"id must be 16 hexadecimal digits, not {quoted(identity)}")
-            if not isinstance(computers, list) or len(computers) != len(game.players):
-                raise InvalidSaveError("computers must have one entry for each player")
-            levels = (
-                c if c is None else known_name("level", c, seats, DiceError) for c in computers
-            )
-            chosen_seed, coach = (
-                check_bool(name, notes[name]) for name in ("chosen_seed", "coach")
-            )
-            marks = {name: check_bool(name, notes[name]) for name in _MARKS}
-            return cls(game, tuple(levels), chosen_seed, coach, identity, **marks)
+    @classmethod
+    def of(cls, game: BaseGame[Any, Any]) -> Self:
+        """A loaded game. One that another program saved has people in every seat."""
+        notes = game.notes
+        if notes is None or (isinstance(notes, dict) and "computers" not in notes):
+            people = (None,) * len(game.players)
+            return cls(game, people, chosen_seed=True, id=_identity_of(game.to_json()))
+        with naming("console"):
+            return cls(game, **_checked(notes, game))
 
 
-_NOTES = ("id", "computers", "chosen_seed", "coach")
-# These are noted only when they are true.
-_MARKS = ("hinted", "replayed")
-
-
-def read_game(path: PathLike) -> Sitting:
+def read_game(path: str | Path) -> Sitting:
     """The game in a file."""
+    game = load_game(Path(path))
     with naming(path):
-        return Sitting.from_json(read_text(path, MAX_SAVE_BYTES))
+        return Sitting.of(game)
+
+
+def _checked(notes: object, game: BaseGame[Any, Any]) -> dict[str, Any]:
+    """A save's notes as the fields of a sitting."""
+    if not isinstance(notes, dict):
+        raise _damaged(f"expected a table, not {quoted(notes)}")
+    identity, computers = notes.get("id"), notes["computers"]
+    if not (isinstance(identity, str) and re.fullmatch(r"[0-9a-f]{16}", identity)):
+        raise _damaged(f"id must be 16 hexadecimal digits, not {quoted(identity)}")
+    if not isinstance(computers, list) or len(computers) != len(game.players):
+        raise _damaged("computers must have one entry for each player")
+    known = yatzy.Level if game.kind == YATZY else [COMPUTER]
+    levels = tuple(level if level is None else choice("level", level, known) for level in computers)
+    truths = {name: notes.get(name) for name in _SWITCHES}
+    truths |= {name: notes.get(name, False) for name in _MARKS}
+    for name, value in truths.items():
+        if not isinstance(value, bool):
+            raise _damaged(f"{name} must be true or false, not {quoted(value)}")
+    return {"id": identity, "computers": levels, **truths}
+
+
+def _damaged(message: str) -> InvalidSaveError:
+    return InvalidSaveError(message, code="altered_save", key="console")
 
 
 def _identity_of(text: str) -> str:
