@@ -14,14 +14,13 @@ from ._text import fold, plain, short_repr, unknown
 PathLike: TypeAlias = str | os.PathLike[str]
 Table: TypeAlias = dict[str, Any]
 
-decode = decode_text
-
 MAX_FILE_BYTES = 256 * 1024
 MAX_NESTING = 8
 
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,18}(\.0*)?")
 # Much of the world writes a thousand so.
 _THOUSANDS = re.compile(r"\+?[1-9][.,]000")
+_NESTED = (dict, list)
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -81,8 +80,8 @@ def parse_table(text: str, *, toml: bool = True) -> Table:
         )
     level: list[Any] = [table]
     for _ in range(MAX_NESTING):
-        inner = (item.values() if isinstance(item, dict) else item for item in level)
-        level = [item for items in inner for item in items if isinstance(item, dict | list)]
+        inner = (item.values() if type(item) is dict else item for item in level)
+        level = [item for items in inner for item in items if type(item) in _NESTED]
     if level:
         raise too_deep
     return table

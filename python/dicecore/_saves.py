@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from ._data import check_format, expect_keys
-from ._documents import Table, decode, parse_table
+from ._documents import Table, parse_table
+from ._encodings import decode_text
 from ._errors import DiceError, InvalidSaveError
 from ._text import short_repr
 
@@ -36,7 +37,7 @@ def parse_save(text: str | bytes) -> Table:
             limit=MAX_SAVE_BYTES,
         )
     with blaming_the_save():
-        save = parse_table(text if isinstance(text, str) else decode(text), toml=False)
+        save = parse_table(text if isinstance(text, str) else decode_text(text), toml=False)
         check_format(save, NEWEST_FORMAT)
     return save
 

@@ -108,7 +108,9 @@ def _turn(rules: Rules) -> list[str]:
 def _bonuses(rules: Rules) -> list[str]:
     alike, row = _alike(rules), label(rules._alike_row or "").lower()
     further = [f"{bonus} in all at {total}" for total, bonus in rules._bonus_steps[1:]]
-    in_play = f"While {row} holds points" if rules._joker_needs_points else f"Once {row} is filled"
+    in_play = f"Once {row} is filled"
+    if rules._joker_needs_points:
+        in_play = "Then too" if rules.extra_yatzy else f"While {row} holds points"
     joker = _JOKERS.get(rules.joker)
     par = NUMBER_WORDS[rules._par_dice] if rules._par_dice in range(7) else rules._par_dice
     return [
