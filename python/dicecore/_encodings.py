@@ -45,7 +45,9 @@ def decode_text(data: bytes) -> str:
     """
     marked = (encoding for mark, encoding in _MARKS if data.startswith(mark))
     wide = (encoding for zeros, encoding in _ZEROS if re.match(zeros, data, re.DOTALL))
-    encoding = next(marked, None) or (next(wide, None) if 0 in data else None)
+    # Zeros that only pad the end of plain text say nothing of its encoding.
+    is_plain = re.search(rb"[\0-\x08]", data.rstrip(b"\0\x1a")) is None
+    encoding = next(marked, None) or (None if is_plain else next(wide, None))
     try:
         return data.decode(encoding or "utf-8")
     except UnicodeDecodeError:

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     rf"""|["{_DOUBLE}](?P<curly>[^"{_DOUBLE}]*+)["{_DOUBLE}]"""
     rf"""|['{_SINGLE}](?P<single>[^'{_SINGLE}]*+)['{_SINGLE}]"""
     rf"""|(?P<bare>[^\s=,\[\]{{}}#"'.{_DOUBLE}][^=,\[\]{{}}#"]*+)(?P<is_key>(?==))?"""
+    rf"""|(?P<unclosed>["{_DOUBLE}].*)"""
 )
 _LITERAL = re.compile(r"true|false|[+-]?(?:0|[1-9][\d_]*)")
 
@@ -60,7 +61,7 @@ def _with_quotes(line: str) -> str:
     is_heading = re.fullmatch(r"\s*\[[^,=]*\]\s*(#.*)?", line) is not None
 
     def quote(token: re.Match[str]) -> str:
-        if token["valid"] is not None:
+        if token["valid"] or token["unclosed"]:
             return token[0]
         if token["bare"] is None:
             return _quoted(token["curly"] or token["single"] or "")

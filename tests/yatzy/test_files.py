@@ -201,6 +201,12 @@ def test_another_code_page_is_not_taken_for_the_western_one(text, encoding):
         decode_text(text.encode(encoding))
 
 
+@pytest.mark.parametrize("padding", ["\0", "\0\0\0", "\x1a"])
+@pytest.mark.parametrize("text", ["bonus = 35\n", "rolls = 3\n", "{}"])
+def test_padding_is_not_taken_for_a_wide_encoding(saved, text, padding):
+    assert load_rules(saved(text + padding)) == Rules()
+
+
 def test_a_comment_may_be_in_any_code_page(saved):
     assert load_rules(saved(f"# Клуб\n{CLUB_FILE}", "cp1251")) == CLUB
 
