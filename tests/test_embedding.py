@@ -14,6 +14,13 @@ from dicecore import DiceStream, audit, dropdead, yatzy
 from dicecore.yatzy import text
 from support import PATIENCE, finished_game, run_python
 
+LIMIT_MEMORY = """
+import pathlib, resource
+def leave_spare(spare):
+    size = int(pathlib.Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (size + spare, resource.RLIM_INFINITY))
+"""
+
 
 def everything():
     return (
@@ -85,6 +92,7 @@ def test_solvers_players_and_games_pickle():
     assert twin.roll() == game.roll()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 @pytest.mark.parametrize(
     "call",
     [
@@ -199,14 +207,14 @@ def test_importing_leaves_the_gil_off():
 @pytest.mark.skipif(sys.platform != "linux", reason="needs an enforced limit on address space")
 def test_many_threads_in_a_nearly_spent_address_space_never_abort():
     result = run_python(
-        "import os, resource\n"
+        "import os\n"
         "from dicecore import yatzy\n"
         "rules = yatzy.Rules('yacht', drop=['ones', 'twos', 'threes'])\n"
         "mean, outcomes = yatzy.Solver(rules, threads=1).expected(), set()\n"
-        "size = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize()\n"
+        f"{LIMIT_MEMORY}\n"
         "for spare in [*range(2**21, 2**21 + 2**19, 2**13), *range(2**22, 2**28, 2**22 + 2**13)]:\n"
         "    if not os.fork():\n"
-        "        resource.setrlimit(resource.RLIMIT_AS, (size + spare, -1))\n"
+        "        leave_spare(spare)\n"
         "        try: os._exit(yatzy.Solver(rules, threads=16).expected() != mean)\n"
         "        except MemoryError: os._exit(0)\n"
         "    outcomes.add(os.wait()[1])\n"
@@ -230,11 +238,10 @@ def test_many_threads_in_a_nearly_spent_address_space_never_abort():
 )
 def test_a_shortage_of_memory_is_a_memory_error(call, spare_mb):
     result = run_python(
-        "import resource\n"
         "from dicecore import DiceStream, yatzy\n"
         "yatzy.simulate, yatzy.distribution, yatzy.solve(threads=1)\n"
-        "size = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize()\n"
-        f"resource.setrlimit(resource.RLIMIT_AS, (size + {spare_mb} * 2**20, -1))\n"
+        f"{LIMIT_MEMORY}\n"
+        f"leave_spare({spare_mb} * 2**20)\n"
         f"try: {call}\n"
         "except MemoryError: print(round(yatzy.solve().expected()))\n"
     )
@@ -257,7 +264,8 @@ def test_importing_is_light_and_writes_nothing(home):
 
 def test_a_game_needs_no_unix_module():
     result = run_python(
-        "import sys\n"
+        "import sys, warnings\n"
+        "warnings.filterwarnings('ignore', 'only soft file lock')\n"
         "unix = 'fcntl termios tty pty readline resource pwd grp'.split()\n"
         "sys.modules.update(dict.fromkeys(unix))\n"
         "from dicecore._console.main import main\n"
