@@ -1,4 +1,5 @@
 import signal
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -13,6 +14,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# These need a pseudo-terminal or the limits of a POSIX process.
+if sys.platform == "win32":
+    collect_ignore = ["console/test_keeping.py", "console/test_terminal.py"]
 
 # A shell's background jobs ignore Ctrl-C, and the children that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
