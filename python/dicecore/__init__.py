@@ -7,6 +7,8 @@
 
 from typing import TYPE_CHECKING
 
+from ._budget import memory_budget, set_memory_budget
+from ._cache import HeldTable, free_tables, held_tables
 from ._core import VERSION as _VERSION
 from ._core import instruction_set, instruction_sets
 from ._encodings import decode_text
@@ -18,6 +20,7 @@ from ._errors import (
     InvalidDiceError,
     InvalidRulesError,
     InvalidSaveError,
+    OverBudgetError,
     UnreadableInputError,
 )
 from ._lazy import lazy_exports
@@ -51,6 +54,7 @@ __all__ = [
     "DiceStream",
     "Distribution",
     "DistributionDict",
+    "HeldTable",
     "IllegalMoveError",
     "InvalidCardError",
     "InvalidDiceError",
@@ -58,13 +62,18 @@ __all__ = [
     "InvalidSaveError",
     "Matchup",
     "MatchupDict",
+    "OverBudgetError",
     "RollSource",
     "UnreadableInputError",
     "audit",
     "decode_text",
     "dropdead",
+    "free_tables",
+    "held_tables",
     "instruction_set",
     "instruction_sets",
     "load_game",
+    "memory_budget",
+    "set_memory_budget",
     "yatzy",
 ]

@@ -29,11 +29,13 @@ __all__ = [
 
 # The threads, and what to tell the share done. A call that takes one releases the GIL.
 _Job: TypeAlias = tuple[int, Callable[[float], object] | None]
-# A card's filled rows as bits, its upper total, whether it is armed, and its total.
-_State: TypeAlias = tuple[int, int, bool, int]
-# Each move's code, worth and loss, best first. Keeps count up from 0 and rows down from 255.
+# A card's filled rows as bits, its upper total, whether it is armed, its total and its saved rolls.
+_State: TypeAlias = tuple[int, int, bool, int, int]
+# The rules, the seed, and the card that every player starts with.
+_Games: TypeAlias = tuple[Rules, bytes, _State]
+# Each move's code, worth and loss, best first. `yatzy._engine.compiling` reads the codes.
 _Ranking: TypeAlias = list[tuple[int, float, float]]
-# One row for each position: filled rows, upper total, armed, rolls left, rolls made, five dice.
+# One row for each position, with the fields that `yatzy._batch` lists.
 _Records: TypeAlias = NDArray[np.uint16]
 
 VERSION: str
@@ -70,11 +72,20 @@ class Stopping:
 @final
 class Rules:
     def __new__(cls, tables: object) -> Self:
-        """Takes a `yatzy._native.Tables`."""
+        """Takes a `yatzy._engine.compiling.Tables`."""
 
 @final
 class Solution:
-    def __new__(cls, rules: Rules, job: _Job) -> Self: ...
+    def __new__(cls, rules: Rules, root: _State, job: _Job) -> Self: ...
+    @staticmethod
+    def bytes_needed(rules: Rules, root: _State) -> int: ...
+    @staticmethod
+    def load(rules: Rules, root: _State, read: Callable[[int], bytes]) -> Solution:
+        """Reads what `dump` wrote, and raises `EOFError` if that falls short."""
+    def dump(self, write: Callable[[bytes], object]) -> None: ...
+    def size(self) -> int: ...
+    def starts_at(self, state: _State) -> bool: ...
+    def covers(self, state: _State) -> bool: ...
     def to_come(self, state: _State) -> float: ...
 
 @final
@@ -84,16 +95,19 @@ class Level:
     ) -> Self: ...
     def rank(self, state: _State, dice: Sequence[int], rolls_left: int) -> _Ranking: ...
     def choose(self, state: _State, dice: Sequence[int], rolls_left: int) -> int: ...
+    @staticmethod
+    def bytes_for_distribution(rules: Rules, start: _State) -> int: ...
     def distribution(
-        self, rules: Rules, job: _Job
+        self, rules: Rules, start: _State, job: _Job
     ) -> tuple[list[float], list[float], float, float]:
         """The chance of each total, the rows' means, the bonus's chance and the extras' mean."""
 
 @final
 class Chase:
-    def __new__(
-        cls, solution: Solution, target: int, draws: bool, root: _State, job: _Job
-    ) -> Self: ...
+    def __new__(cls, rules: Rules, target: int, draws: bool, root: _State, job: _Job) -> Self: ...
+    @staticmethod
+    def bytes_needed(rules: Rules, target: int, root: _State) -> int: ...
+    def size(self) -> int: ...
     def covers(self, state: _State) -> bool: ...
     def probability(self, state: _State) -> float: ...
     def rank(self, state: _State, dice: Sequence[int], rolls_left: int) -> _Ranking: ...
@@ -101,24 +115,26 @@ class Chase:
 @final
 class Champion:
     def __new__(cls, solution: Solution, job: _Job) -> Self: ...
+    @staticmethod
+    def bytes_needed(rules: Rules, root: _State) -> int: ...
+    def size(self) -> int: ...
+    def covers(self, state: _State) -> bool: ...
     def rank(
         self, state: _State, dice: Sequence[int], rolls_left: int, rival: _State
     ) -> _Ranking: ...
 
 def simulate(
-    rules: Rules,
+    games: _Games,
     level: Level,
-    seed: bytes,
-    start: int,
+    first: int,
     totals: NDArray[np.int32],
     judged: tuple[Level, NDArray[np.float64]] | None,
     job: _Job,
 ) -> None: ...
 def play_match(
-    rules: Rules,
+    games: _Games,
     players: Sequence[Level | Champion],
-    seed: bytes,
-    start: int,
+    first: int,
     count: int,
     job: _Job,
 ) -> tuple[int, int, int]:
@@ -132,7 +148,9 @@ def evaluate(
     best: NDArray[np.uint8],
     job: _Job,
 ) -> None: ...
-def deal(rules: Rules, seed: bytes, games: NDArray[np.uint64], records: _Records) -> None:
+def deal(
+    rules: Rules, seed: bytes, start: _State, games: NDArray[np.uint64], records: _Records
+) -> None:
     """Sets each record to its game's first decision."""
 
 def play_actions(

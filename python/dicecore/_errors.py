@@ -80,6 +80,12 @@ class AmbiguousInputError(DiceError):
     code = "ambiguous_input"
 
 
+class OverBudgetError(DiceError):
+    """A job that is refused at once, since it `needed` more bytes than the memory `budget`."""
+
+    code = "over_budget"
+
+
 def _plain_data(value: object, depth: int = 2) -> object:
     """A particular as JSON can hold it. It may be whatever a client sent, so it is cut short."""
     if isinstance(value, list | tuple) and depth:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from .._lazy import lazy_exports
 from ._card import Card, CardDict, score
 from ._card_files import load_card
-from ._levels import Computer, Level, advise_win, computer
+from ._levels import Computer, Level, advise_win, computer, prepare
 from ._moves import (
     Advice,
     AdviceDict,
@@ -29,7 +29,7 @@ from ._rules.files import load_rules
 from ._rules.house_rows import RowLike
 from ._rules.presets import Joker, Order
 from ._rules.rows import Row
-from ._solver import Solver, solve
+from ._solver import Solver, load_solver, solve, table_bytes
 from ._target import Chase, solve_target
 
 if TYPE_CHECKING:
@@ -123,14 +123,17 @@ __all__ = [
     "distribution",
     "load_card",
     "load_rules",
+    "load_solver",
     "match",
     "move_from_dict",
     "odds",
     "position_arrays",
+    "prepare",
     "resembles",
     "review",
     "score",
     "simulate",
     "solve",
     "solve_target",
+    "table_bytes",
 ]

@@ -25,6 +25,7 @@ class State(NamedTuple):
     # Whether the row for five alike holds points, under rules in which that matters.
     armed: bool
     total: int
+    saved_rolls: int
 
 
 class CardDict(TypedDict):
@@ -121,6 +122,7 @@ class Card(Frozen):
             upper=upper,
             armed=_is_armed(checked, rules),
             total=sum(checked.values()) + rules._bonus_at(upper) + extra_yatzys * rules.extra_yatzy,
+            saved_rolls=saved_rolls,
         )
         open_rows = tuple(row for row in rules.rows if row not in checked)
         self._fill(rules, checked, open_rows, extra_yatzys, saved_rolls, state)
@@ -327,14 +329,15 @@ class Card(Frozen):
         points = {**self._points, row: written}
         armed = _is_armed(points, rules) if row == rules._alike_row else before.armed
         place = self.open_rows.index(row)
+        saved_rolls = rolls_left if rules.saved_rolls else 0
         card = object.__new__(type(self))
         card._fill(
             rules,
             points,
             self.open_rows[:place] + self.open_rows[place + 1 :],
             extra_yatzys,
-            rolls_left if rules.saved_rolls else 0,
-            State(before.filled | rules._row_bits[row], upper, armed, total + written),
+            saved_rolls,
+            State(before.filled | rules._row_bits[row], upper, armed, total + written, saved_rolls),
         )
         return card
 

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
+from .. import _core
+from .._cache import CACHE
 from .._checks import Progress, job
 from .._distribution import Distribution
-from ._engine.tables import native_rules
-from ._levels import Level, as_level, native_level
+from ._engine.compiling import native_rules
+from ._engine.solutions import EMPTY, solve_first
+from ._levels import Level, as_level, native_level, solved_rules
 from ._rules import RulesLike, as_rules
 
 
@@ -48,7 +51,12 @@ def distribution(
     progress: Progress | None = None,
 ) -> LevelDistribution:
     """The exact distribution of what a level scores alone, where Champion plays as Expert."""
-    rules = as_rules(rules)
-    player = native_level(as_level(level), rules, job(threads))
-    pmf, means, bonus, extra = player.distribution(native_rules(rules), job(threads, progress))
+    level, rules = as_level(level), as_rules(rules)
+    compiled = native_rules(rules)
+    needed = _core.Level.bytes_for_distribution(compiled, EMPTY)
+    CACHE.make_room(f"the distribution for {rules.name}", needed)
+    solving, rest = solve_first(solved_rules(level, rules), job(threads, progress))
+    pmf, means, bonus, extra = native_level(level, rules, solving).distribution(
+        compiled, EMPTY, rest
+    )
     return LevelDistribution(pmf, dict(zip(rules.rows, means, strict=True)), bonus, extra)

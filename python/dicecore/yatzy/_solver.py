@@ -2,25 +2,34 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from .. import _core
+from .._cache import CACHE
 from .._checks import Dice, DiceLike, Progress, check_dice, check_int, job
+from .._documents import PathLike
+from .._errors import IllegalMoveError, InvalidCardError
+from .._lazy import LazyModule
 from ._card import Card, State, check_card
-from ._engine.tables import expert, moves_by_code, native_rules, solution
+from ._engine.compiling import moves_by_code, native_rules
+from ._engine.solutions import expert, solution, solution_bytes, solution_key
 from ._moves import Advice
 from ._rules import Rules, RulesLike, as_rules
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+    import numpy.typing as npt
 
-    from ._batch import Evaluation
+    from . import _batch as batch
+else:
+    npt, batch = LazyModule("numpy.typing"), LazyModule(f"{__package__}._batch")
 
 
 class Solver:
     """A solved game. It never changes, so threads may share it, and it pickles as its rules.
 
-    The constructor always solves afresh; `solve` reuses recent solutions.
+    The constructor takes the arguments of `solve` and always solves afresh, whereas `solve` reuses
+    a table that is in memory.
     """
 
     def __init__(
@@ -28,85 +37,198 @@ class Solver:
         rules: RulesLike = "standard",
         threads: int | None = None,
         *,
+        card: Card | None = None,
         progress: Progress | None = None,
     ) -> None:
-        rules = as_rules(rules)
-        self._adopt(rules, _core.Solution(native_rules(rules), job(threads, progress)))
+        root, work = start_card(rules, card), job(threads, progress)
+        rules, state = root.rules, root._state
+        solved = CACHE.get(
+            solution_key(rules),
+            lambda _: False,
+            lambda: solution_bytes(rules, state),
+            lambda: _core.Solution(native_rules(rules), state, work),
+            keep=False,
+        )
+        self._adopt(root, solved)
 
-    def _adopt(self, rules: Rules, solved: _core.Solution) -> None:
-        self._rules = rules
+    @classmethod
+    def _of(cls, root: Card, solved: _core.Solution) -> Solver:
+        solver = cls.__new__(cls)
+        solver._adopt(root, solved)
+        return solver
+
+    def _adopt(self, root: Card, solved: _core.Solution) -> None:
+        self._root = root
+        self._rules = root.rules
         self._solution = solved
         self._expert = expert(solved)
-        self._moves = moves_by_code(rules)
+        self._moves = moves_by_code(root.rules)
 
     @property
     def rules(self) -> Rules:
         """The rules that were solved."""
         return self._rules
 
+    @property
+    def card(self) -> Card:
+        """The card that was solved from: an empty one, unless `solve` was given another."""
+        return self._root
+
     def expected(self, card: Card | None = None) -> float:
-        """The expected final total from a card between turns, or from an empty one."""
-        state = check_card(Card(rules=self._rules) if card is None else card, self._rules)
+        """The expected final total under best play.
+
+        Args:
+            card: A card between turns; by default the one that was solved from.
+
+        Raises:
+            InvalidCardError: The card is under other rules, or cannot follow the one solved from.
+        """
+        state = self._covered(check_card(self._root if card is None else card, self._rules))
         return state.total + self._solution.to_come(state)
 
     def advise(self, card: Card, dice: DiceLike, rolls_left: int) -> list[Advice]:
-        """Every legal move, best first.
+        """Every legal move with its expected final total, best first. It takes microseconds.
 
         Moves that agree to 12 digits are tied, and lose nothing. Among them a write comes before a
         keep, an earlier row before a later, fewer dice before more, and higher faces before lower.
+
+        Args:
+            card: The player's card.
+            dice: The faces on the table, in any order.
+            rolls_left: The rolls that the turn still has, saved ones included.
+
+        Raises:
+            DiceError: The card is full or not covered, or the dice or rolls do not fit the rules.
         """
         state, faces, rolls_left = check_decision(self._rules, card, dice, rolls_left)
         # `tuple.__new__` takes half the time of calling `Advice`, which is most of this call.
         moves, total, new = self._moves, state.total, tuple.__new__
         return [
             new(Advice, (moves[code], total + worth, loss))
-            for code, worth, loss in self._expert.rank(state, faces, rolls_left)
+            for code, worth, loss in self._expert.rank(self._covered(state), faces, rolls_left)
         ]
 
     def evaluate(
         self,
         *,
-        filled: ArrayLike,
-        upper: ArrayLike,
-        armed: ArrayLike,
-        dice: ArrayLike,
-        rolls_left: ArrayLike,
+        filled: npt.ArrayLike,
+        upper: npt.ArrayLike,
+        armed: npt.ArrayLike,
+        dice: npt.ArrayLike,
+        rolls_left: npt.ArrayLike,
+        saved_rolls: npt.ArrayLike | None = None,
         threads: int | None = None,
-    ) -> Evaluation:
-        """Values every action of `n` positions at once.
+    ) -> batch.Evaluation:
+        """Values every action of `n` positions at once. All but `dice` may be given once for all.
 
-        `filled` is `(n, rows)` and true for a filled row; `dice` is `(n, 5)`. The others are `(n,)`
-        or one value for all: the upper total, whether a further five alike pays, the rolls left.
+        Args:
+            filled: `(n, rows)`: true for a filled row.
+            upper: `(n,)`: the total of the upper rows.
+            armed: `(n,)`: whether a further five alike pays.
+            dice: `(n, dice)`: the faces.
+            rolls_left: `(n,)`: the rolls that the turn still has, saved ones included.
+            saved_rolls: `(n,)`: the cards' saved rolls, under rules that have them.
+            threads: By default, every core.
+
+        Raises:
+            DiceError: An array has the wrong shape or type, or a position is impossible.
         """
-        from ._batch import evaluate, pack
+        records = batch.pack(self._rules, filled, upper, armed, dice, rolls_left, saved_rolls)
+        return batch.evaluate(self._expert, self._rules, records, job(threads))
 
-        records = pack(self._rules, filled, upper, armed, dice, rolls_left)
-        return evaluate(self._expert, self._rules, records, job(threads))
+    def save(self, path: PathLike) -> None:
+        """Writes the table to a file of about `table_bytes`, for `load_solver`.
+
+        Raises:
+            OSError: The file cannot be written.
+        """
+        from ._engine.table_files import save_table
+
+        solved = self._solution
+        # The table in hand may have been solved from an earlier card.
+        if not solved.starts_at(self._root._state):
+            solved = Solver(self._rules, card=self._root)._solution
+        save_table(path, self._root, solved)
+
+    def _covered(self, state: State) -> State:
+        solved = self._root._state.filled
+        if solved and (solved & ~state.filled or not self._solution.covers(state)):
+            message = "that card cannot follow the one that was solved"
+            raise InvalidCardError(message, code="card_not_covered", parameter="card")
+        return state
 
     def __reduce__(self) -> tuple[object, ...]:
-        return solve, (self._rules,)
+        return partial(solve, card=self._root) if self._root.points else solve, (self._rules,)
 
     def __repr__(self) -> str:
-        return f"Solver({self._rules!r})"
+        return f"Solver({self._rules!r}{f', card={self._root!r}' if self._root.points else ''})"
 
 
 def solve(
-    rules: RulesLike = "standard", threads: int | None = None, *, progress: Progress | None = None
+    rules: RulesLike = "standard",
+    threads: int | None = None,
+    *,
+    card: Card | None = None,
+    progress: Progress | None = None,
 ) -> Solver:
-    """Solves the whole game exactly, unless it is among the last few solved.
+    """Solves a game exactly, unless its table is in memory.
+
+    Five-dice presets take a fraction of a second. The time grows with `table_bytes`.
 
     >>> round(solve().expected(), 9)
     254.587728734
+
+    Args:
+        rules: A `Rules` value or a preset's name. A `card` brings its own.
+        threads: By default, every core.
+        card: Solves only what can follow this card, which is quick for a late one.
+        progress: Is told the share done, from 0 to 1.
+
+    Raises:
+        OverBudgetError: The table is past `dicecore.memory_budget()`. Nothing was allocated.
+        InvalidCardError: The card is under other rules.
     """
-    rules = as_rules(rules)
-    solver = Solver.__new__(Solver)
-    solver._adopt(rules, solution(rules, job(threads, progress)))
-    return solver
+    root = start_card(rules, card)
+    return Solver._of(root, solution(root.rules, job(threads, progress), root._state))
+
+
+def load_solver(path: PathLike) -> Solver:
+    """The solver that `Solver.save` wrote. Its table then serves `solve` and the levels too.
+
+    Raises:
+        InvalidSaveError: The file is no table, or is damaged, cut off or from a newer version.
+        UnreadableInputError: The file cannot be read.
+        OverBudgetError: The table is past `dicecore.memory_budget()`.
+    """
+    from ._engine.table_files import load_table
+
+    return Solver._of(*load_table(path))
+
+
+def table_bytes(rules: RulesLike = "standard", card: Card | None = None) -> int:
+    """The memory that `solve` needs for these rules, or from this card, found without solving.
+
+    >>> table_bytes("maxi") // 2**20
+    250
+    """
+    root = start_card(rules, card)
+    return solution_bytes(root.rules, root._state)
+
+
+def start_card(rules: RulesLike, card: Card | None) -> Card:
+    """The card to start from. It brings its rules, unless others than the default are named."""
+    if card is None:
+        return Card(rules=as_rules(rules))
+    if not (isinstance(card, Card) and rules == "standard"):
+        check_card(card, as_rules(rules))
+    return card
 
 
 def check_decision(
     rules: Rules, card: Card, dice: DiceLike, rolls_left: int
 ) -> tuple[State, Dice, int]:
     """A moment at which a player must move, as the native module takes it."""
-    state = check_card(card, rules)
-    return state, check_dice(dice), check_int("rolls_left", rolls_left, 0, rules.rolls - 1)
+    state, faces = check_card(card, rules), check_dice(dice, rules.dice)
+    if not card.open_rows:
+        raise IllegalMoveError("the card is full, so there is no move", code="card_full")
+    return state, faces, check_int("rolls_left", rolls_left, 0, rules.rolls - 1 + card.saved_rolls)

@@ -3,9 +3,12 @@
 from functools import lru_cache
 
 from .. import _core
+from .._cache import CACHE, Key
 from .._checks import DiceLike, Progress, check_int, job
+from .._errors import InvalidRulesError
 from ._card import Card, State, check_card
-from ._engine.tables import expert, moves_by_code, solution
+from ._engine.compiling import moves_by_code, native_rules
+from ._engine.solutions import expert, solution_for_play
 from ._moves import Chance
 from ._rules import Rules, RulesLike, as_rules
 from ._solver import check_decision
@@ -32,6 +35,7 @@ class Chase:
     ) -> None:
         self._target = check_int("target", target, 0, MAX_TARGET)
         self._rules = as_rules(rules)
+        refuse_saved_rolls("play for a target", self._rules)
         self._job = job(threads, progress)
         self._table: _core.Chase | None = None
 
@@ -54,7 +58,9 @@ class Chase:
         """Every legal move with its chance, best first. Of equal chances, the best mean leads."""
         decision = check_decision(self._rules, card, dice, rolls_left)
         ranking = self._covering(card._state).rank(*decision)
-        for_the_mean = expert(solution(self._rules, self._job)).rank(*decision)
+        for_the_mean = expert(
+            solution_for_play(self._rules, job(self._job.threads), card._state)
+        ).rank(*decision)
         by_mean = {code: place for place, (code, _, _) in enumerate(for_the_mean)}
         tied = sum(loss == 0 for _, _, loss in ranking)
         ranking[:tied] = sorted(
@@ -69,8 +75,14 @@ class Chase:
         if table is None or not table.covers(state):
             # The old table goes first, so that the two are never in memory together.
             table = self._table = None
-            solved = solution(self._rules, job(self._job.threads))
-            table = self._table = _core.Chase(solved, self._target, self._DRAWS, state, self._job)
+            rules, target = native_rules(self._rules), self._target
+            table = self._table = CACHE.get(
+                Key(f"target {target}{' or a draw' * self._DRAWS}", self._rules),
+                lambda table: table.covers(state),
+                lambda: _core.Chase.bytes_needed(rules, target, state),
+                lambda: _core.Chase(rules, target, self._DRAWS, state, self._job),
+                keep=False,
+            )
         return table
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -99,5 +111,28 @@ def solve_target(
     *,
     progress: Progress | None = None,
 ) -> Chase:
-    """The play for a total of at least `target`, solved exactly when it is first asked."""
+    """The play for a total of at least `target`, solved exactly when it is first asked.
+
+    From an empty card that takes about a hundred times the time and the memory of `solve`, and a
+    question that would pass the memory budget raises `OverBudgetError`.
+
+    >>> round(solve_target(200, "yacht").probability(), 4)
+    0.2181
+
+    Args:
+        target: The total to reach, up to 50,000.
+        rules: A `Rules` value or a preset's name.
+        threads: By default, every core.
+        progress: Is told the share done of each table that is solved.
+
+    Raises:
+        InvalidRulesError: The rules have saved rolls.
+    """
     return Chase(target, rules, threads, progress=progress)
+
+
+def refuse_saved_rolls(what: str, rules: Rules) -> None:
+    """Tables by points would need a copy for each number of saved rolls."""
+    if rules.saved_rolls:
+        message = f"{what} does not support saved rolls, which {rules.name} has"
+        raise InvalidRulesError(message, code="unsupported_rules", parameter="rules")

@@ -1,20 +1,27 @@
 //! Allocation that reports a shortage, where `vec!` and `collect` would abort the process.
 
-use crate::Result;
-use crate::error::ensure;
+use crate::{Result, Runner};
 
-/// The largest table that one call may build.
-const TABLE_LIMIT: usize = u32::MAX as usize;
+/// The items that [`grow`] adds between two chances to stop.
+const GROWTH: usize = 1 << 24;
 
-/// Refuses a table that would pass the stated limit.
-pub fn check_table(bytes: usize) -> Result<()> {
-    ensure!(bytes < TABLE_LIMIT, "under these rules the job needs a table past the limit of 4 GiB");
+pub fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(len)?;
+    Ok(items)
+}
+
+/// Like [`resize`], for a table so large that clearing it must be open to interruption.
+pub fn grow<T: Clone>(runner: &Runner, items: &mut Vec<T>, len: usize, value: T) -> Result<()> {
+    while items.len() < len {
+        resize(items, len.min(items.len() + GROWTH), value.clone())?;
+        runner.report(0, 1)?;
+    }
     Ok(())
 }
 
 pub fn filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
-    let mut items = Vec::new();
-    items.try_reserve_exact(len)?;
+    let mut items = with_capacity(len)?;
     items.resize(len, value);
     Ok(items)
 }
@@ -38,8 +45,7 @@ pub fn push<T>(items: &mut Vec<T>, item: T) -> Result<()> {
 
 pub fn collect<T>(source: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
     let source = source.into_iter();
-    let mut items = Vec::new();
-    items.try_reserve_exact(source.size_hint().0)?;
+    let mut items = with_capacity(source.size_hint().0)?;
     for item in source {
         push(&mut items, item)?;
     }

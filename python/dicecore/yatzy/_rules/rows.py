@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple, TypeAlias
 
-from ..._checks import DICE, FACES, Dice
+from ..._checks import FACES, Dice
 
 MIN_DICE = 3
 MAX_DICE = 6
@@ -32,10 +32,6 @@ def keeps_of(dice: int) -> tuple[Dice, ...]:
 def roll_numbers(dice: int) -> dict[Dice, int]:
     """The place of each roll in `rolls_of`."""
     return {roll: number for number, roll in enumerate(rolls_of(dice))}
-
-
-ROLLS = rolls_of(DICE)
-KEEPS = keeps_of(DICE)
 
 
 def keeps_within(dice: Dice) -> list[Dice]:

@@ -231,10 +231,6 @@ class Rules(Frozen):
         """The oldest format of save that can hold these rules."""
         return 1 if fits_format_1(self.to_dict(), self.rows, self._alike_row) else 2
 
-    @property
-    def _is_wider(self) -> bool:
-        return len(self._terms) > 4 or self._joker_needs_points
-
     def _points(self, row: str, dice: Dice, first_roll: bool = False) -> int:
         """What sorted dice score in a row, jokers aside."""
         points = self._scoring[row].by_roll[self._roll_numbers[dice]]

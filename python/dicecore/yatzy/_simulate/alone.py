@@ -12,8 +12,9 @@ from ... import _core
 from ..._checks import Job, Progress, check_bool, job
 from ..._statistics import mean_interval, sample_sd
 from ..._stream import DiceStream, check_games, key_of
-from .._engine.tables import native_rules
-from .._levels import Computer, Level, native_level
+from .._engine.compiling import native_rules
+from .._engine.solutions import EMPTY, solve_first
+from .._levels import Computer, Level, native_level, solved_rules
 from .._players import Player, PlayerLike, as_player
 from .._review import review
 from .._rules import Rules, RulesLike, as_rules
@@ -178,10 +179,11 @@ def _play_alone(
 ) -> _Results:
     totals, losses = _blank_results(len(numbers), judged)
     if isinstance(player, Computer):
-        quiet = job(work.threads)
-        level = native_level(player.level, rules, quiet)
-        judge = None if losses is None else (native_level(Level.EXPERT, rules, quiet), losses)
-        _core.simulate(native_rules(rules), level, key_of(seed), numbers.start, totals, judge, work)
+        solving, work = solve_first(rules if judged else solved_rules(player.level, rules), work)
+        judge = None if losses is None else (native_level(Level.EXPERT, rules, solving), losses)
+        level = native_level(player.level, rules, job(work.threads) if judged else solving)
+        games = (native_rules(rules), key_of(seed), EMPTY)
+        _core.simulate(games, level, numbers.start, totals, judge, work)
         return totals, losses
     for index, number in enumerate(numbers):
         game = play_out([player], rules, seed, number)

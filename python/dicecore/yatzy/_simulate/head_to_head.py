@@ -12,7 +12,8 @@ from ... import _core
 from ..._checks import Job, Progress, job
 from ..._statistics import share_interval
 from ..._stream import DiceStream, check_games, key_of
-from .._engine.tables import native_rules
+from .._engine.compiling import native_rules
+from .._engine.solutions import EMPTY
 from .._levels import Computer, Level, computer, native_champion, native_level
 from .._players import Player, PlayerLike, as_player
 from .._rules import Rules, RulesLike, as_rules
@@ -144,5 +145,5 @@ def _play_match(
         else native_level(level, rules, quiet)
         for level in levels
     ]
-    compiled = native_rules(rules)
-    return _core.play_match(compiled, natives, key_of(seed), numbers.start, len(numbers), work)
+    games = (native_rules(rules), key_of(seed), EMPTY)
+    return _core.play_match(games, natives, numbers.start, len(numbers), work)

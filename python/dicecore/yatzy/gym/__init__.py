@@ -18,9 +18,9 @@ except ImportError as error:
 from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 
-from ..._checks import DICE, FACES, check_int
+from ..._checks import FACES, check_int
 from ..._errors import DiceError, IllegalMoveError
-from .._batch import HOLDS, integers
+from .._batch import action_count, integers, most_saved
 from .._rules import Rules, RulesLike, as_rules
 from ._solitaires import Solitaires
 
@@ -37,12 +37,14 @@ _MAX_ENVS = 10**6
 def _spaces(rules: Rules) -> tuple[spaces.Dict, spaces.Discrete[np.int64]]:
     observations = spaces.Dict(
         filled=spaces.MultiBinary(len(rules.rows)),
-        upper=spaces.Discrete((rules.bonus_threshold if rules.bonus else 0) + 1),
+        upper=spaces.Discrete(max(rules.bonus_steps, default=0) + 1),
         armed=spaces.Discrete(2),
-        dice=spaces.MultiDiscrete([len(FACES)] * DICE, start=[1] * DICE),
-        rolls_left=spaces.Discrete(rules.rolls),
+        dice=spaces.MultiDiscrete([len(FACES)] * rules.dice, start=[1] * rules.dice),
+        rolls_left=spaces.Discrete(rules.rolls + most_saved(rules)),
     )
-    return observations, spaces.Discrete(HOLDS + len(rules.rows))
+    if rules.saved_rolls:
+        observations["saved_rolls"] = spaces.Discrete(most_saved(rules) + 1)
+    return observations, spaces.Discrete(action_count(rules))
 
 
 def _next_games(games: Solitaires | None, rules: Rules, count: int, seed: int | None) -> Solitaires:

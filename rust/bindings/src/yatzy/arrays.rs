@@ -1,21 +1,24 @@
 //! Positions as numpy arrays, one record of 16-bit fields for each.
 
-use dicecore::dice::{DICE, Key};
-use dicecore::yatzy::{Card, Decision, Solitaire};
+use dicecore::dice::Key;
+use dicecore::yatzy::{Card, Decision, Faces, Solitaire};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray1, PyReadwriteArray2};
 use pyo3::prelude::*;
 
-use super::players::Level;
-use super::values::Rules;
+use super::level::Level;
+use super::values::{Rules, State};
 use crate::dice::Seed;
 use crate::run::Job;
 
-/// Filled rows, upper total, armed, rolls left, rolls made, and the dice.
-type Record = [u16; 5 + DICE];
+/// Filled rows (low half, high half), upper total, armed, saved rolls, rolls left, rolls made, and
+/// the dice.
+type Record = [u16; FIRST_DIE + size_of::<Faces>()];
+const FIRST_DIE: usize = 7;
 
 fn read(record: &Record, game: u64) -> Solitaire {
-    let [filled, upper, armed, rolls_left, rolls_made, dice @ ..] = *record;
-    let card = Card { filled, upper, armed: armed != 0 };
+    let [low, high, upper, armed, saved_rolls, rolls_left, rolls_made, dice @ ..] = *record;
+    let filled = u32::from(high) << u16::BITS | u32::from(low);
+    let card = Card { filled, upper, armed: armed != 0, saved_rolls: saved_rolls as u8 };
     let decision =
         Decision { card, dice: dice.map(|face| face as u8), rolls_left: rolls_left as u8 };
     Solitaire { decision, game, rolls_made: rolls_made.into() }
@@ -23,11 +26,13 @@ fn read(record: &Record, game: u64) -> Solitaire {
 
 fn write(record: &mut Record, game: &Solitaire) {
     let Decision { card, dice, rolls_left } = game.decision;
-    let (fields, faces) = record.split_at_mut(5);
+    let (fields, faces) = record.split_at_mut(FIRST_DIE);
     fields.copy_from_slice(&[
-        card.filled,
+        card.filled as u16,
+        (card.filled >> u16::BITS) as u16,
         card.upper,
         card.armed.into(),
+        card.saved_rolls.into(),
         rolls_left.into(),
         game.rolls_made as u16,
     ]);
@@ -56,6 +61,7 @@ pub fn evaluate(
 pub fn deal(
     rules: &Rules,
     seed: Seed,
+    start: State,
     games: PyReadonlyArray1<'_, u64>,
     mut records: PyReadwriteArray2<'_, u16>,
 ) -> PyResult<()> {
@@ -63,7 +69,7 @@ pub fn deal(
     for (record, &game) in
         records.as_slice_mut()?.as_chunks_mut().0.iter_mut().zip(games.as_slice()?)
     {
-        write(record, &Solitaire::new(&rules.0, &key, game));
+        write(record, &Solitaire::new(&rules.0, &key, game, start.card()));
     }
     Ok(())
 }

@@ -1,12 +1,13 @@
 //! Whole games in bulk.
 
 use dicecore::dice::Key;
-use dicecore::yatzy::{self, Tally};
+use dicecore::yatzy::{self, Setup, Tally};
 use numpy::PyReadwriteArray1;
 use pyo3::prelude::*;
 
-use super::players::{Champion, Level};
-use super::values::Rules;
+use super::champion::Champion;
+use super::level::Level;
+use super::values::{Rules, State};
 use crate::dice::Seed;
 use crate::run::Job;
 
@@ -25,12 +26,21 @@ impl Player<'_> {
     }
 }
 
+/// What numbered games have in common: the rules, the seed and the card that they start from.
+#[derive(FromPyObject)]
+pub struct Games(Py<Rules>, Seed, State);
+
+impl Games {
+    fn with<T>(&self, play: impl FnOnce(Setup) -> T) -> T {
+        play(Setup { rules: &self.0.get().0, key: &Key::new(self.1), start: self.2.seat() })
+    }
+}
+
 #[pyfunction]
 pub fn simulate<'py>(
-    rules: &Rules,
+    games: Games,
     level: &Level,
-    seed: Seed,
-    start: u64,
+    first: u64,
     mut totals: PyReadwriteArray1<'py, i32>,
     mut judged: Option<(Bound<'py, Level>, PyReadwriteArray1<'py, f64>)>,
     job: Job,
@@ -42,23 +52,22 @@ pub fn simulate<'py>(
         None => None,
     };
     job.run(py, |runner| {
-        yatzy::simulate(runner, &rules.0, &level.0, &Key::new(seed), start, totals, judged)
+        games.with(|setup| yatzy::simulate(runner, setup, &level.0, first, totals, judged))
     })
 }
 
 #[pyfunction]
 pub fn play_match(
     py: Python<'_>,
-    rules: &Rules,
+    games: Games,
     players: [Player<'_>; 2],
-    seed: Seed,
-    start: u64,
+    first: u64,
     count: u64,
     job: Job,
 ) -> PyResult<(u64, u64, u64)> {
     let players = players.each_ref().map(Player::native);
     let Tally { wins, draws, losses } = job.run(py, |runner| {
-        yatzy::play_match(runner, &rules.0, players, &Key::new(seed), start, count)
+        games.with(|setup| yatzy::play_match(runner, setup, players, first, count))
     })?;
     Ok((wins, draws, losses))
 }

@@ -1,9 +1,15 @@
 mod arrays;
+mod champion;
 mod games;
-mod players;
+mod level;
+mod solution;
+mod target;
 mod values;
 
 pub use arrays::{deal, evaluate, play_actions};
+pub use champion::Champion;
 pub use games::{play_match, simulate};
-pub use players::{Champion, Chase, Level, Solution};
+pub use level::Level;
+pub use solution::Solution;
+pub use target::Chase;
 pub use values::Rules;

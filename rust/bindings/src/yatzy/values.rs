@@ -2,25 +2,41 @@
 
 use std::sync::Arc;
 
-use dicecore::dice::{DICE, FACES};
-use dicecore::yatzy::{self, Card, Choice, Decision, JokerTier, ROLLS, Seat};
+use dicecore::dice::FACES;
+use dicecore::yatzy::{self, Card, Choice, Decision, Faces, JokerTier, Seat};
 use pyo3::prelude::*;
 
 use crate::run::raise;
 
 /// The rows that bring a tier into play, and its points by row.
-type Tier = (u16, Vec<Option<u16>>);
+type Tier = (u32, Vec<Option<u16>>);
+
+#[derive(FromPyObject)]
+struct ScoreTable {
+    points: Vec<Vec<u16>>,
+    tiers: [Vec<Tier>; FACES],
+}
+
+impl From<ScoreTable> for yatzy::ScoreTable {
+    fn from(ScoreTable { points, tiers }: ScoreTable) -> Self {
+        let tier = |(when_open, points)| JokerTier { when_open, points };
+        Self { points, tiers: tiers.map(|tiers| tiers.into_iter().map(tier).collect()) }
+    }
+}
 
 #[derive(FromPyObject)]
 pub struct Tables {
-    points: Vec<[u16; ROLLS]>,
-    upper_rows: usize,
-    bonus: u16,
-    threshold: u16,
+    dice: usize,
     rolls: usize,
+    saves_rolls: bool,
+    forced_order: bool,
+    scores: ScoreTable,
+    first_roll_scores: Option<ScoreTable>,
+    upper_rows: usize,
+    bonus_steps: Vec<(u16, u16)>,
     alike_row: Option<usize>,
     extra: u16,
-    tiers: [Vec<Tier>; FACES],
+    joker_needs_points: bool,
 }
 
 #[pyclass(frozen, module = "dicecore._core")]
@@ -30,32 +46,44 @@ pub struct Rules(pub Arc<yatzy::Rules>);
 impl Rules {
     #[new]
     fn new(tables: Tables) -> PyResult<Self> {
-        let Tables { points, upper_rows, bonus, threshold, rolls, alike_row, extra, tiers } =
-            tables;
-        let tier = |(when_open, points)| JokerTier { when_open, points };
-        let tiers = tiers.map(|tiers| tiers.into_iter().map(tier).collect());
-        let tables =
-            yatzy::Tables { points, upper_rows, bonus, threshold, rolls, alike_row, extra, tiers };
+        let tables = yatzy::Tables {
+            dice: tables.dice,
+            rolls: tables.rolls,
+            saves_rolls: tables.saves_rolls,
+            forced_order: tables.forced_order,
+            scores: tables.scores.into(),
+            first_roll_scores: tables.first_roll_scores.map(Into::into),
+            upper_rows: tables.upper_rows,
+            bonus_steps: tables.bonus_steps,
+            alike_row: tables.alike_row,
+            extra: tables.extra,
+            joker_needs_points: tables.joker_needs_points,
+        };
         Ok(Self(Arc::new(yatzy::Rules::new(&tables).map_err(raise)?)))
     }
 }
 
-/// A card's filled rows, its upper total, whether it is armed, and its total.
+/// A card's filled rows, its upper total, whether it is armed, its total and its saved rolls.
 #[derive(FromPyObject, Clone, Copy)]
-pub struct State(u16, u16, bool, u16);
+pub struct State(u32, u16, bool, u16, u8);
 
 impl State {
-    pub fn seat(self) -> Seat {
-        Seat { card: Card { filled: self.0, upper: self.1, armed: self.2 }, total: self.3 }
+    pub fn card(self) -> Card {
+        Card { filled: self.0, upper: self.1, armed: self.2, saved_rolls: self.4 }
     }
 
-    pub fn decision(self, dice: [u8; DICE], rolls_left: u8) -> Decision {
-        Decision { card: self.seat().card, dice, rolls_left }
+    pub fn seat(self) -> Seat {
+        Seat { card: self.card(), total: self.3 }
+    }
+
+    pub fn decision(self, dice: &[u8], rolls_left: u8) -> Decision {
+        let dice: Faces = std::array::from_fn(|die| dice.get(die).copied().unwrap_or(0));
+        Decision { card: self.card(), dice, rolls_left }
     }
 }
 
 /// Each move's code, worth and loss, best first.
-pub type Ranking = Vec<(u8, f64, f64)>;
+pub type Ranking = Vec<(u16, f64, f64)>;
 
 pub fn ranking(choices: dicecore::Result<Vec<Choice>>) -> PyResult<Ranking> {
     let choices = choices.map_err(raise)?;

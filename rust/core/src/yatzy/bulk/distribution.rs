@@ -3,11 +3,12 @@
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use crate::yatzy::game::card::Card;
+use crate::yatzy::game::card::{Card, Seat};
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::states::States;
 use crate::yatzy::players::level::Level;
-use crate::yatzy::search::plan::{BLANK, Planner};
+use crate::yatzy::search::flow::{Exit, Flow};
+use crate::yatzy::search::planner::Planner;
 use crate::{Result, Runner, memory};
 
 /// Cards in one thread's slice of the work.
@@ -26,15 +27,6 @@ pub struct Distribution {
     pub extra_mean: f64,
 }
 
-/// One way in which a planned turn ends.
-#[derive(Clone, Copy, Default)]
-pub struct Exit {
-    /// The card's place among those planned.
-    pub from: u32,
-    pub ending: u16,
-    pub chance: f64,
-}
-
 /// A card, and the chance of holding it with each total from `first` up.
 #[derive(Default)]
 struct Holding {
@@ -43,39 +35,30 @@ struct Holding {
     chances: Vec<f64>,
 }
 
-impl Level {
-    /// The ways in which a turn of `game` can end from each of `cards`, card by card.
-    pub(crate) fn exits<S: Simd>(
-        &self,
-        planner: &mut Planner<S>,
-        game: &Rules,
-        cards: &[Card],
-    ) -> Result<Vec<Exit>> {
-        let (simd, lanes) = (planner.turn.simd, S::f64s::LEN);
-        let mut plans = vec![BLANK; lanes * game.rolls];
-        let mut chances = memory::filled(game.endings.len(), S::f64s::splat(simd, 0.0))?;
-        let mut exits = Vec::new();
-        for (block, cards) in cards.chunks(lanes).enumerate() {
-            let plans = &mut plans[..cards.len() * game.rolls];
-            self.plan(simd, planner, cards, plans);
-            planner.follow(simd, game, cards, plans, &mut chances);
-            for (lane, card) in cards.iter().enumerate() {
-                for ending in game.endings_in(card.open(game)) {
-                    let chance = chances[ending][lane];
-                    if chance > 0.0 {
-                        let from = (block * lanes + lane) as u32;
-                        memory::push(&mut exits, Exit { from, ending: ending as u16, chance })?;
-                    }
-                }
-            }
+impl Distribution {
+    /// About the most bytes that working one out from `start` takes at a time.
+    pub fn bytes_needed(game: &Rules, start: Card) -> Result<usize> {
+        let states = States::new(game, start)?;
+        let (cards, stands_for) = states.sample();
+        let mut by_turn = vec![0; game.row_count() + 2];
+        for card in cards {
+            // Play reaches about half of the cards and of the totals that the rules allow.
+            let totals = usize::from(card.most_gained_since(game, start));
+            let exits =
+                game.endings_in(card.writable(game)).count() * (1 + usize::from(card.saved_rolls));
+            by_turn[card.turns_left(game)] +=
+                (totals * size_of::<f64>() + exits * size_of::<Exit>()) / 2;
         }
-        Ok(exits)
+        let peak = by_turn.windows(2).map(|turns| turns[0] + turns[1]).max().unwrap_or(0);
+        Ok((peak as f64 * stands_for) as usize + states.len() * size_of::<u32>())
     }
+}
 
-    /// How this level's games of `game` come out.
-    pub fn distribution(&self, runner: &Runner, game: &Rules) -> Result<Distribution> {
-        self.check_game(game)?;
-        dispatch!(runner.isa.level, simd => carry_forward(simd, runner, self, game))
+impl Level {
+    /// How this level's games of `game` come out from `start`. The means count what is to come.
+    pub fn distribution(&self, runner: &Runner, game: &Rules, start: Seat) -> Result<Distribution> {
+        self.check_game(game, start.card)?;
+        dispatch!(runner.isa.level, simd => carry_forward(simd, runner, self, game, start))
     }
 }
 
@@ -84,17 +67,20 @@ fn carry_forward<S: Simd>(
     runner: &Runner,
     level: &Level,
     game: &Rules,
+    start: Seat,
 ) -> Result<Distribution> {
-    let states = States::new(game)?;
-    let turns = game.row_count();
-    let mut result = Distribution { row_means: vec![0.0; turns], ..Distribution::default() };
-    let mut holdings = vec![Holding { card: Card::default(), first: 0, chances: vec![1.0] }];
+    let states = States::new(game, start.card)?;
+    let turns = start.card.turns_left(game);
+    let mut result =
+        Distribution { row_means: vec![0.0; game.row_count()], ..Distribution::default() };
+    let mut holdings =
+        vec![Holding { card: start.card, first: start.total.into(), chances: vec![1.0] }];
     for turn in 0..turns {
         let cards = memory::collect(holdings.iter().map(|holding| holding.card))?;
         let exits = runner.part(2 * turn..2 * turn + 1, 2 * turns).map_with(
             cards.chunks(SLICE),
-            || Planner::new(simd, level.rules()),
-            |planner, cards| level.exits(planner, game, cards),
+            || Ok((Planner::new(simd, level.rules())?, Flow::new(simd, game)?)),
+            |(planner, flow), cards| level.exits(planner, flow, cards),
         )?;
         let exits = || {
             let slices = exits.iter().zip((0..).step_by(SLICE));
@@ -104,19 +90,14 @@ fn carry_forward<S: Simd>(
         };
         result.count(game, &holdings, exits())?;
 
-        let destination = |exit: &Exit| {
-            states.number(
-                cards[exit.from as usize].after(game, game.endings[usize::from(exit.ending)]).0,
-            )
-        };
+        let destination =
+            |exit: &Exit| states.number(exit.after(game, cards[exit.from as usize]).0);
         let (sorted, ends) = group_by_destination(exits, destination, states.len())?;
         let groups = memory::collect(
             ends.windows(2).enumerate().filter(|(_, ends)| ends[0] < ends[1]).map(
                 |(number, ends)| (states.card(number), &sorted[ends[0] as usize..ends[1] as usize]),
             ),
         )?;
-        let widths = groups.iter().map(|(_, exits)| span(game, &holdings, exits).len());
-        memory::check_table(widths.sum::<usize>().saturating_mul(size_of::<f64>()))?;
         let slices = runner.part(2 * turn + 1..2 * turn + 2, 2 * turns).map_with(
             groups.chunks(SLICE),
             || Ok(()),
@@ -154,7 +135,7 @@ impl Distribution {
             let ending = game.endings[usize::from(exit.ending)];
             let step = game.steps[usize::from(ending.step)];
             self.row_means[usize::from(step.row)] += chance * f64::from(ending.points);
-            if card.after_step(game, step).1 > 0 {
+            if game.bonus(card.upper) == 0 && card.after_step(game, step).1 > 0 {
                 self.bonus_chance += chance;
             }
             if card.armed {
@@ -190,10 +171,7 @@ fn group_by_destination<I: Iterator<Item = Exit>>(
 #[inline(always)]
 fn arrival<'h>(game: &Rules, holdings: &'h [Holding], exit: &Exit) -> (&'h Holding, usize) {
     let from = &holdings[exit.from as usize];
-    (
-        from,
-        from.first + usize::from(from.card.after(game, game.endings[usize::from(exit.ending)]).1),
-    )
+    (from, from.first + usize::from(exit.after(game, from.card).1))
 }
 
 /// The totals that the exits arrive with.

@@ -1,7 +1,9 @@
 //! Many games or positions at once.
 
-pub mod batch;
 pub mod distribution;
+pub mod evaluate;
+pub mod landings;
 pub mod playbook;
 pub mod simulate;
+pub mod solitaire;
 pub mod tile;

@@ -1,84 +1,126 @@
 //! A level's plans for one turn of many games: one for each card that some game holds.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
 
-use super::tile::{Judge, TILE, Tile};
+use super::landings::Landings;
+use super::tile::{Judge, Script, TILE, Tile};
 use crate::yatzy::game::card::Card;
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::players::level::Level;
-use crate::yatzy::search::plan::{BLANK, Planner, Stage};
-use crate::{Result, Runner, memory};
+use crate::yatzy::search::plan::Layout;
+use crate::yatzy::search::planner::Planner;
+use crate::{Result, Runner, bits, memory};
 
 /// Cards in one thread's slice of the work.
 const SLICE: usize = 256;
+/// Bounds the memory of one turn's plans.
+const MOST_BYTES: usize = 192 << 20;
+const WORD: usize = u64::BITS as usize;
+
+/// Which of 64 cards have a plan, and how many cards before them do.
+#[derive(Clone, Copy, Default)]
+struct Planned {
+    cards: u64,
+    before: u32,
+}
 
 pub struct Playbook<'l> {
     level: &'l Level,
-    /// By card number, whether a game will hold it next turn.
-    wanted: Vec<AtomicBool>,
-    /// By card number, where its plan starts.
-    starts: Vec<u32>,
-    plans: Vec<Stage>,
+    /// A bit for each card's number: whether a game will hold it next turn.
+    wanted: Vec<AtomicU64>,
+    planned: Vec<Planned>,
+    layout: Layout,
+    /// In order of card number.
+    plans: Vec<u8>,
 }
 
 impl<'l> Playbook<'l> {
     pub fn new(level: &'l Level) -> Result<Self> {
-        let cards = level.solution.states.len();
-        let wanted = memory::collect((0..cards).map(|_| AtomicBool::new(false)))?;
-        Ok(Self { level, wanted, starts: memory::filled(cards, 0)?, plans: Vec::new() })
+        let words = level.solution.states.len().div_ceil(WORD);
+        Ok(Self {
+            level,
+            wanted: memory::collect((0..words).map(|_| AtomicU64::new(0)))?,
+            planned: memory::filled(words, Planned::default())?,
+            layout: Layout::new(level.rules(), []),
+            plans: Vec::new(),
+        })
     }
 
-    /// Plans the turn for the empty card, or else for the cards that the last turn led to.
-    pub fn plan<S: Simd>(&mut self, simd: S, runner: &Runner, first_turn: bool) -> Result<()> {
-        let (level, rolls) = (self.level, self.level.rules().rolls);
-        let states = &level.solution.states;
-        if first_turn {
-            self.wanted.fill_with(AtomicBool::default);
-            *self.wanted[states.number(Card::default())].get_mut() = true;
+    /// The most games that it should serve at once, if their plans could take too much memory.
+    pub fn capacity(&self) -> Option<usize> {
+        let states = &self.level.solution.states;
+        let (cards, stands_for) = states.sample();
+        let cards: Vec<_> = cards.collect();
+        let mut by_turn = vec![0.0; self.level.rules().row_count() + 1];
+        cards.iter().for_each(|card| by_turn[card.filled.count_ones() as usize] += stands_for);
+        let most_plans = MOST_BYTES / Layout::new(self.level.rules(), cards).plan_len();
+        by_turn.iter().any(|&cards| cards > most_plans as f64).then_some(most_plans)
+    }
+
+    /// Gets ready for new games from a card.
+    pub fn begin(&mut self, card: Card) {
+        self.wanted.fill_with(AtomicU64::default);
+        self.want(card);
+    }
+
+    #[inline(always)]
+    fn want(&self, card: Card) {
+        let number = self.level.solution.states.number(card);
+        let (word, bit) = (&self.wanted[number / WORD], 1 << (number % WORD));
+        // Reading first keeps the threads from fighting over the common cards' cache lines.
+        if word.load(Relaxed) & bit == 0 {
+            word.fetch_or(bit, Relaxed);
         }
+    }
+
+    /// Plans the turn for the cards that the games now hold.
+    pub fn plan<S: Simd>(&mut self, simd: S, runner: &Runner) -> Result<()> {
+        let level = self.level;
         // In order of number, neighbours share most of their open rows, which shortens the search.
         let mut cards = Vec::new();
-        for (number, wanted) in self.wanted.iter_mut().enumerate() {
-            if *wanted.get_mut() {
-                *wanted.get_mut() = false;
-                self.starts[number] = (cards.len() * rolls) as u32;
-                memory::push(&mut cards, states.card(number))?;
+        for (word, (wanted, planned)) in self.wanted.iter_mut().zip(&mut self.planned).enumerate() {
+            *planned =
+                Planned { cards: std::mem::take(wanted.get_mut()), before: cards.len() as u32 };
+            for bit in bits::ones(planned.cards) {
+                memory::push(&mut cards, level.solution.states.card(word * WORD + bit))?;
             }
         }
-        let stages = self.plans.len().max(cards.len() * rolls);
-        memory::resize(&mut self.plans, stages, BLANK)?;
+        let layout = Layout::new(level.rules(), cards.iter().copied());
+        let len = cards.len() * layout.plan_len();
+        memory::grow(runner, &mut self.plans, len, 0)?;
+        self.layout = layout;
         runner.for_each_with(
-            cards.chunks(SLICE).zip(self.plans[..cards.len() * rolls].chunks_mut(SLICE * rolls)),
+            cards.chunks(SLICE).zip(self.plans[..len].chunks_mut(SLICE * layout.plan_len())),
             || Planner::new(simd, level.rules()),
             |planner, (cards, plans)| {
-                level.plan(simd, planner, cards, plans);
+                level.plan(planner, cards, layout, plans);
                 Ok(())
             },
         )
     }
 
     /// Plays one seat's turn in every game of a tile.
+    #[simd]
     pub fn play<S: Simd>(
         &self,
+        _: S,
         rules: &Rules,
+        landings: &Landings,
         tile: &mut Tile,
         seat: usize,
         judge: Option<&mut Judge<S>>,
     ) {
-        let states = &self.level.solution.states;
-        let mut starts = [0; TILE];
-        for (start, seat) in starts.iter_mut().zip(tile.seats(seat)) {
-            *start = self.starts[states.number(seat.card)];
+        let mut plans = [0; TILE];
+        for (plan, seat) in plans.iter_mut().zip(tile.seats(seat)) {
+            let number = self.level.solution.states.number(seat.card);
+            let Planned { cards, before } = self.planned[number / WORD];
+            *plan = before + (cards & ((1 << (number % WORD)) - 1)).count_ones();
         }
-        tile.play_turn(rules, seat, &self.plans, &starts, judge);
-        for seat in tile.seats(seat) {
-            // Reading first keeps the threads from fighting over the common cards' cache lines.
-            let wanted = &self.wanted[states.number(seat.card)];
-            if !wanted.load(Relaxed) {
-                wanted.store(true, Relaxed);
-            }
-        }
+        let script = Script { rules, landings, layout: self.layout, plans: &self.plans };
+        tile.play_turn(script, seat, &plans, judge);
+        tile.seats(seat).iter().for_each(|seat| self.want(seat.card));
     }
 }

@@ -5,20 +5,36 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
+use super::landings::Landings;
 use super::playbook::Playbook;
-use super::tile::{Games, TILE, Tile};
+use super::tile::{Games, Script, TILE, Tile};
 use crate::dice::Key;
+use crate::yatzy::game::card::Seat;
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::players::champion::Champion;
 use crate::yatzy::players::level::Level;
-use crate::yatzy::search::plan::{BLANK, Planner};
+use crate::yatzy::search::plan::Layout;
+use crate::yatzy::search::planner::Planner;
 use crate::yatzy::search::turn::Turn;
 use crate::{Result, Runner, memory};
 
 /// The rolls that a batch holds ready. Larger batches share more plans but take more memory.
 const BATCH_ROLLS: usize = 20 << 20;
+/// A shorter game counts as this many rolls, for the rest of what it holds.
+const MIN_ROLLS: usize = 32;
 /// Tiles in one thread's slice of the work.
 const SLICE: usize = 4;
+
+/// What numbered games have in common.
+#[derive(Clone, Copy)]
+pub struct Setup<'s> {
+    /// The rules that they are played by.
+    pub rules: &'s Rules,
+    /// Their dice.
+    pub key: &'s Key,
+    /// The card that every player starts with.
+    pub start: Seat,
+}
 
 /// Somebody whose games Rust can play.
 #[derive(Clone, Copy)]
@@ -40,14 +56,13 @@ pub struct Tally {
     pub losses: u64,
 }
 
-/// Sets `totals[i]` to what `level` scores alone in game `start + i`. Given a judge, also sets
+/// Sets `totals[i]` to what `level` scores alone in game `first + i`. Given a judge, also sets
 /// its `losses[i]` to what the game's moves give up in the judge's eyes.
 pub fn simulate(
     runner: &Runner,
-    rules: &Rules,
+    setup: Setup,
     level: &Level,
-    key: &Key,
-    start: u64,
+    first: u64,
     totals: &mut [i32],
     judged: Option<(&Level, &mut [f64])>,
 ) -> Result<()> {
@@ -55,34 +70,26 @@ pub fn simulate(
     let count = totals.len() as u64;
     let (mut totals, mut losses) = (totals.iter_mut(), losses.into_iter().flatten());
     let players = [Player::Level(level)];
-    Batch::new(rules, key, &players, judge)?.play_all(
-        runner,
-        Games { first: start, step: 1, count },
-        |tile| {
-            tile.seats(0)
-                .iter()
-                .zip(&mut totals)
-                .for_each(|(seat, total)| *total = seat.total.into());
-            tile.losses().iter().zip(&mut losses).for_each(|(&lost, loss)| *loss = lost);
-        },
-    )
+    Batch::new(setup, &players, judge)?.play_all(runner, Games { first, step: 1, count }, |tile| {
+        tile.seats(0).iter().zip(&mut totals).for_each(|(seat, total)| *total = seat.total.into());
+        tile.losses().iter().zip(&mut losses).for_each(|(&lost, loss)| *loss = lost);
+    })
 }
 
-/// Plays games `start..start + count`. The first player starts those with an even number.
+/// Plays games `first..first + count`. The first player starts those with an even number.
 pub fn play_match(
     runner: &Runner,
-    rules: &Rules,
+    setup: Setup,
     players: [Player; 2],
-    key: &Key,
-    start: u64,
+    first: u64,
     count: u64,
 ) -> Result<Tally> {
     let mut tally = Tally::default();
     for offset in 0..count.min(2) {
-        let games = Games { first: start + offset, step: 2, count: (count - offset).div_ceil(2) };
+        let games = Games { first: first + offset, step: 2, count: (count - offset).div_ceil(2) };
         let ours = (games.first % 2) as usize;
         let runner = runner.part(offset as usize..offset as usize + 1, 2);
-        Batch::new(rules, key, &[players[ours], players[1 - ours]], None)?.play_all(
+        Batch::new(setup, &[players[ours], players[1 - ours]], None)?.play_all(
             &runner,
             games,
             |tile| {
@@ -105,8 +112,8 @@ enum Planning<'p> {
 
 /// The games in play. Its buffers serve one batch after another.
 struct Batch<'b> {
-    rules: &'b Rules,
-    key: &'b Key,
+    setup: Setup<'b>,
+    landings: Landings,
     /// In order of play.
     seats: Vec<Planning<'b>>,
     judge: Option<&'b Level>,
@@ -114,26 +121,42 @@ struct Batch<'b> {
 }
 
 impl<'b> Batch<'b> {
-    fn new(
-        rules: &'b Rules,
-        key: &'b Key,
-        players: &[Player<'b>],
-        judge: Option<&'b Level>,
-    ) -> Result<Self> {
-        judge.map_or(Ok(()), |judge| judge.check_game(rules))?;
+    fn new(setup: Setup<'b>, players: &[Player<'b>], judge: Option<&'b Level>) -> Result<Self> {
+        let check = |level: &Level| level.check_game(setup.rules, setup.start.card);
+        judge.map_or(Ok(()), check)?;
         let seats = players.iter().map(|&player| match player {
             Player::Level(level) => {
-                level.check_game(rules).and_then(|()| Playbook::new(level)).map(Planning::Shared)
+                check(level).and_then(|()| Playbook::new(level)).map(Planning::Shared)
             }
             Player::Champion(champion) => {
-                champion.expert.check_game(rules).map(|()| Planning::PerGame(champion))
+                check(&champion.expert).map(|()| Planning::PerGame(champion))
             }
         });
-        Ok(Self { rules, key, seats: seats.collect::<Result<_>>()?, judge, tiles: Vec::new() })
+        let (seats, landings) = (seats.collect::<Result<_>>()?, Landings::new(setup.rules.hand)?);
+        Ok(Self { setup, landings, seats, judge, tiles: Vec::new() })
     }
 
     fn turns(&self) -> usize {
-        self.seats.len() * self.rules.row_count()
+        self.seats.len() * self.setup.start.card.turns_left(self.setup.rules)
+    }
+
+    /// The most rolls of the stream that a game can look at.
+    fn rolls(&self) -> usize {
+        let Setup { rules, start, .. } = self.setup;
+        let throws = self.turns() * usize::from(rules.rolls)
+            + self.seats.len() * usize::from(start.card.saved_rolls);
+        // A turn that has ended looks at its next roll while the others go on.
+        (throws << usize::from(rules.hand.is_wider_than_the_stream()))
+            + usize::from(rules.saves_rolls)
+    }
+
+    /// The most games that are played together.
+    fn capacity(&self) -> usize {
+        let by_plans = self.seats.iter().filter_map(|seat| match seat {
+            Planning::Shared(playbook) => playbook.capacity(),
+            Planning::PerGame(_) => None,
+        });
+        by_plans.fold(BATCH_ROLLS / self.rolls().max(MIN_ROLLS), usize::min)
     }
 
     /// Shows `finished` each tile of games, in order.
@@ -143,8 +166,7 @@ impl<'b> Batch<'b> {
         games: Games,
         mut finished: impl FnMut(&Tile),
     ) -> Result<()> {
-        let largest = BATCH_ROLLS / (self.turns() * self.rules.rolls);
-        let batches = games.count.div_ceil(largest as u64).max(1);
+        let batches = games.count.div_ceil(self.capacity() as u64).max(1);
         for (index, games) in games.split(games.count.div_ceil(batches).max(1)).enumerate() {
             let runner = runner.part(index..index + 1, batches as usize);
             dispatch!(runner.isa.level, simd => self.play(simd, &runner, games))?;
@@ -154,7 +176,9 @@ impl<'b> Batch<'b> {
     }
 
     fn play<S: Simd>(&mut self, simd: S, runner: &Runner, games: Games) -> Result<()> {
-        let (rules, key, judge, turns) = (self.rules, self.key, self.judge, self.turns());
+        let Setup { rules, key, start } = self.setup;
+        let (judge, turns, rolls, landings) =
+            (self.judge, self.turns(), self.rolls(), &self.landings);
         memory::resize(
             &mut self.tiles,
             games.count.div_ceil(TILE as u64) as usize,
@@ -163,7 +187,7 @@ impl<'b> Batch<'b> {
         runner
             .part(0..0, turns)
             .for_each(self.tiles.iter_mut().zip(games.split(TILE as u64)), |(tile, games)| {
-                tile.deal(simd, key, games, turns * rules.rolls, judge.is_some())
+                tile.deal(simd, key, games, (start, rolls), judge.is_some())
             })?;
         for turn in 0..turns {
             let seat = turn % self.seats.len();
@@ -171,24 +195,27 @@ impl<'b> Batch<'b> {
             let playing = runner.part(turn..turn + 1, turns);
             match &mut self.seats[seat] {
                 Planning::Shared(playbook) => {
-                    playbook.plan(simd, &runner.part(turn..turn, turns), turn == seat)?;
+                    if turn == seat {
+                        playbook.begin(start.card);
+                    }
+                    playbook.plan(simd, &runner.part(turn..turn, turns))?;
                     let judging = || {
                         judge.map(|judge| Ok((judge, Turn::new(simd, judge.rules())?))).transpose()
                     };
                     playing.for_each_with(tiles, judging, |judging, tiles| {
-                        tiles
-                            .iter_mut()
-                            .for_each(|tile| playbook.play(rules, tile, seat, judging.as_mut()));
+                        tiles.iter_mut().for_each(|tile| {
+                            playbook.play(simd, rules, landings, tile, seat, judging.as_mut())
+                        });
                         Ok(())
                     })?;
                 }
                 Planning::PerGame(champion) => {
-                    let starts: [u32; TILE] =
-                        std::array::from_fn(|game| (game * rules.rolls) as u32);
+                    let (layout, numbers) =
+                        (Layout::new(rules, []), std::array::from_fn(|game| game as u32));
                     let scratch = || {
                         Ok((
                             Planner::new(simd, champion.expert.rules())?,
-                            memory::filled(TILE * rules.rolls, BLANK)?,
+                            memory::filled(TILE * layout.plan_len(), 0)?,
                         ))
                     };
                     playing.for_each_with(tiles, scratch, |(planner, plans), tiles| {
@@ -198,9 +225,15 @@ impl<'b> Batch<'b> {
                                 planner,
                                 tile.seats(seat),
                                 tile.seats(1 - seat),
+                                layout,
                                 plans,
                             );
-                            tile.play_turn::<S>(rules, seat, plans, &starts, None);
+                            tile.play_turn::<S>(
+                                Script { rules, landings, layout, plans },
+                                seat,
+                                &numbers,
+                                None,
+                            );
                         }
                         Ok(())
                     })?;

@@ -5,18 +5,28 @@ use std::hint::select_unpredictable;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use super::landings::Landings;
 use crate::dice::fraction::Fraction;
 use crate::dice::{Key, Numbers, ROLLS_PER_BLOCK};
 use crate::yatzy::game::card::Seat;
 use crate::yatzy::game::moves::{Decision, Move};
-use crate::yatzy::game::multiset::{ROLLS, dice_of, land};
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::players::level::Level;
-use crate::yatzy::search::plan::Stage;
+use crate::yatzy::search::plan::Layout;
 use crate::yatzy::search::turn::Turn;
 use crate::{Result, memory};
 
+/// The games in a tile.
 pub const TILE: usize = 256;
+
+/// What a tile needs in order to play a turn.
+#[derive(Clone, Copy)]
+pub struct Script<'s> {
+    pub rules: &'s Rules,
+    pub landings: &'s Landings,
+    pub layout: Layout,
+    pub plans: &'s [u8],
+}
 
 /// The level whose opinion of each move is counted, and its workspace.
 pub type Judge<'j, S> = (&'j Level, Turn<'j, S>);
@@ -54,10 +64,10 @@ pub struct Tile {
 
 /// The dice in each game's turn, and what its player does with them.
 struct Hands {
-    rolls: [u8; TILE],
+    rolls: [u16; TILE],
     actions: [Move; TILE],
-    /// Whether the dice were thrown for this stage of the turn, rather than written before it.
-    rolled: [bool; TILE],
+    /// The throws that the turn has made. It has ended if they fall behind the others'.
+    throws: [u8; TILE],
 }
 
 impl Tile {
@@ -70,21 +80,21 @@ impl Tile {
         &self.losses
     }
 
-    /// Starts new games, and makes their first `rolls` rolls ahead of time.
+    /// Starts new games from a card, and makes their first `rolls` rolls ahead of time.
     #[simd]
     pub fn deal<S: Simd>(
         &mut self,
         simd: S,
         key: &Key,
         games: Games,
-        rolls: usize,
+        (start, rolls): (Seat, usize),
         judged: bool,
     ) -> Result<()> {
         let (count, lanes) = (games.count as usize, S::u16s::LEN);
         memory::refill(&mut self.rolls_made, count, 0)?;
         memory::refill(&mut self.losses, if judged { count } else { 0 }, 0.0)?;
         for seats in &mut self.seats {
-            memory::refill(seats, count, Seat::default())?;
+            memory::refill(seats, count, start)?;
         }
         memory::resize(&mut self.fractions, rolls, [0; TILE])?;
         for (rows, block) in self.fractions.chunks_mut(ROLLS_PER_BLOCK).zip(0..) {
@@ -100,70 +110,91 @@ impl Tile {
         Ok(())
     }
 
-    /// Plays one seat's turn in each game, by the plan at that game's entry in `starts`.
+    /// Plays one seat's turn in each game, by the plan that `plans` numbers for that game.
     pub fn play_turn<S: Simd>(
         &mut self,
-        rules: &Rules,
+        script: Script,
         seat: usize,
-        plans: &[Stage],
-        starts: &[u32; TILE],
+        plans: &[u32; TILE],
         mut judge: Option<&mut Judge<S>>,
     ) {
+        let Script { rules, layout, .. } = script;
         let games = 0..self.rolls_made.len().min(TILE);
         // Every turn opens by keeping nothing.
-        let mut hands = Hands { rolls: [0; TILE], actions: [Move(0); TILE], rolled: [true; TILE] };
-        let (mut fractions, mut planned) = ([0; TILE], [Move(0); TILE]);
-        // The loads that may miss the cache have loops of their own, so that many are in flight.
-        for rolls_left in (0..rules.rolls).rev() {
-            for game in games.clone() {
-                fractions[game] = self.fractions[usize::from(self.rolls_made[game])][game];
+        let mut hands =
+            Hands { rolls: [0; TILE], actions: [Move::keeping(0); TILE], throws: [0; TILE] };
+        let mut planned = hands.actions;
+        for throw in 0..layout.throws {
+            if !hands.actions[games.clone()].iter().any(|action| action.is_keep()) {
+                break;
             }
-            for game in games.clone() {
-                let rolled = hands.actions[game].is_keep();
-                let landed = land(
-                    select_unpredictable(rolled, hands.actions[game].0, 0).into(),
-                    fractions[game],
-                );
-                hands.rolls[game] = select_unpredictable(rolled, landed, hands.rolls[game]);
-                hands.rolled[game] = rolled;
-                self.rolls_made[game] += u16::from(rolled);
-            }
-            let stages = plans[rolls_left..].as_flattened();
+            self.throw(script, &mut hands);
+            // The loads that may miss the cache have a loop of their own, so that many are in flight.
             for game in games.clone() {
                 planned[game] =
-                    stages[starts[game] as usize * ROLLS + usize::from(hands.rolls[game])];
+                    layout.get(script.plans, plans[game] as usize, throw, hands.rolls[game].into());
             }
-            for ((action, planned), rolled) in
-                hands.actions.iter_mut().zip(planned).zip(hands.rolled)
-            {
-                *action = if rolled { planned } else { *action };
+            for (action, planned) in hands.actions.iter_mut().zip(planned) {
+                *action = if action.is_keep() { planned } else { *action };
             }
             if let Some(judge) = &mut judge {
-                self.charge(judge, seat, &hands, rolls_left as u8);
+                self.charge(judge, seat, &hands, throw as u8);
             }
         }
-        for ((seat, roll), action) in
-            self.seats[seat].iter_mut().zip(hands.rolls).zip(hands.actions)
-        {
-            let written = seat.write(rules, roll.into(), action.row());
+        for (game, seat) in games.zip(&mut self.seats[seat]) {
+            let rolls_left = seat.card.most_rolls_left(rules) + 1 - hands.throws[game];
+            let written =
+                seat.write(rules, hands.rolls[game].into(), hands.actions[game].row(), rolls_left);
             debug_assert!(written.is_some(), "a plan holds only legal moves");
         }
     }
 
-    /// Adds what the moves just made give up to their games' losses.
+    /// Throws the dice that are not kept, in the games whose turn goes on.
+    #[inline(always)]
+    fn throw(&mut self, Script { rules, landings, .. }: Script, hands: &mut Hands) {
+        let games = 0..self.rolls_made.len().min(TILE);
+        if rules.hand.is_wider_than_the_stream() {
+            for game in games.clone() {
+                if hands.actions[game] == Move::keeping(0) {
+                    hands.actions[game] = landings.first_five(self.next_roll(game));
+                    self.rolls_made[game] += 1;
+                }
+            }
+        }
+        let mut fractions = [0; TILE];
+        for game in games.clone() {
+            fractions[game] = self.next_roll(game);
+        }
+        for game in games {
+            let (action, goes_on) = (hands.actions[game], hands.actions[game].is_keep());
+            let landed = landings.land(action.keep(), fractions[game]);
+            hands.rolls[game] = select_unpredictable(goes_on, landed, hands.rolls[game]);
+            hands.throws[game] += u8::from(goes_on);
+            self.rolls_made[game] += u16::from(goes_on);
+        }
+    }
+
+    #[inline(always)]
+    fn next_roll(&self, game: usize) -> Fraction {
+        self.fractions[usize::from(self.rolls_made[game])][game]
+    }
+
+    /// Adds what the moves made after a throw give up to their games' losses.
     #[cold]
     fn charge<S: Simd>(
         &mut self,
         (judge, turn): &mut Judge<S>,
         seat: usize,
         hands: &Hands,
-        rolls_left: u8,
+        throw: u8,
     ) {
-        let games: Vec<_> = (0..self.losses.len()).filter(|&game| hands.rolled[game]).collect();
-        let decision = |&game: &usize| Decision {
-            card: self.seats[seat][game].card,
-            dice: dice_of(hands.rolls[game].into()),
-            rolls_left,
+        let rules = judge.rules();
+        let games: Vec<_> =
+            (0..self.losses.len()).filter(|&game| hands.throws[game] > throw).collect();
+        let decision = |&game: &usize| {
+            let card = self.seats[seat][game].card;
+            let dice = rules.hand.faces_of(hands.rolls[game].into());
+            Decision { card, dice, rolls_left: card.most_rolls_left(rules) - throw }
         };
         let decisions: Vec<_> = games.iter().map(decision).collect();
         let made: Vec<_> = games.iter().map(|&game| hands.actions[game]).collect();

@@ -1,15 +1,19 @@
-use super::rows::{Rows, rows_in};
+//! A card, and what a write does to it.
+
+use super::rows::Rows;
 use super::rules::{Ending, Rules, Step};
 
 /// All that matters about a card for the points still to come.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Card {
     /// The filled rows, one bit for each.
     pub filled: Rows,
-    /// The total of the upper rows; any value from the threshold up means the same.
+    /// The total of the upper rows; any value from the last threshold up means the same.
     pub upper: u16,
-    /// Whether a further five alike pays.
+    /// Whether the row for dice all alike holds points, under rules where that matters.
     pub armed: bool,
+    /// The rolls that earlier turns left unused.
+    pub saved_rolls: u8,
 }
 
 /// A player's card and its total.
@@ -27,19 +31,63 @@ impl Card {
         rules.all_rows() & !self.filled
     }
 
+    /// The open rows that may be written this turn.
     #[inline(always)]
-    pub(crate) fn is_open(self, row: u8) -> bool {
-        self.filled >> row & 1 == 0
+    pub(crate) fn writable(self, rules: &Rules) -> Rows {
+        rules.writable(self.open(rules))
     }
 
-    /// The card after a step, and the bonus if that step earns it.
+    #[inline(always)]
+    pub(crate) fn turns_left(self, rules: &Rules) -> usize {
+        self.open(rules).count_ones() as usize
+    }
+
+    /// The rolls left after the first of this card's turn.
+    #[inline(always)]
+    pub(crate) fn most_rolls_left(self, rules: &Rules) -> u8 {
+        self.saved_rolls.saturating_add(rules.rolls - 1)
+    }
+
+    /// Whether dice that are all alike follow the joker's tiers.
+    #[inline(always)]
+    pub(crate) fn has_joker(self, rules: &Rules) -> bool {
+        if rules.joker_needs_points { self.armed } else { self.filled & rules.alike_row != 0 }
+    }
+
+    /// The ending for writing `roll` in `row`, if that is allowed.
+    #[inline(always)]
+    pub(crate) fn ending(
+        self,
+        rules: &Rules,
+        roll: usize,
+        row: usize,
+        rolls_left: u8,
+    ) -> Option<usize> {
+        let writable = self.writable(rules);
+        if writable >> row & 1 == 0 {
+            return None;
+        }
+        let scoring = rules.scoring(rolls_left == self.most_rolls_left(rules));
+        if let Some(face) = rules.hand.alike_face(roll).filter(|_| self.has_joker(rules)) {
+            let tier = scoring.tiers[face].iter().find(|tier| tier.when_open & writable != 0)?;
+            return (tier.allowed >> row & 1 == 1).then(|| tier.endings[row].into());
+        }
+        Some(scoring.endings[row][roll].into())
+    }
+
+    /// The card of a turn that ends with `rolls_left`, or with as many as it can have.
+    #[inline(always)]
+    pub(crate) fn saving(self, rules: &Rules, rolls_left: u8) -> Self {
+        let most = if rules.saves_rolls { self.most_rolls_left(rules) } else { 0 };
+        Self { saved_rolls: rolls_left.min(most), ..self }
+    }
+
+    /// The card after a step, and what that step adds to the bonus.
     #[inline(always)]
     pub(crate) fn after_step(self, rules: &Rules, step: Step) -> (Self, u16) {
-        let upper = self.upper.saturating_add(step.upper).min(rules.threshold);
-        let earned = (self.upper < rules.threshold) & (upper == rules.threshold);
-        let card =
-            Self { filled: self.filled | 1 << step.row, upper, armed: self.armed | step.arms };
-        (card, u16::from(earned) * rules.bonus)
+        let upper = self.upper.saturating_add(step.upper).min(rules.top_threshold);
+        let (filled, armed) = (self.filled | 1 << step.row, self.armed | step.arms);
+        (Self { filled, upper, armed, ..self }, rules.bonus(upper) - rules.bonus(self.upper))
     }
 
     /// The card after an ending, and all that it adds to the total.
@@ -55,29 +103,43 @@ impl Card {
         ending.points + u16::from(self.armed) * ending.extra
     }
 
-    /// Whether the ending's row is open and, if it is a further five alike, one can be thrown.
+    /// Whether the ending's row may be written and, if it is a joker's, the card has the joker.
     #[inline(always)]
     pub(crate) fn may_end(self, rules: &Rules, ending: Ending) -> bool {
-        self.is_open(rules.steps[usize::from(ending.step)].row)
-            && (ending.extra == 0 || self.filled & rules.alike_row != 0)
+        self.writable(rules) >> rules.steps[usize::from(ending.step)].row & 1 == 1
+            && (ending.extra == 0 || self.has_joker(rules))
     }
 
     /// A bound on the points still to come.
     pub(crate) fn most_to_come(self, rules: &Rules) -> u16 {
         let open = self.open(rules);
-        let rows: u16 = rows_in(open).map(|row| rules.rows[row].most_points).sum();
-        let bonus = if self.upper < rules.threshold { rules.bonus } else { 0 };
+        let bonus = rules.bonus(rules.top_threshold) - rules.bonus(self.upper);
         let can_pay = self.armed || open & rules.alike_row != 0;
         let extras = if can_pay { (open & !rules.alike_row).count_ones() as u16 } else { 0 };
-        rows + bonus + extras * rules.extra
+        rules.most_points(open) + bonus + extras * rules.extra
+    }
+
+    /// A bound on the points that play added on its way here from an `earlier` card.
+    pub(crate) fn most_gained_since(self, rules: &Rules, earlier: Self) -> u16 {
+        let written = self.filled & !earlier.filled;
+        let extras = if self.armed { (written & !rules.alike_row).count_ones() as u16 } else { 0 };
+        let bonus = rules.bonus(self.upper).saturating_sub(rules.bonus(earlier.upper));
+        rules.most_points(written) + bonus + extras * rules.extra
     }
 }
 
 impl Seat {
+    /// Writes a roll in a row, if that is allowed, and gives the points that it adds.
     #[inline(always)]
-    pub(crate) fn write(&mut self, rules: &Rules, roll: usize, row: usize) -> Option<u16> {
-        let ending = rules.ending_for(self.card.open(rules), roll, row)?;
-        let (card, gain) = self.card.after(rules, rules.endings[ending]);
+    pub(crate) fn write(
+        &mut self,
+        rules: &Rules,
+        roll: usize,
+        row: usize,
+        rolls_left: u8,
+    ) -> Option<u16> {
+        let ending = self.card.ending(rules, roll, row, rolls_left)?;
+        let (card, gain) = self.card.saving(rules, rolls_left).after(rules, rules.endings[ending]);
         *self = Self { card, total: self.total.saturating_add(gain) };
         Some(gain)
     }

@@ -1,26 +1,26 @@
 //! Rolls that end alike in each of some rows, and so share their best write among those rows.
 //!
-//! A few rows sort the 252 rolls into far fewer classes, and each class is priced once.
+//! A few rows sort the rolls into far fewer classes, and each class is priced once.
 
-use super::multiset::ROLLS;
-use super::rows::{Row, Rows, rows_in};
+use super::rows::{Rows, first_rows, rows_in};
 use crate::{Result, memory};
 
 /// As many classes as are priced at a time, in registers.
-pub const TILE: usize = 8;
+pub const BUNCH: usize = 8;
+/// The upper rows, and the lower ones in one or two parts.
+pub const MAX_SECTIONS: usize = 3;
 /// Bounds the sets of rows whose classes are listed.
-const MAX_SECTION: usize = 10;
+const MAX_SECTION_ROWS: usize = 10;
 
 /// The classes for one set of rows.
 pub struct Classes {
-    pub of_roll: [u8; ROLLS],
-    /// Each class's ending, counted from its row's first: by tile, and then by row.
-    pub endings: Vec<[u8; TILE]>,
+    pub of_roll: Vec<u16>,
+    /// Each class's ending: by bunch, and then by row.
+    pub endings: Vec<[u16; BUNCH]>,
     pub len: usize,
 }
 
 /// A run of the card's rows, with the classes for every set of them.
-#[derive(Default)]
 pub struct Section {
     first: usize,
     rows: Rows,
@@ -28,51 +28,63 @@ pub struct Section {
 }
 
 impl Section {
-    /// Splits a card in two, at the end of its upper rows if the rest is short enough.
-    pub fn both(rows: &[Row], upper_rows: usize) -> Result<[Self; 2]> {
-        let (upper, lower) = rows.split_at(upper_rows.max(rows.len().saturating_sub(MAX_SECTION)));
-        Ok([Self::new(upper, 0)?, Self::new(lower, upper.len())?])
+    /// Splits a card, given as its endings by row and roll, in two or three.
+    pub fn split(endings: &[Vec<u16>], upper_rows: usize) -> Result<Vec<Self>> {
+        let lower_rows = endings.len() - upper_rows;
+        let mut bounds = vec![0, upper_rows, endings.len()];
+        if lower_rows > MAX_SECTION_ROWS {
+            bounds.insert(2, upper_rows + lower_rows / 2);
+        }
+        let rolls = endings[0].len();
+        bounds.windows(2).map(|run| Self::new(&endings[run[0]..run[1]], run[0], rolls)).collect()
     }
 
-    fn new(rows: &[Row], first: usize) -> Result<Self> {
-        let all: Rows = (1 << rows.len()) - 1;
-        let mut classes = vec![Classes { of_roll: [0; ROLLS], endings: Vec::new(), len: 1 }];
+    fn new(endings: &[Vec<u16>], first: usize, rolls: usize) -> Result<Self> {
+        let all = first_rows(endings.len());
+        let mut classes = vec![Classes { of_roll: vec![0; rolls], endings: Vec::new(), len: 1 }];
         for set in 1..=all {
-            let refined = classes[usize::from(set & (set - 1))].refined(rows, set)?;
+            let refined = classes[(set & (set - 1)) as usize].refined(endings, set)?;
             memory::push(&mut classes, refined)?;
         }
         Ok(Self { first, rows: all << first, classes })
     }
 
-    /// Those of the `open` rows that are in this section, and their classes.
+    /// How many of the `open` rows are in this section, and their classes.
     #[inline(always)]
-    pub fn among(&self, open: Rows) -> (Rows, &Classes) {
+    pub fn among(&self, open: Rows) -> (usize, &Classes) {
         let rows = open & self.rows;
-        (rows, &self.classes[usize::from(rows >> self.first)])
+        (rows.count_ones() as usize, &self.classes[(rows >> self.first) as usize])
+    }
+
+    /// The most classes that any set of its rows has.
+    pub fn most_classes(&self) -> usize {
+        self.among(self.rows).1.len
     }
 }
 
 impl Classes {
     /// The classes for `set`, from these, which are for all of its rows but the first.
-    fn refined(&self, rows: &[Row], set: Rows) -> Result<Self> {
-        let added = &rows[set.trailing_zeros() as usize];
-        let mut numbers = memory::filled(self.len * added.endings.len(), None)?;
-        let mut examples = Vec::with_capacity(ROLLS);
-        let of_roll = std::array::from_fn(|roll| {
-            let pair =
-                usize::from(added.by_roll[roll]) * self.len + usize::from(self.of_roll[roll]);
-            *numbers[pair].get_or_insert_with(|| {
-                examples.push(roll);
-                examples.len() as u8 - 1
-            })
-        });
-        let endings = examples.chunks(TILE).flat_map(|tile| {
-            rows_in(set).map(|row| {
-                std::array::from_fn(|class| {
-                    tile.get(class).map_or(0, |&roll| rows[row].by_roll[roll])
+    fn refined(&self, endings: &[Vec<u16>], set: Rows) -> Result<Self> {
+        let added = &endings[set.trailing_zeros() as usize];
+        let (low, high) = added
+            .iter()
+            .fold((u16::MAX, 0), |(low, high), &ending| (low.min(ending), high.max(ending)));
+        let mut numbers = memory::filled(self.len * usize::from(high - low + 1), None)?;
+        let mut examples = Vec::with_capacity(added.len());
+        let of_roll = memory::collect(added.iter().zip(&self.of_roll).enumerate().map(
+            |(roll, (&ending, &class))| {
+                let pair = usize::from(ending - low) * self.len + usize::from(class);
+                *numbers[pair].get_or_insert_with(|| {
+                    examples.push(roll);
+                    examples.len() as u16 - 1
                 })
+            },
+        ))?;
+        let by_bunch = examples.chunks(BUNCH).flat_map(|bunch| {
+            rows_in(set).map(|row| {
+                std::array::from_fn(|class| endings[row][*bunch.get(class).unwrap_or(&0)])
             })
         });
-        Ok(Self { of_roll, endings: memory::collect(endings)?, len: examples.len() })
+        Ok(Self { of_roll, endings: memory::collect(by_bunch)?, len: examples.len() })
     }
 }

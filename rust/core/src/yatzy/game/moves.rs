@@ -3,43 +3,71 @@
 use fearless_simd::prelude::*;
 
 use super::card::Card;
-use super::multiset::{KEEPS, KEPT_DICE, roll_of, with_die};
+use super::hand::{Faces, Hand};
+use super::multiset::{KEEPS, MAX_DICE, SIZES, with_die};
+use super::rows::MAX_ROWS;
 use super::rules::Rules;
 use crate::Result;
-use crate::dice::{DICE, FACES};
+use crate::dice::FACES;
 use crate::error::ensure;
 
-/// The ways of holding some of the dice but not all.
-pub const HOLDS: usize = (1 << DICE) - 1;
+/// A move as a code: the rows count down to 0, and the keeps count up after them.
+///
+/// With up to five dice every code fits in a byte.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Move(pub u16);
 
-/// A move in one byte: keeps count up from 0 and rows count down from 255.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Move(pub u8);
+/// The low bits of a key that hold the move's code.
+pub const CODE_BITS: u32 = 9;
+
+/// By code. Of two moves of equal worth the higher rank wins: a write before a keep, an earlier
+/// row before a later one, fewer dice before more, and higher faces before lower.
+static RANKS: [u64; MAX_ROWS + KEEPS] = {
+    let mut ranks = [0; MAX_ROWS + KEEPS];
+    let mut code = 0;
+    while code < ranks.len() {
+        let demerit = if code < MAX_ROWS { 0 } else { 1 + SIZES[code - MAX_ROWS] as usize };
+        ranks[code] = ((MAX_DICE - demerit) << CODE_BITS | code) as u64;
+        assert!(code >> CODE_BITS == 0 && ranks[code] <= TIE_MASK);
+        code += 1;
+    }
+    ranks
+};
 
 impl Move {
+    /// Writes a row.
     #[inline(always)]
-    pub(crate) const fn writing(row: usize) -> Self {
-        Self(u8::MAX - row as u8)
+    pub const fn writing(row: usize) -> Self {
+        Self((MAX_ROWS - 1 - row) as u16)
     }
 
+    /// Keeps a multiset of dice, numbered by size and then by sorted faces, and rolls the rest.
     #[inline(always)]
-    pub(crate) const fn is_keep(self) -> bool {
-        (self.0 as usize) < KEEPS
+    pub const fn keeping(keep: usize) -> Self {
+        Self((MAX_ROWS + keep) as u16)
     }
 
-    /// Of two moves of equal worth the higher rank wins: a write before a keep, an earlier row
-    /// before a later one, fewer dice before more, and higher faces before lower.
+    /// Whether it rolls again.
     #[inline(always)]
-    fn rank(self) -> u64 {
-        let class =
-            KEPT_DICE.get(usize::from(self.0)).map_or(DICE as u8, |kept| DICE as u8 - 1 - kept);
-        u64::from(class) << 8 | u64::from(self.0)
+    pub const fn is_keep(self) -> bool {
+        self.0 as usize >= MAX_ROWS
+    }
+
+    /// The dice of a keep; none for a write.
+    #[inline(always)]
+    pub const fn keep(self) -> usize {
+        (self.0 as usize).saturating_sub(MAX_ROWS)
     }
 
     /// The row of a move that is no keep.
     #[inline(always)]
-    pub(crate) const fn row(self) -> usize {
-        (u8::MAX - self.0) as usize
+    pub const fn row(self) -> usize {
+        MAX_ROWS - 1 - self.0 as usize
+    }
+
+    #[inline(always)]
+    fn rank(self) -> u64 {
+        RANKS[usize::from(self.0)]
     }
 }
 
@@ -49,7 +77,7 @@ const TIE_MASK: u64 = (1 << TIE_BITS) - 1;
 /// Rounds to the nearest, and raises the exponent so that a worth of 0 makes no subnormal key.
 const KEY_OFFSET: u64 = (1 << (TIE_BITS - 1)) + (1 << 52);
 
-/// A float that orders moves by worth and then by rank, with the code in its lowest byte, so that
+/// A float that orders moves by worth and then by rank, with the code in its lowest bits, so that
 /// taking a maximum also finds the move.
 #[inline(always)]
 pub fn keys<S: Simd>(worth: S::f64s, of: Move) -> S::f64s {
@@ -86,38 +114,35 @@ pub struct Decision {
     /// The player's card.
     pub card: Card,
     /// The faces on the table.
-    pub dice: [u8; DICE],
-    /// The rolls that the turn still has.
+    pub dice: Faces,
+    /// The rolls that the turn still has, saved ones included.
     pub rolls_left: u8,
 }
 
 impl Decision {
     #[inline]
     pub(crate) fn check(&self, rules: &Rules) -> Result<()> {
+        let (dice, others) = self.dice.split_at(rules.dice());
         let on_a_die = |&face: &u8| (1..=FACES as u8).contains(&face);
-        ensure!(self.dice.iter().all(on_a_die), "dice show 1 to {FACES}, not {:?}", self.dice);
-        let most = rules.rolls - 1;
         ensure!(
-            usize::from(self.rolls_left) <= most,
-            "rolls_left is 0 to {most}, not {}",
-            self.rolls_left
+            dice.iter().all(on_a_die) && others.iter().all(|&face| face == 0),
+            "expected {} dice that show 1 to {FACES}, not {:?}",
+            dice.len(),
+            self.dice
         );
+        let most = self.card.most_rolls_left(rules);
+        ensure!(self.rolls_left <= most, "rolls_left is 0 to {most}, not {}", self.rolls_left);
         ensure!(self.card.open(rules) != 0, "the card is full, so there is no move");
         Ok(())
     }
 
-    #[inline(always)]
-    pub(crate) fn roll(&self) -> usize {
-        roll_of(self.dice)
-    }
-
     /// The keep for each way of holding some of the dice: bit `i` of the index holds die `i`.
     #[inline(always)]
-    pub(crate) fn keeps(&self) -> [Move; HOLDS] {
-        let mut keeps = [Move(0); HOLDS];
-        for hold in 1..HOLDS {
+    pub(crate) fn keeps(&self, hand: Hand) -> [u16; 1 << MAX_DICE] {
+        let mut keeps = [0; 1 << MAX_DICE];
+        for hold in 1..hand.holds() {
             let (rest, die) = (keeps[hold & (hold - 1)], hold.trailing_zeros() as usize);
-            keeps[hold] = Move(with_die(rest.0.into(), self.dice[die]) as u8);
+            keeps[hold] = with_die(usize::from(rest), self.dice[die]) as u16;
         }
         keeps
     }

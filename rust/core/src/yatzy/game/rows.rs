@@ -2,23 +2,36 @@
 
 use std::ops::Range;
 
-use super::multiset::ROLLS;
 use crate::bits;
 
-/// One row's part of the tables.
+/// The most rows on a card.
+pub const MAX_ROWS: usize = 20;
+
+/// One row's part of the rules' lists.
 pub struct Row {
     pub steps: Range<usize>,
     pub endings: Range<usize>,
-    /// The ending for each roll, counted from the row's first.
-    pub by_roll: [u8; ROLLS],
     pub most_points: u16,
 }
 
 /// A set of rows, one bit for each.
-pub type Rows = u16;
+pub type Rows = u32;
+
+/// The first `count` rows of a card.
+#[inline(always)]
+pub fn first_rows(count: usize) -> Rows {
+    (1 << count) - 1
+}
 
 /// The rows of a set, in order.
 #[inline(always)]
 pub fn rows_in(rows: Rows) -> impl Iterator<Item = usize> {
     bits::ones(rows.into())
+}
+
+/// Every subset of some rows, in rising order.
+pub fn subsets(rows: Rows) -> impl Iterator<Item = Rows> {
+    std::iter::successors(Some(0), move |&set: &Rows| {
+        (set != rows).then(|| set.wrapping_sub(rows) & rows)
+    })
 }

@@ -1,47 +1,11 @@
-//! A game's rules as tables, and the ways of ending a turn that follow from them.
+//! A game's rules, indexed by the ways of ending a turn that follow from them.
 
 use super::classes::Section;
-use super::multiset::{ALIKE, ROLLS};
-use super::rows::{Row, Rows, rows_in};
+use super::hand::Hand;
+use super::rows::{MAX_ROWS, Row, Rows, first_rows, rows_in};
+use super::tables::{JokerTier, ScoreTable, Tables};
 use crate::Result;
 use crate::dice::FACES;
-use crate::error::ensure;
-
-pub const MAX_ROWS: usize = 16;
-/// Keeps the highest total within 16 bits.
-const MAX_PAYMENT: u16 = 1000;
-const MAX_THRESHOLD: u16 = 255;
-const MAX_ROLLS: usize = 10;
-
-/// Where five alike may go once their own row is filled.
-#[derive(Debug, Clone)]
-pub struct JokerTier {
-    /// The first tier with any of these rows open is the one that applies.
-    pub when_open: Rows,
-    /// The points by row, for the rows that it allows.
-    pub points: Vec<Option<u16>>,
-}
-
-/// The rules as Python hands them over.
-#[derive(Debug, Clone)]
-pub struct Tables {
-    /// The points by row and roll.
-    pub points: Vec<[u16; ROLLS]>,
-    /// How many of the first rows count towards the bonus.
-    pub upper_rows: usize,
-    /// What the upper rows earn by reaching `threshold`.
-    pub bonus: u16,
-    /// The upper total that earns the bonus.
-    pub threshold: u16,
-    /// The rolls in a turn.
-    pub rolls: usize,
-    /// The row for five alike, if filling it brings `tiers` and `extra` into play.
-    pub alike_row: Option<usize>,
-    /// What a further five alike pays if `alike_row` holds points.
-    pub extra: u16,
-    /// The tiers for five alike of each face.
-    pub tiers: [Vec<JokerTier>; FACES],
-}
 
 /// What a write does to a card, apart from its total. Many endings share one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,11 +13,11 @@ pub struct Step {
     pub row: u8,
     /// The points towards the bonus.
     pub upper: u16,
-    /// Whether further five alike will pay.
+    /// Whether it arms the card.
     pub arms: bool,
 }
 
-/// One way of ending a turn.
+/// One way of ending a turn: so many points in a row. Many rolls share one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Ending {
     /// An index into [`Rules::steps`].
@@ -70,51 +34,36 @@ pub struct Tier {
     pub endings: [u16; MAX_ROWS],
 }
 
+/// A [`ScoreTable`] with its endings looked up.
+pub struct Scoring {
+    /// The ending by row and roll.
+    pub endings: Vec<Vec<u16>>,
+    pub tiers: [Vec<Tier>; FACES],
+    pub sections: Vec<Section>,
+}
+
 /// Checked and indexed [`Tables`].
 pub struct Rules {
+    pub(crate) hand: Hand,
+    pub(crate) rolls: u8,
+    pub(crate) saves_rolls: bool,
+    pub(crate) forced_order: bool,
     pub(crate) rows: Vec<Row>,
-    pub(crate) sections: [Section; 2],
     pub(crate) steps: Vec<Step>,
     pub(crate) endings: Vec<Ending>,
-    pub(crate) tiers: [Vec<Tier>; FACES],
+    /// The ordinary one, and then any for a first roll.
+    scorings: Vec<Scoring>,
     pub(crate) upper_rows: usize,
-    pub(crate) bonus: u16,
-    /// Zero if there is no bonus.
-    pub(crate) threshold: u16,
-    pub(crate) rolls: usize,
+    /// The upper totals at which the bonus rises.
+    pub(crate) thresholds: Vec<u16>,
+    /// The last of them, or zero if there is no bonus.
+    pub(crate) top_threshold: u16,
+    /// The whole bonus for each upper total up to there.
+    bonuses: Vec<u16>,
     /// Empty, or the one row whose filling brings the tiers into play.
     pub(crate) alike_row: Rows,
     pub(crate) extra: u16,
-}
-
-impl Tables {
-    fn check(&self) -> Result<()> {
-        let rows = self.points.len();
-        ensure!((1..=MAX_ROWS).contains(&rows), "a card has 1 to {MAX_ROWS} rows, not {rows}");
-        ensure!(self.upper_rows <= rows.min(FACES), "too many upper rows");
-        ensure!((1..=MAX_ROLLS).contains(&self.rolls), "a turn has 1 to {MAX_ROLLS} rolls");
-        ensure!(self.threshold <= MAX_THRESHOLD, "the bonus threshold is at most {MAX_THRESHOLD}");
-        let tiers = || self.tiers.iter().flatten();
-        let joker_points = tiers().flat_map(|tier| tier.points.iter().flatten());
-        let mut payments =
-            self.points.iter().flatten().chain(joker_points).chain([&self.bonus, &self.extra]);
-        ensure!(
-            payments.all(|&points| points <= MAX_PAYMENT),
-            "a payment is at most {MAX_PAYMENT}"
-        );
-        ensure!(tiers().all(|tier| tier.points.len() == rows), "a tier must cover every row");
-        if let Some(row) = self.alike_row {
-            ensure!((self.upper_rows..rows).contains(&row), "five alike need a lower row");
-            let offered = |tiers: &[JokerTier], row: usize| {
-                let mut triggered =
-                    tiers.iter().filter(|tier| tier.when_open >> row & 1 == 1).peekable();
-                triggered.peek().is_some() && triggered.all(|tier| tier.points[row].is_some())
-            };
-            let complete = self.tiers.iter().all(|tiers| (0..rows).all(|row| offered(tiers, row)));
-            ensure!(complete, "the tiers must leave five alike a row on every card");
-        }
-        Ok(())
-    }
+    pub(crate) joker_needs_points: bool,
 }
 
 impl Rules {
@@ -122,60 +71,70 @@ impl Rules {
     pub fn new(tables: &Tables) -> Result<Self> {
         tables.check()?;
         let alike_row = tables.alike_row.map_or(0, |row| 1 << row);
-        let tier = |tier: &JokerTier| Tier {
-            when_open: tier.when_open & !alike_row,
-            allowed: 0,
-            endings: [0; MAX_ROWS],
+        let top_threshold = tables.bonus_steps.last().map_or(0, |&(threshold, _)| threshold);
+        let bonus_at = |upper| {
+            let reached = tables.bonus_steps.iter().rfind(|&&(threshold, _)| threshold <= upper);
+            reached.map_or(0, |&(_, bonus)| bonus)
         };
         let mut rules = Self {
+            hand: Hand::new(tables.dice),
+            rolls: tables.rolls as u8,
+            saves_rolls: tables.saves_rolls,
+            forced_order: tables.forced_order,
             rows: Vec::new(),
-            sections: Default::default(),
             steps: Vec::new(),
             endings: Vec::new(),
-            tiers: tables.tiers.each_ref().map(|tiers| tiers.iter().map(tier).collect()),
+            scorings: tables
+                .score_tables()
+                .map(|scores| Scoring::blank(scores, alike_row))
+                .collect(),
             upper_rows: tables.upper_rows,
-            bonus: tables.bonus,
-            threshold: if tables.bonus > 0 { tables.threshold } else { 0 },
-            rolls: tables.rolls,
+            thresholds: tables.bonus_steps.iter().map(|&(threshold, _)| threshold).collect(),
+            top_threshold,
+            bonuses: (0..=top_threshold).map(bonus_at).collect(),
             alike_row,
             extra: tables.alike_row.map_or(0, |_| tables.extra),
+            joker_needs_points: tables.joker_needs_points && alike_row != 0,
         };
-        for row in 0..tables.points.len() {
+        for row in 0..tables.row_count() {
             rules.add_row(tables, row);
         }
-        rules.sections = Section::both(&rules.rows, rules.upper_rows)?;
+        for scoring in &mut rules.scorings {
+            scoring.sections = Section::split(&scoring.endings, tables.upper_rows)?;
+        }
         Ok(rules)
     }
 
     fn add_row(&mut self, tables: &Tables, row: usize) {
         let (first_step, first_ending) = (self.steps.len(), self.endings.len());
-        let counts_up = row < self.upper_rows && self.threshold > 0;
-        let can_arm = tables.alike_row == Some(row) && self.extra > 0;
+        let counts_up = row < self.upper_rows && self.top_threshold > 0;
+        let is_alike_row = tables.alike_row == Some(row);
+        let can_arm = is_alike_row && self.can_be_armed();
         let mut ending = |points: u16, extra: u16| {
             let upper = if counts_up { points } else { 0 };
-            let step = intern(
-                &mut self.steps,
-                first_step,
-                Step { row: row as u8, upper, arms: can_arm && points > 0 },
-            );
-            intern(&mut self.endings, first_ending, Ending { step: step as u16, points, extra })
+            let step = Step { row: row as u8, upper, arms: can_arm && points > 0 };
+            let step = intern(&mut self.steps, first_step, step);
+            intern(&mut self.endings, first_ending, Ending { step, points, extra })
         };
-        let by_roll = tables.points[row].map(|points| (ending(points, 0) - first_ending) as u8);
-        for (given, tier) in tables.tiers.iter().flatten().zip(self.tiers.iter_mut().flatten()) {
-            if let Some(points) = given.points[row].filter(|_| tables.alike_row != Some(row)) {
-                tier.allowed |= 1 << row;
-                tier.endings[row] = ending(points, self.extra) as u16;
+        for (scores, scoring) in tables.score_tables().zip(&mut self.scorings) {
+            scoring
+                .endings
+                .push(scores.points[row].iter().map(|&points| ending(points, 0)).collect());
+            for (given, tier) in
+                scores.tiers.iter().flatten().zip(scoring.tiers.iter_mut().flatten())
+            {
+                if let Some(points) = given.points[row].filter(|_| !is_alike_row) {
+                    tier.allowed |= 1 << row;
+                    tier.endings[row] = ending(points, self.extra);
+                }
             }
         }
+        let endings = first_ending..self.endings.len();
+        let most_points = self.endings[endings.clone()].iter().map(|ending| ending.points).max();
         self.rows.push(Row {
             steps: first_step..self.steps.len(),
-            endings: first_ending..self.endings.len(),
-            by_roll,
-            most_points: self.endings[first_ending..]
-                .iter()
-                .map(|ending| ending.points)
-                .max()
-                .unwrap_or(0),
+            endings,
+            most_points: most_points.unwrap_or(0),
         });
     }
 
@@ -184,9 +143,62 @@ impl Rules {
         self.rows.len()
     }
 
+    /// The dice in a hand.
+    pub fn dice(&self) -> usize {
+        self.hand.dice()
+    }
+
+    /// The actions, which number the moves of any decision densely: the holds, and then the rows.
+    pub fn action_count(&self) -> usize {
+        self.hand.holds() + self.rows.len()
+    }
+
     #[inline(always)]
     pub(crate) fn all_rows(&self) -> Rows {
-        Rows::MAX >> (MAX_ROWS - self.rows.len())
+        first_rows(self.rows.len())
+    }
+
+    #[inline(always)]
+    pub(crate) fn lower_rows(&self) -> Rows {
+        self.all_rows() & !first_rows(self.upper_rows)
+    }
+
+    /// Those of the `open` rows that may be written next.
+    #[inline(always)]
+    pub(crate) fn writable(&self, open: Rows) -> Rows {
+        if self.forced_order { open & open.wrapping_neg() } else { open }
+    }
+
+    /// The whole bonus for an upper total.
+    #[inline(always)]
+    pub(crate) fn bonus(&self, upper: u16) -> u16 {
+        self.bonuses[usize::from(upper.min(self.top_threshold))]
+    }
+
+    /// Whether it matters, once the row for dice all alike is filled, if it holds points.
+    pub(crate) fn can_be_armed(&self) -> bool {
+        self.extra > 0 || self.joker_needs_points
+    }
+
+    /// The most rolls that one turn can save.
+    pub(crate) fn most_saved_in_a_turn(&self) -> u8 {
+        if self.saves_rolls { self.rolls - 1 } else { 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn rewards_first_roll(&self) -> bool {
+        self.scorings.len() > 1
+    }
+
+    /// Whether what a write is worth depends on when in the turn it is made.
+    #[inline(always)]
+    pub(crate) fn writes_vary(&self) -> bool {
+        self.saves_rolls || self.rewards_first_roll()
+    }
+
+    #[inline(always)]
+    pub(crate) fn scoring(&self, first_roll: bool) -> &Scoring {
+        &self.scorings[usize::from(first_roll & self.rewards_first_roll())]
     }
 
     /// The endings of some rows.
@@ -195,40 +207,31 @@ impl Rules {
         rows_in(rows).flat_map(|row| self.rows[row].endings.clone())
     }
 
-    /// The ending for writing `roll` in `row`, if that is allowed with these rows open.
-    #[inline(always)]
-    pub(crate) fn ending_for(&self, open: Rows, roll: usize, row: usize) -> Option<usize> {
-        if open >> row & 1 == 0 {
-            return None;
-        }
-        if let Some(face) = ALIKE_FACE[roll].filter(|_| self.alike_row & !open != 0) {
-            let tier =
-                self.tiers[usize::from(face)].iter().find(|tier| tier.when_open & open != 0)?;
-            return (tier.allowed >> row & 1 == 1).then(|| tier.endings[row].into());
-        }
-        let row = &self.rows[row];
-        Some(row.endings.start + usize::from(row.by_roll[roll]))
+    /// The most that some rows can hold together.
+    pub(crate) fn most_points(&self, rows: Rows) -> u16 {
+        rows_in(rows).map(|row| self.rows[row].most_points).sum()
     }
 }
 
-/// The face, less one, of the rolls that are five alike.
-static ALIKE_FACE: [Option<u8>; ROLLS] = {
-    let mut faces = [None; ROLLS];
-    let mut face = 0;
-    while face < FACES {
-        faces[ALIKE[face]] = Some(face as u8);
-        face += 1;
+impl Scoring {
+    fn blank(scores: &ScoreTable, alike_row: Rows) -> Self {
+        let tier = |tier: &JokerTier| Tier {
+            when_open: tier.when_open & !alike_row,
+            allowed: 0,
+            endings: [0; MAX_ROWS],
+        };
+        let tiers = scores.tiers.each_ref().map(|tiers| tiers.iter().map(tier).collect());
+        Self { endings: Vec::new(), tiers, sections: Vec::new() }
     }
-    faces
-};
+}
 
 /// The index of `item` among those from `first` on, added if it is new.
-fn intern<T: PartialEq>(items: &mut Vec<T>, first: usize, item: T) -> usize {
-    items[first..].iter().position(|known| *known == item).map_or_else(
-        || {
-            items.push(item);
-            items.len() - 1
-        },
-        |offset| first + offset,
-    )
+fn intern<T: PartialEq>(items: &mut Vec<T>, first: usize, item: T) -> u16 {
+    let known = items[first..].iter().position(|known| *known == item);
+    let index = known.map_or(items.len(), |offset| first + offset);
+    if known.is_none() {
+        items.push(item);
+    }
+    // Twenty rows of a thousand prices each still number their endings in 16 bits.
+    index as u16
 }

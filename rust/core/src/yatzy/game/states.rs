@@ -1,197 +1,247 @@
-//! A dense numbering of the cards that play can reach and that differ in what is to come.
+//! A dense numbering of the cards that can follow one card and that differ in what is to come.
 //!
-//! A card is an upper half and a lower half, and its number is `lower * uppers + upper`. Both
-//! halves are listed fullest first, so that every write leads to a lower number. Upper totals
-//! are one state if the same writes earn the bonus from them: with only Sixes open, 57 to 62 are.
-//! Those that have earned the bonus or can no longer reach it are the *settled* state.
+//! A card is a lower half, a number of saved rolls and an upper half, and is numbered in that
+//! order. Both halves are listed fullest first, so that every write leads to a lower number.
+//!
+//! The cards with one lower half are a *line*, and those of a line with equally many saved rolls
+//! are a *strip*. A strip stops at the last upper half that it can go with: an emptier card cannot
+//! have saved so many rolls or, in a forced order, have reached the lower rows.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::card::Card;
-use super::rows::{Rows, rows_in};
+use super::rows::subsets;
 use super::rules::Rules;
+use super::uppers::Uppers;
 use crate::error::ensure;
 use crate::{Result, memory};
 
-/// The most lanes in a vector; layers of upper halves are padded to a multiple of it.
-pub const MAX_LANES: usize = 8;
-const UNREACHABLE: u32 = u32::MAX;
+/// How many cards [`States::sample`] gives at most.
+const SAMPLE: usize = 4096;
 
-/// One half of every card.
-pub struct Halves {
-    pub cards: Vec<Card>,
-    /// The runs of `cards` with equally many rows filled, which do not depend on each other.
-    pub layers: Vec<Range<usize>>,
-    numbers: Vec<u32>,
+/// The lower halves with equally many rows filled, which do not depend on each other.
+pub struct Layer {
+    pub lowers: Vec<Card>,
+    /// The number of the first card.
+    pub start: usize,
+    /// Where in a line each strip starts, and then where the line ends.
+    pub strips: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Line {
+    start: usize,
+    layer: usize,
 }
 
 pub struct States {
-    pub uppers: Halves,
-    pub lowers: Halves,
+    pub root: Card,
+    pub uppers: Uppers,
+    pub layers: Vec<Layer>,
+    /// By [`Self::line_key`].
+    lines: Vec<Line>,
     upper_rows: usize,
-    threshold: u16,
 }
 
-impl Halves {
-    fn new(
-        mut cards: Vec<Card>,
-        pad_to: usize,
-        keys: usize,
-        key: impl Fn(Card) -> usize,
-    ) -> Result<Self> {
-        cards.sort_unstable_by_key(|&card| (Reverse(card.filled.count_ones()), key(card)));
-        let mut halves = Self {
-            cards: Vec::new(),
-            layers: Vec::new(),
-            numbers: memory::filled(keys, UNREACHABLE)?,
-        };
-        for layer in cards.chunk_by(|a, b| a.filled.count_ones() == b.filled.count_ones()) {
-            let start = halves.cards.len();
-            for &card in layer {
-                halves.numbers[key(card)] = halves.cards.len() as u32;
-                memory::push(&mut halves.cards, card)?;
-            }
-            let end = halves.cards.len().next_multiple_of(pad_to);
-            memory::resize(&mut halves.cards, end, layer[0])?;
-            halves.layers.push(start..end);
-        }
-        Ok(halves)
+const UNREACHABLE: Line = Line { start: 0, layer: usize::MAX };
+
+impl Layer {
+    pub fn line_len(&self) -> usize {
+        self.strips[self.strips.len() - 1]
+    }
+
+    pub fn numbers(&self) -> Range<usize> {
+        self.start..self.start + self.lowers.len() * self.line_len()
+    }
+
+    /// How many upper halves go with this many saved rolls.
+    pub fn strip_len(&self, saved_rolls: u8) -> usize {
+        let strip = usize::from(saved_rolls);
+        self.strips.get(strip + 1).map_or(0, |end| end - self.strips[strip])
     }
 }
 
 impl States {
-    pub fn new(rules: &Rules) -> Result<Self> {
-        let (upper_rows, threshold) = (rules.upper_rows, rules.threshold);
-        Ok(Self {
-            uppers: upper_halves(rules)?,
-            lowers: lower_halves(rules)?,
-            upper_rows,
-            threshold,
-        })
+    /// Numbers the cards that can follow `root`. It takes little memory, however many they are.
+    pub fn new(rules: &Rules, root: Card) -> Result<Self> {
+        check_root(rules, root)?;
+        let mut states = Self {
+            root,
+            uppers: Uppers::new(rules, root),
+            layers: Vec::new(),
+            lines: memory::filled(2 << (rules.row_count() - rules.upper_rows), UNREACHABLE)?,
+            upper_rows: rules.upper_rows,
+        };
+        let mut lowers = lower_halves(rules, root)?;
+        lowers.sort_unstable_by_key(|&half| {
+            (Reverse(half.filled.count_ones()), states.line_key(half))
+        });
+        for layer in lowers.chunk_by(|a, b| a.filled.count_ones() == b.filled.count_ones()) {
+            states.add_layer(rules, layer)?;
+        }
+        Ok(states)
+    }
+
+    fn add_layer(&mut self, rules: &Rules, lowers: &[Card]) -> Result<()> {
+        let layer = Layer {
+            lowers: memory::collect(lowers.iter().copied())?,
+            start: self.len(),
+            strips: self.strips(rules, lowers[0]),
+        };
+        for (&lower, start) in lowers.iter().zip(layer.numbers().step_by(layer.line_len())) {
+            let key = self.line_key(lower);
+            self.lines[key] = Line { start, layer: self.layers.len() };
+        }
+        self.layers.push(layer);
+        Ok(())
+    }
+
+    fn strips(&self, rules: &Rules, lower: Card) -> Vec<usize> {
+        let follows_uppers = rules.forced_order && lower.filled != 0;
+        let layers =
+            &self.uppers.layers[..if follows_uppers { 1 } else { self.uppers.layers.len() }];
+        let most_saved = |layer: &Range<usize>| {
+            let written =
+                (self.uppers.cards[layer.start].filled | lower.filled) & !self.root.filled;
+            self.root.saved_rolls + written.count_ones() as u8 * rules.most_saved_in_a_turn()
+        };
+        let mut strips = vec![0];
+        for saved_rolls in 0..=most_saved(&layers[0]) {
+            let emptiest = layers.iter().rfind(|layer| most_saved(layer) >= saved_rolls);
+            strips.push(strips[usize::from(saved_rolls)] + emptiest.map_or(0, |layer| layer.end));
+        }
+        strips
     }
 
     pub fn len(&self) -> usize {
-        self.lowers.cards.len() * self.uppers.cards.len()
+        self.layers.last().map_or(0, |layer| layer.numbers().end)
     }
 
     #[inline(always)]
-    pub fn upper_number(&self, card: Card) -> usize {
-        self.uppers.numbers[upper_key(card, self.upper_rows, self.threshold)] as usize
+    fn line_key(&self, card: Card) -> usize {
+        (card.filled >> self.upper_rows) as usize * 2 + usize::from(card.armed)
     }
 
+    /// The number of the first card with this one's lower half and saved rolls.
     #[inline(always)]
-    pub fn lower_number(&self, card: Card) -> usize {
-        self.lowers.numbers[lower_key(card, self.upper_rows)] as usize
+    pub fn strip_start(&self, card: Card) -> usize {
+        let Line { start, layer } = self.lines[self.line_key(card)];
+        match card.saved_rolls {
+            0 => start,
+            saved_rolls => start + self.layers[layer].strips[usize::from(saved_rolls)],
+        }
     }
 
     /// The number of a card that play has reached, or that has passed [`Self::check`].
     #[inline(always)]
     pub fn number(&self, card: Card) -> usize {
-        self.lower_number(card) * self.uppers.cards.len() + self.upper_number(card)
+        self.strip_start(card) + self.uppers.number(card)
     }
 
     /// The card that stands for all those with this number.
-    #[inline(always)]
     pub fn card(&self, number: usize) -> Card {
-        let uppers = &self.uppers.cards;
-        let (lower, upper) =
-            (self.lowers.cards[number / uppers.len()], uppers[number % uppers.len()]);
-        Card { filled: lower.filled | upper.filled, upper: upper.upper, armed: lower.armed }
+        let layer = &self.layers[self.layers.partition_point(|layer| layer.start <= number) - 1];
+        let (line, place) =
+            ((number - layer.start) / layer.line_len(), (number - layer.start) % layer.line_len());
+        let strip = layer.strips.partition_point(|&start| start <= place) - 1;
+        let (lower, upper) = (layer.lowers[line], self.uppers.cards[place - layer.strips[strip]]);
+        Card {
+            filled: lower.filled | upper.filled,
+            upper: upper.upper,
+            armed: lower.armed,
+            saved_rolls: strip as u8,
+        }
     }
 
-    /// Refuses a card that no play can reach.
+    /// Whether a card has a number.
     #[inline]
-    pub fn check(&self, card: Card) -> Result<()> {
-        let lower = self.lowers.numbers.get(lower_key(card, self.upper_rows));
-        ensure!(lower.is_some(), "the card has a row that the rules lack");
-        ensure!(
-            lower != Some(&UNREACHABLE),
-            "a card is armed only by points in the row for five alike"
-        );
-        let upper = self.upper_number(card) as u32;
-        ensure!(upper != UNREACHABLE, "the filled upper rows cannot add up to {}", card.upper);
+    pub fn covers(&self, card: Card) -> bool {
+        let layer =
+            self.lines.get(self.line_key(card)).and_then(|line| self.layers.get(line.layer));
+        layer.is_some_and(|layer| self.uppers.number(card) < layer.strip_len(card.saved_rolls))
+    }
+
+    /// Refuses a card that has no number.
+    #[inline]
+    pub fn check(&self, rules: &Rules, card: Card) -> Result<()> {
+        if !self.covers(card) {
+            check_root(rules, card)?;
+            ensure!(
+                self.root == Card::default(),
+                "that card cannot follow the one that was solved"
+            );
+            ensure!(self.covers(card), "the filled upper rows cannot add up to {}", card.upper);
+        }
         Ok(())
     }
 
     /// The distinct cards with this many rows filled, in order of number.
-    pub fn layer(&self, filled: usize) -> Result<Vec<Card>> {
-        let numbers = self.lowers.cards.iter().enumerate().flat_map(|(lower, half)| {
-            let upper_filled = filled.checked_sub(half.filled.count_ones() as usize);
-            let layer = upper_filled.and_then(|count| self.uppers.layers.iter().rev().nth(count));
-            layer
-                .cloned()
-                .unwrap_or_default()
-                .map(move |upper| lower * self.uppers.cards.len() + upper)
-        });
-        // Padding repeats a card, under a number that is not its own.
-        let own = numbers.filter(|&number| self.number(self.card(number)) == number);
-        memory::collect(own.map(|number| self.card(number)))
-    }
-}
-
-#[inline(always)]
-fn upper_key(card: Card, upper_rows: usize, threshold: u16) -> usize {
-    let filled = usize::from(card.filled) & ((1 << upper_rows) - 1);
-    filled * (usize::from(threshold) + 1) + usize::from(card.upper.min(threshold))
-}
-
-#[inline(always)]
-fn lower_key(card: Card, upper_rows: usize) -> usize {
-    usize::from(card.filled) >> upper_rows << 1 | usize::from(card.armed)
-}
-
-fn lower_halves(rules: &Rules) -> Result<Halves> {
-    let masks = 1_usize << (rules.rows.len() - rules.upper_rows);
-    let cards = (0..masks * 2).map(|key| Card {
-        filled: (key >> 1 << rules.upper_rows) as Rows,
-        upper: 0,
-        armed: key & 1 == 1,
-    });
-    let possible =
-        cards.filter(|card| !card.armed || (rules.extra > 0 && card.filled & rules.alike_row != 0));
-    Halves::new(memory::collect(possible)?, 1, masks * 2, |card| lower_key(card, rules.upper_rows))
-}
-
-fn upper_halves(rules: &Rules) -> Result<Halves> {
-    let (all, threshold): (Rows, _) = ((1 << rules.upper_rows) - 1, rules.threshold);
-    let key = |card| upper_key(card, rules.upper_rows, threshold);
-
-    // Each half that play can reach, with the one that stands for it.
-    let mut reached = Vec::new();
-    for filled in 0..=all {
-        let half = |upper| Card { filled, upper, armed: false };
-        let gains = upper_sums(rules, all & !filled, Some(0));
-        let least_enough = |upper| gains.partition_point(|&gain| upper + gain < threshold);
-        let uppers = upper_sums(rules, filled, None);
-        for alike in uppers.chunk_by(|&a, &b| least_enough(a) == least_enough(b)) {
-            let state = if least_enough(alike[0]) < gains.len() { alike[0] } else { threshold };
-            reached.extend(alike.iter().map(|&upper| (half(upper), half(state))));
-        }
-    }
-
-    let mut distinct: Vec<_> = reached.iter().map(|&(_, state)| state).collect();
-    distinct.sort_unstable_by_key(|&card| key(card));
-    distinct.dedup();
-    let keys = (usize::from(all) + 1) * (usize::from(threshold) + 1);
-    let mut halves = Halves::new(distinct, MAX_LANES, keys, key)?;
-    for (card, state) in reached {
-        halves.numbers[key(card)] = halves.numbers[key(state)];
-    }
-    Ok(halves)
-}
-
-/// What some upper rows can add up to, in order and as far as the threshold. A row that may still
-/// be `unwritten` can also count that much.
-fn upper_sums(rules: &Rules, rows: Rows, unwritten: Option<u16>) -> Vec<u16> {
-    rows_in(rows).fold(vec![0], |sums, row| {
-        let steps = &rules.steps[rules.rows[row].steps.clone()];
-        let mut possible = vec![false; usize::from(rules.threshold) + 1];
-        for points in steps.iter().map(|step| step.upper).chain(unwritten) {
-            for sum in &sums {
-                possible[usize::from((sum + points).min(rules.threshold))] = true;
+    pub fn with_filled(&self, filled: usize) -> Result<Vec<Card>> {
+        let mut cards = Vec::new();
+        for layer in &self.layers {
+            let lower_filled = layer.lowers[0].filled.count_ones();
+            let fits = |uppers: &&Range<usize>| {
+                (lower_filled + self.uppers.cards[uppers.start].filled.count_ones()) as usize
+                    == filled
+            };
+            let Some(uppers) = self.uppers.layers.iter().find(fits) else { continue };
+            let strips =
+                || layer.strips.windows(2).filter(|strip| uppers.end <= strip[1] - strip[0]);
+            for line in layer.numbers().step_by(layer.line_len()) {
+                for number in strips()
+                    .flat_map(|strip| uppers.clone().map(move |upper| line + strip[0] + upper))
+                {
+                    let card = self.card(number);
+                    // Padding repeats a card, under a number that is not its own.
+                    if self.number(card) == number {
+                        memory::push(&mut cards, card)?;
+                    }
+                }
             }
         }
-        (0..=rules.threshold).filter(|&sum| possible[usize::from(sum)]).collect()
-    })
+        Ok(cards)
+    }
+
+    /// Cards spread evenly over all the numbers, for estimates, and how many each stands for.
+    pub fn sample(&self) -> (impl Iterator<Item = Card>, f64) {
+        let count = self.len().min(SAMPLE);
+        let stands_for = self.len() as f64 / count as f64;
+        // Steps of the golden ratio keep the picks from falling in step with the lines.
+        let offset = |pick: usize| (pick as f64 * 0.618_033_988_75).fract();
+        let number = move |pick| ((pick as f64 + offset(pick)) * stands_for) as usize;
+        ((0..count).map(move |pick| self.card(number(pick).min(self.len() - 1))), stands_for)
+    }
+}
+
+/// Refuses a card that no game can have, whatever its upper total.
+fn check_root(rules: &Rules, card: Card) -> Result<()> {
+    ensure!(card.filled & !rules.all_rows() == 0, "the card has a row that the rules lack");
+    ensure!(
+        !card.armed || (rules.can_be_armed() && card.filled & rules.alike_row != 0),
+        "a card is armed only by points in the row for five alike"
+    );
+    ensure!(
+        !rules.forced_order || card.filled & (card.filled + 1) == 0,
+        "the rows are written in order, so none below an open row is filled"
+    );
+    let most = card.filled.count_ones() as u8 * rules.most_saved_in_a_turn();
+    ensure!(card.saved_rolls <= most, "saved_rolls is 0 to {most}, not {}", card.saved_rolls);
+    Ok(())
+}
+
+fn lower_halves(rules: &Rules, root: Card) -> Result<Vec<Card>> {
+    let mut halves = Vec::new();
+    for written in subsets(root.open(rules) & rules.lower_rows()) {
+        let filled = written | (root.filled & rules.lower_rows());
+        let in_order = ((filled >> rules.upper_rows) + 1).is_power_of_two();
+        if in_order || !rules.forced_order {
+            let half = Card { filled, armed: root.armed, ..Card::default() };
+            memory::push(&mut halves, half)?;
+            if rules.can_be_armed() && written & rules.alike_row != 0 {
+                memory::push(&mut halves, Card { armed: true, ..half })?;
+            }
+        }
+    }
+    Ok(halves)
 }

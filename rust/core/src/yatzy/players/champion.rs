@@ -11,10 +11,16 @@ use fearless_simd_macros::simd;
 use super::curves::{Curve, Curves, FLANK, Sheet};
 use super::level::Level;
 use super::solver::Solution;
+use crate::error::ensure;
 use crate::yatzy::game::card::{Card, Seat};
 use crate::yatzy::game::moves::{Choice, Decision};
-use crate::yatzy::game::states::MAX_LANES;
-use crate::yatzy::search::plan::{Planner, Stage};
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::states::States;
+use crate::yatzy::game::uppers::MAX_LANES;
+use crate::yatzy::search::flow::Flow;
+use crate::yatzy::search::plan::Layout;
+use crate::yatzy::search::planner::Planner;
+use crate::yatzy::search::prices::Prices;
 use crate::yatzy::search::turn::Turn;
 use crate::{Isa, Result, Runner};
 
@@ -41,21 +47,42 @@ struct Rival {
 }
 
 impl Champion {
+    /// About the bytes that the tables for all that can follow `root` take.
+    pub fn bytes_needed(rules: &Rules, root: Card) -> Result<usize> {
+        ensure!(!rules.saves_rolls, "Champion does not support saved rolls");
+        let states = States::new(rules, root)?;
+        let (cards, stands_for) = states.sample();
+        let bytes =
+            cards.map(|card| Curves::<f32>::bytes_for(usize::from(card.most_to_come(rules)) / 2));
+        Ok((bytes.sum::<usize>() as f64 * stands_for) as usize)
+    }
+
+    /// The memory that its own tables take.
+    pub fn bytes(&self) -> usize {
+        self.curves.bytes()
+    }
+
+    /// Whether it can play a card, or against one.
+    pub fn covers(&self, card: Card) -> bool {
+        self.expert.solution.covers(card)
+    }
+
     /// Works out Expert's points to come from every card.
     pub fn new(runner: &Runner, solution: Arc<Solution>) -> Result<Self> {
         let Solution { rules, states, .. } = &*solution;
+        ensure!(!rules.saves_rolls, "Champion does not support saved rolls");
         let mut champion = Self {
             expert: Level::expert(solution.clone()),
             curves: Curves::new(states.len(), 0.0)?,
         };
         let mut done = 0;
         for filled in (0..rules.row_count()).rev() {
-            let cards = states.layer(filled)?;
+            let cards = states.with_filled(filled)?;
             let runner = runner.part(done..done + cards.len(), states.len());
             let sheets = dispatch!(runner.isa.level, simd => runner.map_with(
                 cards.chunks(SLICE),
-                || Ok((Planner::new(simd, rules)?, Sheet::default())),
-                |(planner, sheet), cards| champion.draw_curves(simd, planner, sheet, cards),
+                || Ok((Planner::new(simd, rules)?, Flow::new(simd, rules)?, Sheet::default())),
+                |(planner, flow, sheet), cards| champion.draw_curves(simd, planner, flow, sheet, cards),
             ))?;
             champion.curves.extend(sheets)?;
             done += cards.len();
@@ -73,16 +100,17 @@ impl Champion {
         &self,
         simd: S,
         planner: &mut Planner<S>,
+        flow: &mut Flow<S>,
         sheet: &mut Sheet<f32>,
         cards: &[Card],
     ) -> Result<Sheet<f32>> {
         let rules = self.expert.rules();
         let (mut onward, mut chances, mut certain) = (Vec::new(), Vec::new(), Vec::new());
-        for exits in self.expert.exits(planner, rules, cards)?.chunk_by(|a, b| a.from == b.from) {
+        for exits in self.expert.exits(planner, flow, cards)?.chunk_by(|a, b| a.from == b.from) {
             let card = cards[exits[0].from as usize];
             onward.clear();
             onward.extend(exits.iter().map(|exit| {
-                let (after, gain) = card.after(rules, rules.endings[usize::from(exit.ending)]);
+                let (after, gain) = exit.after(rules, card);
                 (self.curve(after).plus(gain), exit.chance as f32)
             }));
             let windows = || onward.iter().map(|(curve, _)| curve.window());
@@ -124,14 +152,14 @@ impl Champion {
 
     /// Prices the turn for one seat and its rival in each lane.
     #[simd]
-    fn price<S: Simd>(&self, simd: S, turn: &mut Turn<S>, seats: &[Seat], rivals: &[Seat]) {
+    fn price<S: Simd>(&self, simd: S, prices: &mut Prices<S>, seats: &[Seat], rivals: &[Seat]) {
         let mut cards = [Card::default(); MAX_LANES];
         let mut outlooks: [Rival; MAX_LANES] = Default::default();
         for (lane, (seat, rival)) in seats.iter().zip(rivals).enumerate() {
             cards[lane] = seat.card;
             outlooks[lane] = Rival::new(simd, self.curve(rival.card).plus(rival.total));
         }
-        turn.price_cards(
+        prices.set_by_cards(
             &cards[..seats.len()],
             #[inline(always)]
             |lane, after, gain| {
@@ -151,11 +179,11 @@ impl Champion {
         rival: Seat,
     ) -> Result<Vec<Choice>> {
         self.expert.check(decision)?;
-        self.expert.solution.states.check(rival.card)?;
+        self.expert.solution.check(rival.card)?;
         dispatch!(isa.level, simd => {
             let mut turn = Turn::new(simd, self.expert.rules())?;
-            self.price(simd, &mut turn, &[Seat { card: decision.card, total }], &[rival]);
-            Ok(turn.ranking(decision))
+            let seats = [Seat { card: decision.card, total }];
+            Ok(turn.ranking(decision, |prices: &mut Prices<_>, _| self.price(simd, prices, &seats, &[rival])))
         })
     }
 
@@ -166,15 +194,16 @@ impl Champion {
         planner: &mut Planner<S>,
         seats: &[Seat],
         rivals: &[Seat],
-        plans: &mut [Stage],
+        layout: Layout,
+        plans: &mut [u8],
     ) {
         let lanes = S::f64s::LEN;
         let blocks = seats.chunks(lanes).zip(rivals.chunks(lanes));
-        for ((seats, rivals), plans) in
-            blocks.zip(plans.chunks_mut(lanes * self.expert.rules().rolls))
-        {
-            self.price(simd, &mut planner.turn, seats, rivals);
-            planner.plan(simd, plans);
+        for ((seats, rivals), plans) in blocks.zip(plans.chunks_mut(lanes * layout.plan_len())) {
+            let cards: [Card; MAX_LANES] =
+                std::array::from_fn(|lane| seats[lane.min(seats.len() - 1)].card);
+            let price = |prices: &mut Prices<S>, _| self.price(simd, prices, seats, rivals);
+            planner.plan(&cards[..seats.len()], price, true, layout, plans);
         }
     }
 }

@@ -80,7 +80,17 @@ impl<T: Copy + From<u8>> Curves<T> {
             self.bytes += size_of_val(sheet.values.as_slice());
             memory::push(&mut self.sheets, sheet.values)?;
         }
-        memory::check_table(self.bytes)
+        Ok(())
+    }
+
+    /// The memory that the curves take.
+    pub fn bytes(&self) -> usize {
+        self.bytes + size_of_val(self.windows.as_slice())
+    }
+
+    /// The memory that one curve with so many values takes.
+    pub fn bytes_for(values: usize) -> usize {
+        (values + 2 * FLANK) * size_of::<T>() + size_of::<Window>()
     }
 
     #[inline(always)]

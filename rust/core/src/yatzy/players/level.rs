@@ -9,21 +9,22 @@ use super::solver::Solution;
 use crate::error::ensure;
 use crate::yatzy::game::card::Card;
 use crate::yatzy::game::moves::{Choice, Decision, Move};
-use crate::yatzy::game::multiset::ROLLS;
 use crate::yatzy::game::rows::{Rows, rows_in};
 use crate::yatzy::game::rules::Rules;
-use crate::yatzy::search::plan::{BLANK, Planner, Stage};
-use crate::yatzy::search::prices::CLOSED;
-use crate::yatzy::search::turn::Turn;
-use crate::{Isa, Result};
+use crate::yatzy::search::flow::{Exit, Flow};
+use crate::yatzy::search::plan::Layout;
+use crate::yatzy::search::planner::Planner;
+use crate::yatzy::search::prices::{Allowed, CLOSED, Prices};
+use crate::yatzy::search::turn::{Pricer, Turn};
+use crate::{Isa, Result, memory};
 
 /// A rule of thumb that takes the place of the search while rolls are left.
 #[derive(Clone)]
 pub struct Habit {
-    /// What to keep from each roll; a code that is no keep means write.
-    pub keeps: [Move; ROLLS],
-    /// For each roll, the rows that make it write at once if one is open.
-    pub stops: [Rows; ROLLS],
+    /// What to keep from each roll; a move that is no keep means the best write.
+    pub keeps: Vec<Move>,
+    /// For each roll, the rows that make it write at once if one may be written.
+    pub stops: Vec<Rows>,
 }
 
 /// Plays for a turn's points plus a weight times what a solution expects afterwards.
@@ -31,40 +32,52 @@ pub struct Habit {
 pub struct Level {
     pub(crate) solution: Arc<Solution>,
     weight: f64,
-    habit: Option<Box<Habit>>,
+    habit: Option<Habit>,
 }
 
 impl Level {
     /// The solution may be of the game that is played or of that game without its bonus.
     pub fn new(solution: Arc<Solution>, weight: f64, habit: Option<Habit>) -> Result<Self> {
         ensure!((0.0..=1.0).contains(&weight), "a weight is 0 to 1, not {weight}");
-        Ok(Self { solution, weight, habit: habit.map(Box::new) })
+        if let Some(Habit { keeps, stops }) = &habit {
+            let hand = solution.rules.hand;
+            ensure!([keeps.len(), stops.len()] == [hand.rolls(); 2], "a habit covers every roll");
+            ensure!(keeps.iter().all(|action| action.keep() < hand.keeps()), "no such keep");
+        }
+        Ok(Self { solution, weight, habit })
     }
 
     /// Best play for the mean.
-    pub(crate) fn expert(solution: Arc<Solution>) -> Self {
+    pub fn expert(solution: Arc<Solution>) -> Self {
         Self { solution, weight: 1.0, habit: None }
     }
 
-    pub(crate) fn rules(&self) -> &Rules {
+    /// The rules of its solution.
+    pub fn rules(&self) -> &Rules {
         &self.solution.rules
     }
 
-    /// Refuses a game whose cards this level's solution does not cover.
-    pub(crate) fn check_game(&self, game: &Rules) -> Result<()> {
+    /// Refuses a game from `start` whose cards this level's solution does not cover.
+    pub(crate) fn check_game(&self, game: &Rules, start: Card) -> Result<()> {
         let shape = |rules: &Rules| {
-            (rules.rows.len(), rules.upper_rows, rules.rolls, rules.alike_row, rules.extra)
+            let turn = (rules.hand, rules.rolls, rules.saves_rolls, rules.forced_order);
+            (
+                turn,
+                rules.endings.len(),
+                rules.row_count(),
+                rules.upper_rows,
+                rules.alike_row,
+                rules.extra,
+            )
         };
-        let same_bonus = [0, game.threshold].contains(&self.rules().threshold);
-        ensure!(
-            same_bonus && shape(self.rules()) == shape(game),
-            "the level was made for other rules"
-        );
-        Ok(())
+        let own = self.rules();
+        let same_bonus = own.thresholds.is_empty() || own.thresholds == game.thresholds;
+        ensure!(same_bonus && shape(own) == shape(game), "the level was made for other rules");
+        self.solution.check(start)
     }
 
     pub(crate) fn check(&self, decision: &Decision) -> Result<()> {
-        self.solution.states.check(decision.card)?;
+        self.solution.check(decision.card)?;
         decision.check(self.rules())
     }
 
@@ -72,42 +85,48 @@ impl Level {
     pub fn rank(&self, isa: Isa, decision: &Decision) -> Result<Vec<Choice>> {
         self.check(decision)?;
         dispatch!(isa.level, simd => {
-            let mut turn = Turn::new(simd, self.rules())?;
-            self.price(simd, &mut turn, &[decision.card]);
-            Ok(turn.ranking(decision))
+            Ok(Turn::new(simd, self.rules())?.ranking(decision, self.pricer(&[decision.card])))
         })
     }
 
     /// The move that this level plays.
     pub fn choose(&self, isa: Isa, decision: &Decision) -> Result<Move> {
-        self.check(decision)?;
-        let mut plan = vec![BLANK; self.rules().rolls];
-        dispatch!(isa.level, simd => {
-            self.plan(simd, &mut Planner::new(simd, self.rules())?, &[decision.card], &mut plan);
-            Ok(plan[usize::from(decision.rolls_left)][decision.roll()])
-        })
+        let ranking = self.rank(isa, decision)?;
+        let Some(habit) = &self.habit else { return Ok(ranking[0].action) };
+        let rules = self.rules();
+        let keep = habit.keep(decision.card.writable(rules), rules.hand.roll_of(decision.dice));
+        let write = ranking.iter().find(|choice| !choice.action.is_keep()).unwrap_or(&ranking[0]);
+        Ok(keep.filter(|_| decision.rolls_left > 0).unwrap_or(write.action))
     }
 
     /// Prices the turn for one card in each lane.
+    #[inline(always)]
+    pub(crate) fn pricer<S: Simd>(&self, cards: &[Card]) -> impl Pricer<S> {
+        #[inline(always)]
+        move |prices: &mut Prices<S>, rolls_left| self.price(prices.simd, prices, cards, rolls_left)
+    }
+
+    #[inline(never)]
     #[simd]
-    pub(crate) fn price<S: Simd>(&self, simd: S, turn: &mut Turn<S>, cards: &[Card]) {
+    fn price<S: Simd>(&self, simd: S, prices: &mut Prices<S>, cards: &[Card], rolls_left: u8) {
         let rules = self.rules();
-        let (mut open, mut armed) = (0, S::f64s::splat(simd, 0.0));
-        turn.later.fill(S::f64s::splat(simd, CLOSED));
+        let mut armed = S::f64s::splat(simd, 0.0);
+        prices.later.fill(S::f64s::splat(simd, CLOSED));
         for (lane, card) in cards.iter().enumerate() {
-            open |= card.open(rules);
             armed[lane] = u8::from(card.armed).into();
-            for row in rows_in(card.open(rules)) {
+            let card = card.saving(rules, rolls_left);
+            for row in rows_in(card.writable(rules)) {
                 let steps = rules.rows[row].steps.clone();
-                for (later, &step) in turn.later[steps.clone()].iter_mut().zip(&rules.steps[steps])
+                for (later, &step) in
+                    prices.later[steps.clone()].iter_mut().zip(&rules.steps[steps])
                 {
                     let (after, bonus) = card.after_step(rules, step);
                     later[lane] = self.weight * self.solution.to_come(after) + f64::from(bonus);
                 }
             }
         }
-        turn.price_payments(
-            open,
+        prices.set_by_steps(
+            Allowed::by_cards(simd, rules, cards),
             #[inline(always)]
             |_, ending| armed * f64::from(ending.extra) + f64::from(ending.points),
         );
@@ -116,30 +135,55 @@ impl Level {
     /// Writes a plan for each card, one after another.
     pub(crate) fn plan<S: Simd>(
         &self,
-        simd: S,
         planner: &mut Planner<S>,
         cards: &[Card],
-        plans: &mut [Stage],
+        layout: Layout,
+        plans: &mut [u8],
     ) {
-        let (rules, lanes) = (self.rules(), S::f64s::LEN);
-        for (cards, plans) in cards.chunks(lanes).zip(plans.chunks_mut(lanes * rules.rolls)) {
-            self.price(simd, &mut planner.turn, cards);
-            planner.plan(simd, plans);
+        let lanes = S::f64s::LEN;
+        for (cards, plans) in cards.chunks(lanes).zip(plans.chunks_mut(lanes * layout.plan_len())) {
+            planner.plan(cards, self.pricer(cards), self.habit.is_none(), layout, plans);
         }
         if let Some(habit) = &self.habit {
-            for (card, plan) in cards.iter().zip(plans.chunks_mut(rules.rolls)) {
-                let by_habit = habit.stage(card.open(rules), &plan[0]);
-                plan[1..].fill(by_habit);
-            }
+            habit.impose(self.rules(), cards, layout, plans);
         }
+    }
+
+    /// The ways in which a turn can end from each of `cards`, card by card.
+    pub(crate) fn exits<S: Simd>(
+        &self,
+        planner: &mut Planner<S>,
+        flow: &mut Flow<S>,
+        cards: &[Card],
+    ) -> Result<Vec<Exit>> {
+        let (simd, lanes) = (planner.turn.simd, S::f64s::LEN);
+        let layout = Layout::new(self.rules(), cards.iter().copied());
+        let mut plans = memory::filled(lanes * layout.plan_len(), 0)?;
+        let mut exits = Vec::new();
+        for (cards, first) in cards.chunks(lanes).zip((0..).step_by(lanes)) {
+            self.plan(planner, cards, layout, &mut plans);
+            flow.follow(simd, (first, cards), layout, &plans, &mut exits)?;
+        }
+        Ok(exits)
     }
 }
 
 impl Habit {
-    fn stage(&self, open: Rows, writes: &Stage) -> Stage {
-        std::array::from_fn(|roll| {
-            let keep = self.keeps[roll];
-            if keep.is_keep() && self.stops[roll] & open == 0 { keep } else { writes[roll] }
-        })
+    fn keep(&self, writable: Rows, roll: usize) -> Option<Move> {
+        Some(self.keeps[roll]).filter(|keep| keep.is_keep() && self.stops[roll] & writable == 0)
+    }
+
+    /// Puts its keeps into plans that hold only writes.
+    fn impose(&self, rules: &Rules, cards: &[Card], layout: Layout, plans: &mut [u8]) {
+        for (plan, card) in cards.iter().enumerate() {
+            let writable = card.writable(rules);
+            for throw in 0..card.most_rolls_left(rules).into() {
+                for roll in 0..self.keeps.len() {
+                    if let Some(keep) = self.keep(writable, roll) {
+                        layout.set(plans, plan, throw, roll, keep);
+                    }
+                }
+            }
+        }
     }
 }

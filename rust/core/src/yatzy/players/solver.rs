@@ -1,9 +1,10 @@
-//! The expected points to come from every card under best play.
+//! The expected points to come from every card under best play, by backward induction.
 //!
 //! The lanes of a vector are upper halves of cards that share a lower half. Writing a lower row
-//! is then one load from a finished row of the table, writing an upper row is a gather from the
-//! row in hand, and next to no lane is idle. Threads take separate lower halves.
+//! is then one load from a finished line of the table, writing an upper row is a gather from the
+//! line in hand, and next to no lane is idle. Threads take separate lines.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use fearless_simd::{dispatch, prelude::*};
@@ -12,12 +13,13 @@ use fearless_simd_macros::simd;
 use crate::yatzy::game::card::Card;
 use crate::yatzy::game::rows::{Rows, rows_in};
 use crate::yatzy::game::rules::Rules;
-use crate::yatzy::game::states::{MAX_LANES, States};
-use crate::yatzy::search::prices::CLOSED;
+use crate::yatzy::game::states::{Layer, States};
+use crate::yatzy::game::uppers::MAX_LANES;
+use crate::yatzy::search::prices::{Allowed, CLOSED, Prices};
 use crate::yatzy::search::turn::Turn;
 use crate::{Result, Runner, memory};
 
-/// A solved game.
+/// A solved game, or all of one that can follow a card.
 pub struct Solution {
     pub(crate) rules: Arc<Rules>,
     pub(crate) states: States,
@@ -28,28 +30,70 @@ pub struct Solution {
 struct Gather {
     step: usize,
     uppers: [u16; MAX_LANES],
-    /// The bonus if the step earns it, or [`CLOSED`].
-    payments: [f32; MAX_LANES],
+    /// What the step adds to the bonus, or [`CLOSED`].
+    bonuses: [f32; MAX_LANES],
 }
 
 /// A vector's worth of upper halves; the same for every lower half.
 struct Block {
-    open: Rows,
+    /// The upper rows that some lane may write.
+    writable: Rows,
     gathers: Vec<Gather>,
 }
 
 impl Solution {
-    /// Solves the whole game.
-    pub fn new(runner: &Runner, rules: Arc<Rules>) -> Result<Self> {
-        let states = States::new(&rules)?;
+    /// The bytes that a solution from `root` takes.
+    pub fn bytes_needed(rules: &Rules, root: Card) -> Result<usize> {
+        Ok(States::new(rules, root)?.len() * size_of::<f64>())
+    }
+
+    /// Solves all that can follow `root`.
+    pub fn new(runner: &Runner, rules: Arc<Rules>, root: Card) -> Result<Self> {
+        let states = States::new(&rules, root)?;
         let to_come = dispatch!(runner.isa.level, simd => solve(simd, runner, &rules, &states))?;
         Ok(Self { rules, states, to_come })
     }
 
+    /// The solution whose [`Self::values`] were stored, unless `read` fails. Each call of it is
+    /// told how many are missing, and adds some of them.
+    pub fn restore<E>(
+        rules: Arc<Rules>,
+        root: Card,
+        mut read: impl FnMut(usize, &mut Vec<f64>) -> std::result::Result<(), E>,
+    ) -> Result<std::result::Result<Self, E>> {
+        let states = States::new(&rules, root)?;
+        let mut to_come = memory::with_capacity(states.len())?;
+        while to_come.len() < states.len() {
+            if let Err(error) = read(states.len() - to_come.len(), &mut to_come) {
+                return Ok(Err(error));
+            }
+        }
+        Ok(Ok(Self { rules, states, to_come }))
+    }
+
+    /// The whole table, in an order that depends only on the rules and the root.
+    pub fn values(&self) -> &[f64] {
+        &self.to_come
+    }
+
+    /// The card that it was solved from.
+    pub fn root(&self) -> Card {
+        self.states.root
+    }
+
+    /// Whether a card is among those solved.
+    pub fn covers(&self, card: Card) -> bool {
+        self.states.covers(card)
+    }
+
     /// The expected points still to come. A bonus already earned is not among them.
     pub fn expected(&self, card: Card) -> Result<f64> {
-        self.states.check(card)?;
+        self.check(card)?;
         Ok(self.to_come(card))
+    }
+
+    pub(crate) fn check(&self, card: Card) -> Result<()> {
+        self.states.check(&self.rules, card)
     }
 
     #[inline(always)]
@@ -62,15 +106,17 @@ fn solve<S: Simd>(simd: S, runner: &Runner, rules: &Rules, states: &States) -> R
     let blocks =
         states.uppers.cards.chunks(S::f64s::LEN).map(|cards| Block::new(rules, states, cards));
     let blocks = blocks.collect::<Result<Vec<_>>>()?;
-    let width = states.uppers.cards.len();
-    let mut table = memory::filled(states.len(), 0.0)?;
-    for layer in &states.lowers.layers {
-        let (solved, rest) = table.split_at_mut(layer.start * width);
-        runner.part(layer.clone(), states.lowers.cards.len()).for_each_with(
-            states.lowers.cards[layer.clone()].iter().zip(rest.chunks_mut(width)),
+    let mut table = memory::with_capacity(states.len())?;
+    for layer in &states.layers {
+        let runner = runner.part(layer.numbers(), states.len());
+        memory::grow(&runner, &mut table, layer.numbers().end, 0.0)?;
+        let (solved, lines) = table.split_at_mut(layer.start);
+        let job = Job { states, layer, blocks: &blocks, solved };
+        runner.for_each_with(
+            layer.lowers.iter().zip(lines.chunks_mut(layer.line_len())),
             || Turn::new(simd, rules),
-            |turn, (&lower, row)| {
-                solve_row(simd, turn, states, &blocks, lower, solved, row);
+            |turn, (&lower, line)| {
+                job.solve_line(simd, turn, lower, line);
                 Ok(())
             },
         )?;
@@ -80,73 +126,88 @@ fn solve<S: Simd>(simd: S, runner: &Runner, rules: &Rules, states: &States) -> R
 
 impl Block {
     fn new(rules: &Rules, states: &States, cards: &[Card]) -> Result<Self> {
-        let upper_rows: Rows = (1 << rules.upper_rows) - 1;
-        let open = cards.iter().fold(0, |open, card| open | (upper_rows & !card.filled));
-        let steps = rows_in(open).flat_map(|row| rules.rows[row].steps.clone());
+        let upper_rows = |card: &Card| card.writable(rules) & !rules.lower_rows();
+        let writable = cards.iter().map(upper_rows).fold(0, |all, rows| all | rows);
+        let steps = rows_in(writable).flat_map(|row| rules.rows[row].steps.clone());
         let gathers = memory::collect(steps.map(|index| {
             let step = rules.steps[index];
-            let mut gather = Gather {
-                step: index,
-                uppers: [0; MAX_LANES],
-                payments: [CLOSED as f32; MAX_LANES],
-            };
-            for (lane, card) in cards.iter().enumerate().filter(|(_, card)| card.is_open(step.row))
-            {
-                let (after, bonus) = card.after_step(rules, step);
-                gather.uppers[lane] = states.upper_number(after) as u16;
-                gather.payments[lane] = bonus.into();
+            let mut gather =
+                Gather { step: index, uppers: [0; MAX_LANES], bonuses: [CLOSED as f32; MAX_LANES] };
+            for (lane, card) in cards.iter().enumerate() {
+                if upper_rows(card) >> step.row & 1 == 1 {
+                    let (after, bonus) = card.after_step(rules, step);
+                    gather.uppers[lane] = states.uppers.number(after) as u16;
+                    gather.bonuses[lane] = bonus.into();
+                }
             }
             gather
         }))?;
-        Ok(Self { open, gathers })
+        Ok(Self { writable, gathers })
     }
 }
 
-/// Solves every card with one lower half.
-#[simd]
-fn solve_row<S: Simd>(
-    simd: S,
-    turn: &mut Turn<S>,
-    states: &States,
-    blocks: &[Block],
-    lower: Card,
-    solved: &[f64],
-    row: &mut [f64],
-) {
-    let (rules, lanes) = (turn.rules, S::f64s::LEN);
-    let lower_open = lower.open(rules) >> rules.upper_rows << rules.upper_rows;
-    let lower_steps: Vec<_> = rows_in(lower_open)
-        .flat_map(|open| rules.rows[open].steps.clone())
-        .map(|step| {
-            (
-                step,
-                &solved[states.lower_number(lower.after_step(rules, rules.steps[step]).0)
-                    * row.len()..],
-            )
-        })
-        .collect();
-    let payments: Vec<f64> =
-        rules.endings.iter().map(|&ending| lower.payment(ending).into()).collect();
+/// What the lines of one layer share.
+struct Job<'j> {
+    states: &'j States,
+    layer: &'j Layer,
+    blocks: &'j [Block],
+    /// The table up to this layer.
+    solved: &'j [f64],
+}
 
-    for (index, block) in blocks.iter().enumerate() {
-        let open = lower_open | block.open;
-        if open == 0 {
-            continue;
+impl Job<'_> {
+    /// Solves every card with one lower half.
+    #[simd]
+    fn solve_line<S: Simd>(&self, simd: S, turn: &mut Turn<S>, lower: Card, line: &mut [f64]) {
+        let (rules, lanes, strips) = (turn.rules, S::f64s::LEN, &self.layer.strips);
+        let lower_rows = rules.writable(lower.open(rules) & rules.lower_rows());
+        let lower_steps: Vec<_> = rows_in(lower_rows)
+            .flat_map(|row| rules.rows[row].steps.clone())
+            .map(|step| (step, lower.after_step(rules, rules.steps[step]).0))
+            .collect();
+        let payments: Vec<f64> =
+            rules.endings.iter().map(|&ending| lower.payment(ending).into()).collect();
+        // A block reads the strips of earlier blocks while it writes its own.
+        let line = Cell::from_mut(line).as_slice_of_cells();
+
+        let mut most_saved = (strips.len() - 2) as u8;
+        for (block, place) in self.blocks.iter().zip((0..self.layer.strip_len(0)).step_by(lanes)) {
+            while self.layer.strip_len(most_saved) <= place {
+                most_saved -= 1;
+            }
+            let rows = rules.writable(block.writable | lower_rows);
+            if rows == 0 {
+                continue;
+            }
+            let lower_steps = if rows & lower_rows == 0 { &[] } else { lower_steps.as_slice() };
+            turn.expected_by_saved_rolls(
+                most_saved,
+                #[inline(always)]
+                |prices: &mut Prices<S>, saved_rolls| {
+                    for &(step, after) in lower_steps {
+                        let strip = self.states.strip_start(Card { saved_rolls, ..after });
+                        prices.later[step] =
+                            S::f64s::from_slice(simd, &self.solved[strip + place..][..lanes]);
+                    }
+                    for Gather { step, uppers, bonuses } in &block.gathers {
+                        let strip = &line[strips[usize::from(saved_rolls)]..];
+                        let later =
+                            S::f64s::from_fn(simd, |lane| strip[usize::from(uppers[lane])].get());
+                        prices.later[*step] =
+                            later + S::f64s::from_fn(simd, |lane| bonuses[lane].into());
+                    }
+                    prices.set_by_steps(
+                        Allowed::new(simd, rows, lower.has_joker(rules)),
+                        #[inline(always)]
+                        |ending, _| S::f64s::splat(simd, payments[ending]),
+                    );
+                },
+                #[inline(always)]
+                |saved_rolls, worths| {
+                    let cells = &line[strips[usize::from(saved_rolls)] + place..][..lanes];
+                    cells.iter().zip(worths.as_slice()).for_each(|(cell, &worth)| cell.set(worth));
+                },
+            );
         }
-        let place = index * lanes..(index + 1) * lanes;
-        for &(step, later) in &lower_steps {
-            turn.later[step] = S::f64s::from_slice(simd, &later[place.clone()]);
-        }
-        for gather in &block.gathers {
-            let later = S::f64s::from_fn(simd, |lane| row[usize::from(gather.uppers[lane])]);
-            turn.later[gather.step] =
-                later + S::f64s::from_fn(simd, |lane| gather.payments[lane].into());
-        }
-        turn.price_payments(
-            open,
-            #[inline(always)]
-            |ending, _| S::f64s::splat(simd, payments[ending]),
-        );
-        turn.expected().store_slice(&mut row[place]);
     }
 }

@@ -7,11 +7,12 @@ use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::curves::{Curve, Curves, FLANK, Sheet};
-use super::solver::Solution;
 use crate::error::ensure;
 use crate::yatzy::game::card::{Card, Seat};
 use crate::yatzy::game::moves::{Choice, Decision};
-use crate::yatzy::game::rows::rows_in;
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::states::States;
+use crate::yatzy::search::prices::{Allowed, Prices};
 use crate::yatzy::search::turn::Turn;
 use crate::{Isa, Result, Runner, memory};
 
@@ -27,27 +28,55 @@ struct Totals {
 
 const UNREACHED: Totals = Totals { low: u16::MAX, high: 0 };
 
+impl Totals {
+    /// The points that may be needed at a card and that are neither certain nor out of reach.
+    fn needs(self, rules: &Rules, card: Card, target: u16) -> RangeInclusive<i32> {
+        let need = |total| i32::from(target) - i32::from(total);
+        let one_short = i32::from(card.most_to_come(rules)) + 1;
+        need(self.high).max(1)..=need(self.low).min(one_short)
+    }
+}
+
 /// The play for a target, solved for all that can follow one card.
 pub struct Chase {
-    solution: Arc<Solution>,
+    rules: Arc<Rules>,
+    states: States,
     target: u16,
     totals: Vec<Totals>,
     curves: Curves<f64>,
 }
 
 impl Chase {
+    /// About the bytes that a chase from `root` takes.
+    pub fn bytes_needed(rules: &Rules, target: u16, root: Seat) -> Result<usize> {
+        let states = Self::states(rules, root)?;
+        let (cards, stands_for) = states.sample();
+        let bytes = cards.map(|card| {
+            let high = root.total.saturating_add(card.most_gained_since(rules, root.card));
+            let needs = Totals { low: root.total, high }.needs(rules, card, target);
+            Curves::<f64>::bytes_for(needs.count()) + size_of::<(Totals, Card)>()
+        });
+        Ok((bytes.sum::<usize>() as f64 * stands_for) as usize)
+    }
+
+    fn states(rules: &Rules, root: Seat) -> Result<States> {
+        ensure!(!rules.saves_rolls, "play for a target does not support saved rolls");
+        States::new(rules, root.card)
+    }
+
     /// Solves what is left of the game from `root`. With `draws`, one point short counts half.
     pub fn new(
         runner: &Runner,
-        solution: Arc<Solution>,
+        rules: Arc<Rules>,
         target: u16,
         draws: bool,
         root: Seat,
     ) -> Result<Self> {
-        solution.states.check(root.card)?;
-        let cards = solution.states.len();
+        let states = Self::states(&rules, root)?;
+        let cards = states.len();
         let mut chase = Self {
-            solution,
+            rules,
+            states,
             target,
             totals: memory::filled(cards, UNREACHED)?,
             curves: Curves::new(cards, if draws { 0.5 } else { 0.0 })?,
@@ -58,12 +87,11 @@ impl Chase {
             |layer: &[Card]| layer.iter().map(|&card| chase.needs(card).count() + 2 * FLANK).sum();
         let sizes: Vec<usize> = layers.iter().map(|layer| work(layer)).collect();
         let (mut done, total) = (0, sizes.iter().sum::<usize>());
-        memory::check_table(total.saturating_mul(size_of::<f64>()))?;
         for (layer, size) in layers.iter().zip(sizes).rev() {
             let runner = runner.part(done..done + size, total);
             let sheets = dispatch!(runner.isa.level, simd => runner.map_with(
                 layer.chunks(SLICE),
-                || Turn::new(simd, &chase.solution.rules),
+                || Turn::new(simd, &chase.rules),
                 |turn, cards| chase.solve_cards(simd, turn, cards),
             ))?;
             chase.curves.extend(sheets)?;
@@ -74,17 +102,17 @@ impl Chase {
 
     /// Lists the unfinished cards that can follow `root`, by turn, and notes their totals.
     fn explore(&mut self, runner: &Runner, root: Seat) -> Result<Vec<Vec<Card>>> {
-        let Solution { rules, states, .. } = &*self.solution;
+        let (rules, states) = (&*self.rules, &self.states);
         let mut numbers = vec![states.number(root.card)];
         self.totals[numbers[0]] = Totals { low: root.total, high: root.total };
         let mut layers = Vec::new();
-        for _ in rows_in(root.card.open(rules)) {
+        for _ in 0..root.card.turns_left(rules) {
             runner.report(0, 1)?;
             numbers.sort_unstable();
             let layer = memory::collect(numbers.drain(..).map(|number| states.card(number)))?;
             for &card in &layer {
                 let Totals { low, high } = self.totals[states.number(card)];
-                for ending in rules.endings_in(card.open(rules)) {
+                for ending in rules.endings_in(card.writable(rules)) {
                     let (after, gain) = card.after(rules, rules.endings[ending]);
                     let totals = &mut self.totals[states.number(after)];
                     if totals.low > totals.high {
@@ -99,11 +127,13 @@ impl Chase {
         Ok(layers)
     }
 
-    /// The points that may be needed at a card and that are neither certain nor out of reach.
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.curves.bytes() + size_of_val(self.totals.as_slice())
+    }
+
     fn needs(&self, card: Card) -> RangeInclusive<i32> {
-        let Totals { low, high } = self.totals[self.solution.states.number(card)];
-        let one_short = i32::from(card.most_to_come(&self.solution.rules)) + 1;
-        self.need(high).max(1)..=self.need(low).min(one_short)
+        self.totals[self.states.number(card)].needs(&self.rules, card, self.target)
     }
 
     fn need(&self, total: u16) -> i32 {
@@ -112,7 +142,7 @@ impl Chase {
 
     #[inline(always)]
     fn curve(&self, card: Card) -> Curve<'_, f64> {
-        self.curves.get(self.solution.states.number(card))
+        self.curves.get(self.states.number(card))
     }
 
     #[simd]
@@ -126,35 +156,42 @@ impl Chase {
         let values = cards.iter().map(|&card| self.needs(card).count()).sum();
         let mut sheet = Sheet::with_capacity(cards.len(), values)?;
         // For each ending, the chances after it; those of filled rows go unread.
-        let mut onward = memory::filled(rules.endings.len(), self.curve(Card::default()))?;
+        let mut onward = memory::filled(rules.endings.len(), self.curve(self.states.root))?;
         let mut chances = Vec::new();
         for &card in cards {
-            let (open, needs) = (card.open(rules), self.needs(card));
-            for ending in rules.endings_in(open) {
+            let (allowed, needs) = (Allowed::by_card(simd, rules, card), self.needs(card));
+            for ending in rules.endings_in(allowed.rows) {
                 let (after, gain) = card.after(rules, rules.endings[ending]);
                 onward[ending] = self.curve(after).plus(gain);
             }
             chances.clear();
             for need in needs.clone().step_by(lanes) {
-                turn.price(
-                    open,
+                let chance = turn.expected(
                     #[inline(always)]
-                    |ending, _| S::f64s::from_slice(simd, &onward[ending].onwards(need)[..lanes]),
+                    |prices: &mut Prices<S>, _| {
+                        prices.set(
+                            allowed,
+                            #[inline(always)]
+                            |ending, _| {
+                                S::f64s::from_slice(simd, &onward[ending].onwards(need)[..lanes])
+                            },
+                        );
+                    },
                 );
-                chances.extend(turn.expected().min(1.0).as_slice());
+                chances.extend(chance.min(1.0).as_slice());
             }
             chances.truncate(needs.clone().count());
             // With nothing to store, the step from ones to zeros must still be in its place.
             let first = if needs.is_empty() { 1 } else { *needs.start() };
-            sheet.push(self.solution.states.number(card), first, &chances)?;
+            sheet.push(self.states.number(card), first, &chances)?;
         }
         Ok(sheet)
     }
 
     /// Whether `seat` is among those solved.
     pub fn covers(&self, seat: Seat) -> bool {
-        self.solution.states.check(seat.card).is_ok() && {
-            let Totals { low, high } = self.totals[self.solution.states.number(seat.card)];
+        self.states.covers(seat.card) && {
+            let Totals { low, high } = self.totals[self.states.number(seat.card)];
             (low..=high).contains(&seat.total)
         }
     }
@@ -171,12 +208,13 @@ impl Chase {
             self.covers(Seat { card: decision.card, total }),
             "that card cannot follow the one that was solved"
         );
-        decision.check(&self.solution.rules)?;
+        decision.check(&self.rules)?;
         dispatch!(isa.level, simd => {
-            let mut turn = Turn::new(simd, &self.solution.rules)?;
+            let mut turn = Turn::new(simd, &self.rules)?;
             let chance = |_, after, gain| self.curve(after).plus(gain).at(self.need(total));
-            turn.price_cards(&[decision.card], chance);
-            Ok(turn.ranking(decision))
+            Ok(turn.ranking(decision, |prices: &mut Prices<_>, _| {
+                prices.set_by_cards(&[decision.card], chance);
+            }))
         })
     }
 }

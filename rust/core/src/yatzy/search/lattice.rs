@@ -9,57 +9,60 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use seq_macro::seq;
 
-use crate::dice::{DICE, FACES, OUTCOMES};
-use crate::yatzy::game::multiset::{
-    KEEPS, LARGER, ROLLS, SETS, SMALLER, WAYS, of_size, of_size_below,
-};
+use crate::dice::FACES;
+use crate::yatzy::game::hand::Hand;
+use crate::yatzy::game::multiset::{FIRST_OF_SIZE, KEEPS, LARGER, MAX_DICE, SMALLER, of_size};
+use crate::{Result, memory};
 
-/// The keeps of four dice, which are the last.
-const FOURS: usize = of_size(DICE - 1);
-const FIRST_FOUR: usize = KEEPS - FOURS;
+/// The first keep of five dice, which are the last keeps.
+const FIRST_FIVE: usize = FIRST_OF_SIZE[MAX_DICE - 1];
 // `seq!` needs its ranges as literals.
-const _: () = assert!(FOURS == 126 && ROLLS == 252 && SETS == 462);
+const _: () = assert!(of_size(MAX_DICE - 1) == 252 && of_size(MAX_DICE) == 462);
 
 const ONE_FACE: f64 = 1.0 / FACES as f64;
 
 /// A vector for every keep and every roll.
 pub struct Lattice<S: Simd> {
-    sets: [S::f64s; SETS],
+    hand: Hand,
+    sets: Vec<S::f64s>,
     /// Stands in for what is left of a set with no 1 when it loses a 1.
-    nothing: [S::f64s; FOURS],
+    nothing: Vec<S::f64s>,
 }
 
 impl<S: Simd> Lattice<S> {
     #[inline(always)]
-    pub fn new(simd: S) -> Self {
-        let splat = |value| S::f64s::splat(simd, value);
-        Self { sets: [splat(0.0); SETS], nothing: [splat(f64::MIN); FOURS] }
+    pub fn new(simd: S, hand: Hand) -> Result<Self> {
+        Ok(Self {
+            hand,
+            sets: memory::filled(hand.keeps() + hand.rolls(), S::f64s::splat(simd, 0.0))?,
+            nothing: memory::filled(of_size(MAX_DICE - 1), S::f64s::splat(simd, f64::MIN))?,
+        })
     }
 
     #[inline(always)]
     pub fn keeps(&self) -> &[S::f64s] {
-        &self.sets[..KEEPS]
+        &self.sets[..self.hand.keeps()]
     }
 
     #[inline(always)]
     pub fn keeps_mut(&mut self) -> &mut [S::f64s] {
-        &mut self.sets[..KEEPS]
+        &mut self.sets[..self.hand.keeps()]
     }
 
     #[inline(always)]
     pub fn rolls(&self) -> &[S::f64s] {
-        &self.sets[KEEPS..]
+        &self.sets[self.hand.keeps()..]
     }
 
     #[inline(always)]
     pub fn rolls_mut(&mut self) -> &mut [S::f64s] {
-        &mut self.sets[KEEPS..]
+        &mut self.sets[self.hand.keeps()..]
     }
 
     /// Sets each keep to the mean of the rolls that it can become.
     #[inline(always)]
     pub fn average_down(&mut self, simd: S) {
-        for size in (0..DICE).rev() {
+        for size in (0..self.hand.dice()).rev() {
             let (keeps, larger) = two_sizes(&mut self.sets, size);
             average(simd, keeps, larger);
         }
@@ -68,7 +71,7 @@ impl<S: Simd> Lattice<S> {
     /// Raises each set to the best of the keeps within it.
     #[inline(always)]
     pub fn maximise_up(&mut self, simd: S) {
-        for size in 0..DICE {
+        for size in 0..self.hand.dice() {
             let (smaller, sets) = two_sizes(&mut self.sets, size);
             maximise(simd, sets, smaller, &self.nothing);
         }
@@ -77,7 +80,13 @@ impl<S: Simd> Lattice<S> {
     /// Adds to each roll the chance of reaching it from the chances that the keeps hold.
     #[simd]
     pub fn spread_up(&mut self, _: S) {
-        seq!(SET in 1..462 { self.spread(SET); });
+        for (set, smaller) in SMALLER[..self.sets.len()].iter().enumerate().skip(1) {
+            let mut inflow = self.sets[usize::from(smaller.keeps[0])];
+            for &keep in &smaller.keeps[1..smaller.len] {
+                inflow += self.sets[usize::from(keep)];
+            }
+            self.sets[set] += inflow * ONE_FACE;
+        }
     }
 
     /// The mean of the rolls over a throw of all the dice.
@@ -85,35 +94,31 @@ impl<S: Simd> Lattice<S> {
     pub fn mean(&self, simd: S) -> S::f64s {
         // Separate sums keep the adder busy.
         let mut sums = [S::f64s::splat(simd, 0.0); 4];
-        for (rolls, ways) in self.rolls().as_chunks::<4>().0.iter().zip(WAYS.as_chunks::<4>().0) {
+        let ((rolls, last_rolls), (ways, last_ways)) =
+            (self.rolls().as_chunks::<4>(), self.hand.ways().as_chunks::<4>());
+        for (rolls, ways) in rolls.iter().zip(ways) {
             for ((sum, &roll), &ways) in sums.iter_mut().zip(rolls).zip(ways) {
                 *sum += roll * ways;
             }
         }
-        let [a, b, c, d] = sums;
-        ((a + b) + (c + d)) / OUTCOMES as f64
-    }
-
-    #[inline(always)]
-    fn spread(&mut self, set: usize) {
-        let mut inflow = self.sets[usize::from(SMALLER[set].keeps[0])];
-        for index in 1..SMALLER[set].len {
-            inflow += self.sets[usize::from(SMALLER[set].keeps[index])];
+        let [mut a, b, c, d] = sums;
+        for (&roll, &ways) in last_rolls.iter().zip(last_ways) {
+            a += roll * ways;
         }
-        self.sets[set] += inflow * ONE_FACE;
+        ((a + b) + (c + d)) / self.hand.outcomes()
     }
 }
 
 /// The sets of `size` dice, and those of one more.
 #[inline(always)]
 fn two_sizes<T>(sets: &mut [T], size: usize) -> (&mut [T], &mut [T]) {
-    const FIRST: [usize; DICE + 2] = seq!(SIZE in 0..7 { [#(of_size_below(SIZE),)*] });
-    sets[FIRST[size]..FIRST[size + 2]].split_at_mut(FIRST[size + 1] - FIRST[size])
+    let [first, larger, end] = [0, 1, 2].map(|more| FIRST_OF_SIZE[size + more]);
+    sets[first..end].split_at_mut(larger - first)
 }
 
 /// How many sets there are of the least size that has one at `place`, or of a size `beyond` that.
 ///
-/// It changes only five times in a pass, so that is how many of the pass's length checks remain.
+/// It changes only six times in a pass, so that is how many of the pass's length checks remain.
 const fn sets_reaching(place: usize, beyond: isize) -> usize {
     let mut size = 0;
     while of_size(size) <= place {
@@ -122,11 +127,11 @@ const fn sets_reaching(place: usize, beyond: isize) -> usize {
     of_size(size.saturating_add_signed(beyond))
 }
 
-/// Averages one size of keeps, laid out as the keeps of four dice are.
+/// Averages one size of keeps, laid out as the keeps of five dice are.
 #[inline(never)]
 #[simd]
 fn average<S: Simd>(_: S, keeps: &mut [S::f64s], mut larger: &[S::f64s]) {
-    seq!(KEEP in 0..126 {
+    seq!(KEEP in 0..252 {
         if keeps.len() < const { sets_reaching(KEEP, 0) }
             || larger.len() < const { sets_reaching(KEEP, 1) }
         {
@@ -137,24 +142,29 @@ fn average<S: Simd>(_: S, keeps: &mut [S::f64s], mut larger: &[S::f64s]) {
     });
 }
 
-/// Left alone, the compiler holds on to every value for later use, and spills most of them.
+/// Left alone, the compiler holds on to every value for later use, and spills most of them. Hiding
+/// the slice from it now and then can go once a solve is as quick without.
 #[inline(always)]
-fn reloaded_at_times<T>(values: &[T], step: usize) -> &[T] {
-    if step % 15 == 5 { &values[std::hint::black_box(0)..] } else { values }
+fn reloaded_at_times<T>(values: &[T], keep: usize) -> &[T] {
+    /// About as many keeps as share the values that fit in the registers.
+    const RELOAD_EVERY: usize = 15;
+    const FIRST_RELOAD: usize = 5;
+    if keep % RELOAD_EVERY == FIRST_RELOAD { &values[std::hint::black_box(0)..] } else { values }
 }
 
 #[inline(always)]
 fn mean_of_larger<S: Simd>(larger: &[S::f64s], keep: usize) -> S::f64s {
-    let [a, b, c, d, e, f] = LARGER[FIRST_FOUR + keep];
+    let [a, b, c, d, e, f] = LARGER[FIRST_FIVE + keep];
     let at = |set| larger[usize::from(set) - KEEPS];
     ((at(a) + at(b)) + (at(c) + at(d)) + (at(e) + at(f))) * ONE_FACE
 }
 
-/// Maximises one size of sets, laid out as the rolls are.
+/// Maximises one size of sets, laid out as the sets of six dice are.
 #[inline(never)]
 #[simd]
-fn maximise<S: Simd>(_: S, sets: &mut [S::f64s], smaller: &[S::f64s], nothing: &[S::f64s; FOURS]) {
-    seq!(SET in 0..252 {
+fn maximise<S: Simd>(_: S, sets: &mut [S::f64s], smaller: &[S::f64s], nothing: &[S::f64s]) {
+    let nothing = &nothing[..const { of_size(MAX_DICE - 1) }];
+    seq!(SET in 0..462 {
         if sets.len() < const { sets_reaching(SET, 0) }
             || smaller.len() < const { sets_reaching(SET, -1) }
         {
@@ -173,7 +183,7 @@ fn best_within<S: Simd>(
     set: usize,
 ) -> S::f64s {
     for index in 0..SMALLER[KEEPS + set].len {
-        let keep = usize::from(SMALLER[KEEPS + set].keeps[index]) - FIRST_FOUR;
+        let keep = usize::from(SMALLER[KEEPS + set].keeps[index]) - FIRST_FIVE;
         // A set that loses a 1 keeps its place.
         best = best.max(if keep == set { less_a_one[keep] } else { smaller[keep] });
     }

@@ -1,137 +1,108 @@
-//! A turn's play written out in full: the move for every roll, by the rolls left.
+//! A turn's play written out in full: the move for every roll, after each of the turn's throws.
 
 use fearless_simd::prelude::*;
-use fearless_simd_macros::simd;
 
-use super::lattice::Lattice;
-use super::prices::Prices;
-use super::turn::Turn;
-use crate::dice::OUTCOMES;
 use crate::yatzy::game::card::Card;
-use crate::yatzy::game::moves::{Move, keys};
-use crate::yatzy::game::multiset::{ROLLS, WAYS};
-use crate::yatzy::game::rows::rows_in;
+use crate::yatzy::game::moves::{CODE_BITS, Move};
 use crate::yatzy::game::rules::Rules;
-use crate::{Result, memory};
 
-/// The moves at one number of rolls left. A plan is a slice of these, no roll left first.
-pub type Stage = [Move; ROLLS];
+/// The moves of a stage are stored this many bytes at a time.
+const WORD: usize = size_of::<u64>();
 
-pub const BLANK: Stage = [Move(0); ROLLS];
-
-/// A [`Turn`] that also records which move is best.
-pub struct Planner<'r, S: Simd> {
-    pub turn: Turn<'r, S>,
-    write_keys: Prices<'r, S>,
-    best_writes: Vec<S::f64s>,
-    lattice: Lattice<S>,
+/// How plans lie in a slice of bytes, one after another.
+///
+/// Games are bound by the cache, so a move takes two bytes only if the hand has too many for one.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    is_wide: bool,
+    stage_len: usize,
+    /// The most throws that a planned turn can make.
+    pub throws: usize,
 }
 
-impl<'r, S: Simd> Planner<'r, S> {
+impl Layout {
+    /// The layout with room for a turn from any of `cards`.
+    pub fn new(rules: &Rules, cards: impl IntoIterator<Item = Card>) -> Self {
+        let is_wide = Move::keeping(rules.hand.keeps()).0 > u8::MAX.into();
+        let stage_len = (rules.hand.rolls() << usize::from(is_wide)).next_multiple_of(WORD);
+        let most_saved = match rules.saves_rolls {
+            true => cards.into_iter().map(|card| card.saved_rolls).max().unwrap_or(0),
+            false => 0,
+        };
+        Self { is_wide, stage_len, throws: usize::from(rules.rolls + most_saved) }
+    }
+
+    /// The bytes in one plan.
     #[inline(always)]
-    pub fn new(simd: S, rules: &'r Rules) -> Result<Self> {
-        Ok(Self {
-            turn: Turn::new(simd, rules)?,
-            write_keys: Prices::new(simd, rules)?,
-            best_writes: memory::filled(ROLLS, S::f64s::splat(simd, 0.0))?,
-            lattice: Lattice::new(simd),
+    pub fn plan_len(self) -> usize {
+        self.throws * self.stage_len
+    }
+
+    #[inline(always)]
+    fn stage_start(self, plan: usize, throw: usize) -> usize {
+        plan * self.plan_len() + throw * self.stage_len
+    }
+
+    /// A plan's move for a roll, after a throw that is counted from 0.
+    #[inline(always)]
+    pub fn get(self, plans: &[u8], plan: usize, throw: usize, roll: usize) -> Move {
+        let stage = self.stage_start(plan, throw);
+        Move(match self.is_wide {
+            true => u16::from_le_bytes([plans[stage + 2 * roll], plans[stage + 2 * roll + 1]]),
+            false => plans[stage + roll].into(),
         })
     }
 
-    /// Writes the priced turn's plans, one after another, for as many lanes as `plans` has room.
-    #[simd]
-    pub fn plan(&mut self, simd: S, plans: &mut [Stage]) {
-        let Self { turn, write_keys, best_writes, lattice } = self;
-        let rules = turn.rules;
-        write_keys.open = turn.prices.open;
-        for row in rows_in(write_keys.open) {
-            for ending in rules.rows[row].endings.clone() {
-                write_keys.worths[ending] =
-                    keys::<S>(turn.prices.worths[ending], Move::writing(row));
-            }
-        }
-        write_keys.best_writes(simd, best_writes);
-        record::<S>(best_writes, plans.iter_mut().step_by(rules.rolls));
-
-        turn.start();
-        for rolls_left in 1..rules.rolls {
-            turn.value_keeps(rolls_left);
-            for (keep, (key, &worth)) in
-                lattice.keeps_mut().iter_mut().zip(turn.values.keeps()).enumerate()
-            {
-                *key = keys::<S>(worth, Move(keep as u8));
-            }
-            lattice.rolls_mut().copy_from_slice(best_writes);
-            lattice.maximise_up(simd);
-            record::<S>(lattice.rolls(), plans.iter_mut().skip(rolls_left).step_by(rules.rolls));
+    #[inline(always)]
+    pub fn set(self, plans: &mut [u8], plan: usize, throw: usize, roll: usize, action: Move) {
+        let (stage, bytes) = (self.stage_start(plan, throw), action.0.to_le_bytes());
+        match self.is_wide {
+            true => plans[stage + 2 * roll..][..2].copy_from_slice(&bytes),
+            false => plans[stage + roll] = bytes[0],
         }
     }
 
-    /// Sets `chances[ending]`, in each card's lane, to the chance that its plan ends that way.
-    #[simd]
-    pub fn follow(
-        &mut self,
-        simd: S,
-        rules: &Rules,
-        cards: &[Card],
-        plans: &[Stage],
-        chances: &mut [S::f64s],
+    /// Copies the move out of each roll's key into the plan of each lane given, for its throw.
+    #[inline(always)]
+    pub fn record<S: Simd>(
+        self,
+        keys: &[S::f64s],
+        plans: &mut [u8],
+        lanes_and_throws: impl Iterator<Item = (usize, usize)>,
+        words: &mut Vec<S::u64s>,
     ) {
-        let zero = S::f64s::splat(simd, 0.0);
-        let (flow, written) = (&mut self.lattice, &mut self.best_writes);
-        written.fill(zero);
-        for (chance, ways) in flow.rolls_mut().iter_mut().zip(WAYS) {
-            *chance = S::f64s::splat(simd, ways / OUTCOMES as f64);
+        match self.is_wide {
+            true => pack::<S, { WORD / 2 }>(keys, words),
+            false => pack::<S, WORD>(keys, words),
         }
-        for rolls_left in (1..rules.rolls).rev() {
-            flow.keeps_mut().fill(zero);
-            for (roll, written) in written.iter_mut().enumerate() {
-                let chance = std::mem::replace(&mut flow.rolls_mut()[roll], zero);
-                for (lane, plan) in plans.chunks_exact(rules.rolls).enumerate() {
-                    let action = plan[rolls_left][roll];
-                    let to = if action.is_keep() {
-                        &mut flow.keeps_mut()[usize::from(action.0)]
-                    } else {
-                        &mut *written
-                    };
-                    to[lane] += chance[lane];
-                }
-            }
-            flow.spread_up(simd);
-        }
-
-        // A roll is written in the same row however many rolls are left.
-        chances.fill(zero);
-        for (roll, (&early, &last)) in written.iter().zip(flow.rolls()).enumerate() {
-            let chance = early + last;
-            for (lane, (card, plan)) in
-                cards.iter().zip(plans.chunks_exact(rules.rolls)).enumerate()
-            {
-                if let Some(ending) = rules.ending_for(card.open(rules), roll, plan[0][roll].row())
-                {
-                    chances[ending][lane] += chance[lane];
-                }
+        for (lane, throw) in lanes_and_throws {
+            let stage = &mut plans[self.stage_start(lane, throw)..][..self.stage_len];
+            for (bytes, word) in stage.as_chunks_mut().0.iter_mut().zip(words.iter()) {
+                *bytes = word[lane].to_le_bytes();
             }
         }
     }
 }
 
-/// Copies the move out of each roll's key, a stage for each lane.
+/// Packs the codes of `MOVES` keys into each word, so that they are stored together.
 #[inline(always)]
-fn record<'p, S: Simd>(keys: &[S::f64s], stages: impl Iterator<Item = &'p mut Stage>) {
-    // Several rolls' moves are packed into each lane first, so that they are stored together.
-    const PACK: usize = 4;
-    const _: () = assert!(ROLLS.is_multiple_of(PACK));
-    let mut packs: [S::u64s; ROLLS / PACK] = [keys[0].bitcast(); ROLLS / PACK];
-    for (pack, keys) in packs.iter_mut().zip(keys.chunks_exact(PACK)) {
-        *pack = keys[0].bitcast::<S::u64s>() & 0xff;
-        for (key, byte) in keys[1..].iter().zip(1..) {
-            *pack |= (key.bitcast::<S::u64s>() & 0xff) << (8 * byte);
-        }
+fn pack<S: Simd, const MOVES: usize>(keys: &[S::f64s], words: &mut Vec<S::u64s>) {
+    let (whole, rest) = keys.as_chunks::<MOVES>();
+    words.clear();
+    for keys in whole {
+        words.push(word::<S, MOVES>(keys));
     }
-    for (lane, stage) in stages.enumerate() {
-        for (moves, pack) in stage.as_chunks_mut::<PACK>().0.iter_mut().zip(&packs) {
-            *moves = (pack[lane] as u32).to_le_bytes().map(Move);
-        }
+    if !rest.is_empty() {
+        words.push(word::<S, MOVES>(rest));
     }
+}
+
+#[inline(always)]
+fn word<S: Simd, const MOVES: usize>(keys: &[S::f64s]) -> S::u64s {
+    const MASK: u64 = (1 << CODE_BITS) - 1;
+    let mut word = keys[0].bitcast::<S::u64s>() & MASK;
+    for (key, place) in keys[1..].iter().zip(1..) {
+        word |= (key.bitcast::<S::u64s>() & MASK) << (place * u64::BITS / MOVES as u32);
+    }
+    word
 }

@@ -1,107 +1,97 @@
-//! The search of one turn, given the worth of each way of ending it. Each lane is its own turn.
+//! The search of one turn by expectimax, given the worth of each way of ending it. Each lane is
+//! its own turn.
+//!
+//! It works back from the last roll, a *stage* for each number of rolls left. A question takes a
+//! function that prices the endings for a stage, which is asked again only if rolls can be saved.
 
 use fearless_simd::prelude::*;
 
 use super::lattice::Lattice;
-use super::prices::{CLOSED, Prices};
-use crate::yatzy::game::card::Card;
+use super::prices::Prices;
+use crate::Result;
 use crate::yatzy::game::moves::{Choice, Decision, Move};
-use crate::yatzy::game::rows::{Rows, rows_in};
-use crate::yatzy::game::rules::{Ending, Rules};
-use crate::{Result, memory};
+use crate::yatzy::game::rows::rows_in;
+use crate::yatzy::game::rules::Rules;
 
-/// The workspace of a search. Price the endings, then ask one question.
+/// Sets the prices for writes that are made with so many rolls left.
+pub trait Pricer<S: Simd>: FnMut(&mut Prices<'_, S>, u8) {}
+
+impl<S: Simd, F: FnMut(&mut Prices<'_, S>, u8)> Pricer<S> for F {}
+
+/// The workspace of a search.
 pub struct Turn<'r, S: Simd> {
     pub simd: S,
     pub rules: &'r Rules,
     pub prices: Prices<'r, S>,
     pub values: Lattice<S>,
-    /// What comes after each step, for [`Self::price_payments`].
-    pub later: Vec<S::f64s>,
 }
 
 impl<'r, S: Simd> Turn<'r, S> {
     #[inline(always)]
     pub fn new(simd: S, rules: &'r Rules) -> Result<Self> {
-        let later = memory::filled(rules.steps.len(), S::f64s::splat(simd, CLOSED))?;
-        Ok(Self {
-            simd,
-            rules,
-            prices: Prices::new(simd, rules)?,
-            values: Lattice::new(simd),
-            later,
-        })
+        let (prices, values) = (Prices::new(simd, rules)?, Lattice::new(simd, rules.hand)?);
+        Ok(Self { simd, rules, prices, values })
     }
 
-    /// Prices the endings of the `open` rows, each given with its index.
+    /// Values a stage's keeps and writes, after [`Self::value_rolls`] for the stage below it.
     #[inline(always)]
-    pub fn price(&mut self, open: Rows, mut worth: impl FnMut(usize, Ending) -> S::f64s) {
-        self.prices.open = open;
-        for row in rows_in(open) {
-            let indexes = self.rules.rows[row].endings.clone();
-            let endings = indexes.clone().zip(&self.rules.endings[indexes.clone()]);
-            for (price, (index, &ending)) in self.prices.worths[indexes].iter_mut().zip(endings) {
-                *price = worth(index, ending);
+    pub fn value_moves(&mut self, rolls_left: u8, price: &mut impl Pricer<S>) {
+        if rolls_left > 0 {
+            self.values.average_down(self.simd);
+        }
+        if rolls_left == 0 || self.rules.saves_rolls {
+            price(&mut self.prices, rolls_left);
+        }
+    }
+
+    /// Sets each roll to the worth of its best move, after [`Self::value_moves`].
+    #[inline(always)]
+    pub fn value_rolls(&mut self, rolls_left: u8, first_roll: bool) {
+        // Otherwise the rolls' worths at the stage below will do: another roll never hurts.
+        if rolls_left == 0 || self.rules.writes_vary() {
+            self.prices.best_writes(self.simd, first_roll, self.values.rolls_mut());
+        }
+        if rolls_left > 0 {
+            self.values.maximise_up(self.simd);
+        }
+    }
+
+    /// The worth of a turn with no saved rolls, before its first roll.
+    #[inline(always)]
+    pub fn expected(&mut self, price: impl Pricer<S>) -> S::f64s {
+        let mut worth = S::f64s::splat(self.simd, 0.0);
+        self.expected_by_saved_rolls(
+            0,
+            price,
+            #[inline(always)]
+            |_, found| worth = found,
+        );
+        worth
+    }
+
+    /// Tells `found` the worth of the turn for each number of saved rolls up to `most_saved`.
+    ///
+    /// One chain of stages gives them all: one more saved roll is one more stage.
+    #[inline(always)]
+    pub fn expected_by_saved_rolls(
+        &mut self,
+        most_saved: u8,
+        mut price: impl Pricer<S>,
+        mut found: impl FnMut(u8, S::f64s),
+    ) {
+        let rerolls = self.rules.rolls - 1;
+        let last = rerolls + most_saved;
+        for rolls_left in 0..last + 1 {
+            self.value_moves(rolls_left, &mut price);
+            let saved_rolls = rolls_left.checked_sub(rerolls);
+            self.value_rolls(rolls_left, saved_rolls.is_some());
+            if let Some(saved_rolls) = saved_rolls {
+                found(saved_rolls, self.values.mean(self.simd));
+                if rolls_left < last && self.rules.rewards_first_roll() {
+                    self.value_rolls(rolls_left, false);
+                }
             }
         }
-    }
-
-    /// Prices each ending at [`Self::later`] plus its `payment`.
-    #[inline(always)]
-    pub fn price_payments(&mut self, open: Rows, payment: impl Fn(usize, Ending) -> S::f64s) {
-        let later = std::mem::take(&mut self.later);
-        self.price(
-            open,
-            #[inline(always)]
-            |index, ending| later[usize::from(ending.step)] + payment(index, ending),
-        );
-        self.later = later;
-    }
-
-    /// Prices a card in each lane, by the card that an ending leaves and the points that it adds.
-    #[inline(always)]
-    pub fn price_cards(&mut self, cards: &[Card], mut worth: impl FnMut(usize, Card, u16) -> f64) {
-        let (simd, rules) = (self.simd, self.rules);
-        self.price(
-            cards.iter().fold(0, |open, card| open | card.open(rules)),
-            #[inline(always)]
-            |_, ending| {
-                let mut worths = S::f64s::splat(simd, CLOSED);
-                for (lane, card) in cards.iter().enumerate() {
-                    if card.may_end(rules, ending) {
-                        let (after, gain) = card.after(rules, ending);
-                        worths[lane] = worth(lane, after, gain);
-                    }
-                }
-                worths
-            },
-        );
-    }
-
-    /// Sets the rolls to their worth with no roll left.
-    #[inline(always)]
-    pub fn start(&mut self) {
-        self.prices.best_writes(self.simd, self.values.rolls_mut());
-    }
-
-    /// Sets the keeps to their worth with `rolls_left`: 1 after [`Self::start`], then 2, ...
-    #[inline(always)]
-    pub fn value_keeps(&mut self, rolls_left: usize) {
-        if rolls_left > 1 {
-            self.values.maximise_up(self.simd);
-        }
-        self.values.average_down(self.simd);
-    }
-
-    /// The worth of the turn before its first roll.
-    #[inline(always)]
-    pub fn expected(&mut self) -> S::f64s {
-        self.start();
-        for _ in 1..self.rules.rolls {
-            self.values.average_down(self.simd);
-            self.values.maximise_up(self.simd);
-        }
-        self.values.mean(self.simd)
     }
 
     /// Shows `visit` the options at each lane's decision.
@@ -109,29 +99,28 @@ impl<'r, S: Simd> Turn<'r, S> {
     pub fn examine(
         &mut self,
         decisions: &[Decision],
+        mut price: impl Pricer<S>,
         mut visit: impl FnMut(usize, Options<'_, S>),
     ) {
         let most = decisions.iter().map(|decision| decision.rolls_left).max().unwrap_or(0);
-        if most > 0 {
-            self.start();
-        }
-        for rolls_left in 0..=most {
-            if rolls_left > 0 {
-                self.value_keeps(rolls_left.into());
-            }
+        for rolls_left in 0..most + 1 {
+            self.value_moves(rolls_left, &mut price);
             for (lane, decision) in decisions.iter().enumerate() {
                 if decision.rolls_left == rolls_left {
                     visit(lane, Options { turn: self, lane, decision });
                 }
+            }
+            if rolls_left < most {
+                self.value_rolls(rolls_left, false);
             }
         }
     }
 
     /// Every legal move at the first lane's decision, best first.
     #[inline(always)]
-    pub fn ranking(&mut self, decision: &Decision) -> Vec<Choice> {
-        let mut choices = Vec::with_capacity(64);
-        self.examine(std::slice::from_ref(decision), |_, options| {
+    pub fn ranking(&mut self, decision: &Decision, price: impl Pricer<S>) -> Vec<Choice> {
+        let mut choices = Vec::with_capacity(self.rules.action_count());
+        self.examine(std::slice::from_ref(decision), price, |_, options| {
             options.each(|_, choice| choices.push(choice))
         });
         choices.sort_unstable_by_key(|choice| std::cmp::Reverse(choice.key()));
@@ -148,24 +137,22 @@ pub struct Options<'t, S: Simd> {
 }
 
 impl<S: Simd> Options<'_, S> {
-    /// Visits each hold and then each legal row, with its number in that order among all of them.
+    /// Visits each hold and then each legal row, with its number among all the actions.
     #[inline(always)]
     pub fn each(&self, mut visit: impl FnMut(usize, Choice)) {
         let Self { turn, lane, decision } = *self;
-        let keeps = decision.keeps();
+        let (rules, hand, card) = (turn.rules, turn.rules.hand, decision.card);
         if decision.rolls_left > 0 {
-            for (hold, action) in keeps.into_iter().enumerate() {
-                visit(
-                    hold,
-                    Choice { action, worth: turn.values.keeps()[usize::from(action.0)][lane] },
-                );
+            for (hold, &keep) in decision.keeps(hand)[..hand.holds()].iter().enumerate() {
+                let worth = turn.values.keeps()[usize::from(keep)][lane];
+                visit(hold, Choice { action: Move::keeping(keep.into()), worth });
             }
         }
-        let (open, roll) = (decision.card.open(turn.rules), decision.roll());
-        for row in rows_in(open) {
-            if let Some(ending) = turn.rules.ending_for(open, roll, row) {
+        let roll = hand.roll_of(decision.dice);
+        for row in rows_in(card.writable(rules)) {
+            if let Some(ending) = card.ending(rules, roll, row, decision.rolls_left) {
                 let worth = turn.prices.worths[ending][lane];
-                visit(keeps.len() + row, Choice { action: Move::writing(row), worth });
+                visit(hand.holds() + row, Choice { action: Move::writing(row), worth });
             }
         }
     }

@@ -1,0 +1,88 @@
+"""Rules and moves as the native module takes them."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from ... import _core
+from ..._checks import FACES, Dice
+from .._moves import Keep, Move, Write
+from .._rules import Rules
+from .._rules.house_rows import MAX_ROWS
+from .._rules.presets import Order
+from .._rules.rows import keeps_of
+
+
+class ScoreTable(NamedTuple):
+    """What the dice score."""
+
+    # By row and roll.
+    points: list[tuple[int, ...]]
+    # By face: the rows that bring each tier into play, and its points by row.
+    tiers: list[list[tuple[int, list[int | None]]]]
+
+
+class Tables(NamedTuple):
+    """All that the native module knows of a game."""
+
+    dice: int
+    rolls: int
+    saves_rolls: bool
+    forced_order: bool
+    scores: ScoreTable
+    first_roll_scores: ScoreTable | None
+    upper_rows: int
+    bonus_steps: tuple[tuple[int, int], ...]
+    alike_row: int | None
+    extra: int
+    joker_needs_points: bool
+
+
+def row_bits(rules: Rules, rows: Iterable[str]) -> int:
+    """A set of rows, one bit for each."""
+    return sum(map(rules._row_bits.__getitem__, rows))
+
+
+@lru_cache(maxsize=16)
+def native_rules(rules: Rules) -> _core.Rules:
+    """The rules compiled to tables."""
+    return _core.Rules(
+        Tables(
+            dice=rules.dice,
+            rolls=rules.rolls,
+            saves_rolls=rules.saved_rolls,
+            forced_order=rules.order is Order.FORCED,
+            scores=_score_table(rules, first_roll=False),
+            first_roll_scores=_score_table(rules, first_roll=True) if rules._first_roll else None,
+            upper_rows=len(rules.upper_rows),
+            bonus_steps=rules._bonus_steps,
+            alike_row=rules.rows.index(rules._alike_row) if rules._alike_row else None,
+            extra=rules.extra_yatzy,
+            joker_needs_points=rules._joker_needs_points,
+        )
+    )
+
+
+def _score_table(rules: Rules, first_roll: bool) -> ScoreTable:
+    return ScoreTable(
+        points=[rules._by_roll(row, first_roll) for row in rules.rows],
+        tiers=[
+            [
+                (row_bits(rules, tier.when_open), [tier.points.get(row) for row in rules.rows])
+                for tier in rules._tiers(face, first_roll)
+            ]
+            for face in FACES
+        ],
+    )
+
+
+@lru_cache(maxsize=16)
+def moves_by_code(rules: Rules) -> dict[int, Move]:
+    """The move that each code stands for: the rows count down to 0, and the keeps up after them."""
+    writes = {MAX_ROWS - 1 - number: Write(row) for number, row in enumerate(rules.rows)}
+    return {**writes, **{code: Keep(keep) for keep, code in keep_codes(rules.dice).items()}}
+
+
+def keep_codes(dice: int) -> dict[Dice, int]:
+    """The code of each keep of a hand."""
+    return {keep: code for code, keep in enumerate(keeps_of(dice), MAX_ROWS)}

@@ -1,0 +1,75 @@
+"""Solved games, through the cache."""
+
+from functools import lru_cache
+
+from ... import _core
+from ..._cache import CACHE, Key
+from ..._checks import Job
+from .._card import State
+from .._rules import Rules
+from .compiling import native_rules
+
+EMPTY = State(filled=0, upper=0, armed=False, total=0, saved_rolls=0)
+
+# A table of up to this size is solved in a fraction of a second.
+_QUICK_BYTES = 16 * 2**20
+
+
+def solution_key(rules: Rules) -> Key:
+    """What the cache knows the solutions of a game by."""
+    return Key("solution", rules)
+
+
+def solution(rules: Rules, job: Job, root: State = EMPTY) -> _core.Solution:
+    """A solution that covers all that can follow `root`, from memory if there is one."""
+    return CACHE.get(
+        solution_key(rules),
+        lambda table: table.covers(root),
+        lambda: solution_bytes(rules, root),
+        lambda: _core.Solution(native_rules(rules), root, job),
+    )
+
+
+def solution_for_play(rules: Rules, job: Job, *states: State) -> _core.Solution:
+    """A solution that covers some cards, and that serves later games too if that costs little."""
+    table: _core.Solution | None = CACHE.find(
+        solution_key(rules), lambda table: all(map(table.covers, states))
+    )
+    return table or solution(rules, job, root_for_play(rules, *states))
+
+
+def root_for_play(rules: Rules, *states: State) -> State:
+    """The card to solve from, so as to cover these."""
+    is_one_card = len(set(states)) == 1
+    return states[0] if is_one_card and not is_quick(rules) else EMPTY
+
+
+@lru_cache(maxsize=64)
+def solution_bytes(rules: Rules, root: State = EMPTY) -> int:
+    """The size of the table of all that can follow `root`."""
+    return _core.Solution.bytes_needed(native_rules(rules), root)
+
+
+def is_quick(rules: Rules, root: State = EMPTY) -> bool:
+    """Whether nobody would notice the wait for a solve."""
+    return solution_bytes(rules, root) <= _QUICK_BYTES
+
+
+def solve_first(rules: Rules, job: Job, root: State = EMPTY) -> tuple[Job, Job]:
+    """The jobs for a solve and for the work after it. A slow solve has half of the progress."""
+    threads, progress = job
+    if (
+        not progress
+        or is_quick(rules, root)
+        or CACHE.find(solution_key(rules), lambda t: t.covers(root))
+    ):
+        return Job(threads, None), job
+    return (
+        Job(threads, lambda share: progress(share / 2)),
+        Job(threads, lambda share: progress((1 + share) / 2)),
+    )
+
+
+def expert(solved: _core.Solution) -> _core.Level:
+    """Best play for the mean: all of the card's later value counts, and there is no habit."""
+    return _core.Level(solved, 1.0, None)

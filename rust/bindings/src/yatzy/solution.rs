@@ -1,0 +1,75 @@
+//! A solved game, and its table as little-endian bytes.
+
+use std::sync::Arc;
+
+use dicecore::yatzy;
+use pyo3::exceptions::PyEOFError;
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use super::values::{Rules, State};
+use crate::run::{Job, raise};
+
+/// The values that cross the boundary at a time, so that a table is never in memory twice.
+const CHUNK: usize = 1 << 16;
+const VALUE_BYTES: usize = size_of::<f64>();
+
+#[pyclass(frozen, weakref, module = "dicecore._core")]
+pub struct Solution(pub Arc<yatzy::Solution>);
+
+#[pymethods]
+impl Solution {
+    #[new]
+    fn new(py: Python<'_>, rules: &Rules, root: State, job: Job) -> PyResult<Self> {
+        let solution =
+            job.run(py, |runner| yatzy::Solution::new(runner, rules.0.clone(), root.card()))?;
+        Ok(Self(Arc::new(solution)))
+    }
+
+    #[staticmethod]
+    fn bytes_needed(rules: &Rules, root: State) -> PyResult<usize> {
+        yatzy::Solution::bytes_needed(&rules.0, root.card()).map_err(raise)
+    }
+
+    #[staticmethod]
+    fn load(rules: &Rules, root: State, read: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let add_chunk = |missing: usize, values: &mut Vec<f64>| {
+            let wanted = missing.min(CHUNK) * VALUE_BYTES;
+            let bytes = read.call1((wanted,))?.cast_into::<PyBytes>()?;
+            if bytes.as_bytes().len() != wanted {
+                return Err(PyEOFError::new_err(()));
+            }
+            values.extend(
+                bytes.as_bytes().as_chunks().0.iter().map(|&value| f64::from_le_bytes(value)),
+            );
+            Ok(())
+        };
+        let solution =
+            yatzy::Solution::restore(rules.0.clone(), root.card(), add_chunk).map_err(raise)??;
+        Ok(Self(Arc::new(solution)))
+    }
+
+    fn dump(&self, write: &Bound<'_, PyAny>) -> PyResult<()> {
+        for values in self.0.values().chunks(CHUNK) {
+            let bytes: Vec<_> = values.iter().map(|value| value.to_le_bytes()).collect();
+            write.call1((PyBytes::new(write.py(), bytes.as_flattened()),))?;
+        }
+        Ok(())
+    }
+
+    fn size(&self) -> usize {
+        size_of_val(self.0.values())
+    }
+
+    fn starts_at(&self, state: State) -> bool {
+        self.0.root() == state.card()
+    }
+
+    fn covers(&self, state: State) -> bool {
+        self.0.covers(state.card())
+    }
+
+    fn to_come(&self, state: State) -> PyResult<f64> {
+        self.0.expected(state.card()).map_err(raise)
+    }
+}

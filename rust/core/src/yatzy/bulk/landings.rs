@@ -1,0 +1,57 @@
+//! The roll that a keep becomes when the other dice are thrown, by look-up.
+
+use crate::dice::fraction::{self, Fraction};
+use crate::dice::{DICE, FACES};
+use crate::yatzy::game::hand::Hand;
+use crate::yatzy::game::moves::Move;
+use crate::yatzy::game::multiset::{FIRST_OF_SIZE, LARGER, SIZES};
+use crate::{Result, memory};
+
+#[derive(Clone, Copy)]
+struct Throws {
+    first: u32,
+    count: u16,
+}
+
+/// For each keep, where every way of throwing the other dice leads.
+pub struct Landings {
+    by_keep: Vec<Throws>,
+    /// Each set's place among those of its size.
+    sets: Vec<u16>,
+}
+
+impl Landings {
+    pub fn new(hand: Hand) -> Result<Self> {
+        let mut landings = Self { by_keep: memory::with_capacity(hand.keeps())?, sets: Vec::new() };
+        for (keep, &kept) in SIZES[..hand.keeps()].iter().enumerate() {
+            let thrown = DICE.min(hand.dice() - usize::from(kept));
+            let count = FACES.pow(thrown as u32);
+            landings
+                .by_keep
+                .push(Throws { first: landings.sets.len() as u32, count: count as u16 });
+            landings.sets.try_reserve(count)?;
+            landings.add(keep, thrown);
+        }
+        Ok(landings)
+    }
+
+    fn add(&mut self, set: usize, thrown: usize) {
+        match thrown {
+            0 => self.sets.push((set - FIRST_OF_SIZE[usize::from(SIZES[set])]) as u16),
+            _ => LARGER[set].iter().for_each(|&larger| self.add(larger.into(), thrown - 1)),
+        }
+    }
+
+    /// The roll that a keep becomes when the other dice take the first faces of `thrown`.
+    #[inline(always)]
+    pub fn land(&self, keep: usize, thrown: Fraction) -> u16 {
+        let Throws { first, count } = self.by_keep[keep];
+        self.sets[first as usize + usize::from(fraction::whole(thrown, count))]
+    }
+
+    /// A throw of six dice spends two rolls: this keeps the five dice of the first.
+    #[inline(always)]
+    pub fn first_five(&self, thrown: Fraction) -> Move {
+        Move::keeping(FIRST_OF_SIZE[DICE] + usize::from(self.land(0, thrown)))
+    }
+}

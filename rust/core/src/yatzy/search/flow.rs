@@ -1,0 +1,144 @@
+//! Following plans forwards, to find the chance of each way in which their turns end.
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::lattice::Lattice;
+use super::plan::Layout;
+use crate::yatzy::game::card::Card;
+use crate::yatzy::game::rules::Rules;
+use crate::{Result, memory};
+
+/// One way in which a planned turn ends.
+#[derive(Clone, Copy, Default)]
+pub struct Exit {
+    /// The card's place among those planned.
+    pub from: u32,
+    pub ending: u16,
+    pub rolls_left: u8,
+    pub chance: f64,
+}
+
+impl Exit {
+    /// The card after this exit from `card`, and all that it adds to the total.
+    #[inline(always)]
+    pub fn after(self, rules: &Rules, card: Card) -> (Card, u16) {
+        card.saving(rules, self.rolls_left).after(rules, rules.endings[usize::from(self.ending)])
+    }
+}
+
+/// The workspace for following a plan in each lane.
+pub struct Flow<'r, S: Simd> {
+    rules: &'r Rules,
+    /// The chance of holding each keep and each roll.
+    chances: Lattice<S>,
+    /// The chance that each roll has been written, and that each ending has been made.
+    written: Vec<S::f64s>,
+    ended: Vec<S::f64s>,
+}
+
+impl<'r, S: Simd> Flow<'r, S> {
+    #[inline(always)]
+    pub fn new(simd: S, rules: &'r Rules) -> Result<Self> {
+        let zero = S::f64s::splat(simd, 0.0);
+        Ok(Self {
+            rules,
+            chances: Lattice::new(simd, rules.hand)?,
+            written: memory::filled(rules.hand.rolls(), zero)?,
+            ended: memory::filled(rules.endings.len(), zero)?,
+        })
+    }
+
+    /// Adds the exits of the card in each lane, the first of which is in place `first`, in order.
+    #[simd]
+    pub fn follow(
+        &mut self,
+        simd: S,
+        (first, cards): (usize, &[Card]),
+        layout: Layout,
+        plans: &[u8],
+        exits: &mut Vec<Exit>,
+    ) -> Result<()> {
+        let (rules, zero, known) = (self.rules, S::f64s::splat(simd, 0.0), exits.len());
+        for (chance, ways) in self.chances.rolls_mut().iter_mut().zip(rules.hand.ways()) {
+            *chance = S::f64s::splat(simd, ways / rules.hand.outcomes());
+        }
+        let throws = cards.iter().map(|card| usize::from(card.most_rolls_left(rules)) + 1).max();
+        for throw in 0..throws.unwrap_or(0) {
+            let is_last = Some(throw + 1) == throws;
+            if is_last {
+                for (written, &chance) in self.written.iter_mut().zip(self.chances.rolls()) {
+                    *written += chance;
+                }
+            } else {
+                self.make_moves(zero, cards.len(), layout, plans, throw);
+                self.chances.spread_up(simd);
+            }
+            // Unless writes vary, a roll is written in the same row after any throw.
+            if is_last || rules.writes_vary() {
+                self.end_turns((first, cards), layout, plans, throw, exits)?;
+                self.written.fill(zero);
+                self.ended.fill(zero);
+            }
+        }
+        exits[known..].sort_by_key(|exit| exit.from);
+        Ok(())
+    }
+
+    /// Moves each roll's chance to its keep, or among the written rolls.
+    #[inline(always)]
+    fn make_moves(
+        &mut self,
+        zero: S::f64s,
+        lanes: usize,
+        layout: Layout,
+        plans: &[u8],
+        throw: usize,
+    ) {
+        self.chances.keeps_mut().fill(zero);
+        for (roll, written) in self.written.iter_mut().enumerate() {
+            let chance = std::mem::replace(&mut self.chances.rolls_mut()[roll], zero);
+            for lane in 0..lanes {
+                let action = layout.get(plans, lane, throw, roll);
+                let to = match action.is_keep() {
+                    true => &mut self.chances.keeps_mut()[action.keep()],
+                    false => &mut *written,
+                };
+                to[lane] += chance[lane];
+            }
+        }
+    }
+
+    /// Turns the written rolls into exits.
+    #[inline(always)]
+    fn end_turns(
+        &mut self,
+        (first, cards): (usize, &[Card]),
+        layout: Layout,
+        plans: &[u8],
+        throw: usize,
+        exits: &mut Vec<Exit>,
+    ) -> Result<()> {
+        let rules = self.rules;
+        for (lane, card) in cards.iter().enumerate() {
+            let Some(rolls_left) = card.most_rolls_left(rules).checked_sub(throw as u8) else {
+                continue;
+            };
+            for (roll, written) in self.written.iter().enumerate() {
+                let action = layout.get(plans, lane, throw, roll);
+                if !action.is_keep()
+                    && let Some(ending) = card.ending(rules, roll, action.row(), rolls_left)
+                {
+                    self.ended[ending][lane] += written[lane];
+                }
+            }
+            for ending in rules.endings_in(card.writable(rules)) {
+                let (from, chance) = ((first + lane) as u32, self.ended[ending][lane]);
+                if chance > 0.0 {
+                    memory::push(exits, Exit { from, ending: ending as u16, rolls_left, chance })?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
