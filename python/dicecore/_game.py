@@ -8,8 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypedDict, TypeVar
 
 from ._checks import Dice, DiceLike, check_bool, check_dice, check_int
-from ._data import expect_keys as expect_keys
-from ._data import expect_list
+from ._data import expect_keys, expect_list
 from ._documents import Table, naming
 from ._errors import DiceError, IllegalMoveError, InvalidSaveError
 from ._saves import (
@@ -19,17 +18,13 @@ from ._saves import (
     blaming_the_save,
     check_notes,
     check_replayed,
+    parse_save,
     parse_seed,
     write_save,
 )
-from ._saves import parse_save as parse_save
 from ._stream import DiceStream
 from ._text import short_repr
 
-from ._data import check_format as check_format  # isort: skip
-from ._saves import MAX_SAVE_BYTES as MAX_SAVE_BYTES  # isort: skip
-
-CONSOLE_KEY = NOTES_KEY
 MAX_NAME = 64
 # With duplicate dice, each turn has this many of the stream's rolls to itself.
 ROLLS_A_TURN = 256
@@ -96,6 +91,14 @@ class BaseGame(ABC, Generic[P, E]):
 
     A game is its rules, its seed and its actions, so a save holds only what play can reach. An
     action changes the game in one step, so even when interrupted it happens whole or not at all.
+
+    Args:
+        players: The players' names.
+        seed: What fixes the dice.
+        game: Which of the seed's independent games this is.
+        real_dice: Whether each roll is given its faces.
+        duplicate: Whether rolls go by turn.
+        start: A position to play on from.
     """
 
     kind: ClassVar[str]
@@ -305,18 +308,11 @@ class BaseGame(ABC, Generic[P, E]):
 
     # Until the console has moved to the public names.
     @property
-    def _KIND(self) -> str:  # noqa: N802
-        return self.kind
-
-    @property
     def _actions(self) -> list[Any]:
         return list(self.history)
 
     def _just_rolled(self) -> bool:
         return bool(self._steps) and getattr(self._steps[-1].event, "kind", "") == "roll"
-
-    def _to_json(self, extras: Table) -> str:
-        return self.to_json(notes=extras[NOTES_KEY])
 
     def _check_on(self) -> None:
         if self.position.over:
@@ -509,7 +505,7 @@ def _check_players(players: Iterable[str], most: int) -> tuple[str, ...]:
         if not name.strip() or len(name) > MAX_NAME:
             raise DiceError(
                 f"a player's name has 1 to {MAX_NAME} characters, not {short_repr(name)}",
-                code="invalid_name",
+                code="bad_name",
                 parameter="players",
             )
     return names

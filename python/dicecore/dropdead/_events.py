@@ -25,20 +25,25 @@ class EventDict(TypedDict):
 
 
 class Event(NamedTuple):
-    """One thing that happened in a match. It holds nothing of the seed."""
+    """One thing that happened in a match. It holds nothing of the seed.
+
+    Attributes:
+        kind: What happened.
+        player: The index of the player who acted.
+        turn: The round in which it happened.
+        position: The match's position just after it.
+        before_passing: The same, but before a turn that it ended was scored and passed on.
+        throw: A throw's faces, and what they came to.
+        scored: If a throw or a bank ended the turn, the turn's points with any bonus.
+    """
 
     kind: Literal["throw", "bank", "resign"]
     player: int
-    """The index of the player who acted."""
     turn: int
-    """The round in which it happened."""
     position: Position
-    """The match's position just after it."""
     before_passing: Position
-    """The same, but before a turn that it ended was scored and passed on."""
     throw: Throw | None = None
     scored: int | None = None
-    """If a throw or a bank ended the turn, the turn's points with any bonus."""
 
     def to_dict(self) -> EventDict:
         """The event as plain JSON data."""

@@ -9,7 +9,7 @@ from .._data import expect_keys, expect_list
 from .._documents import Table, naming
 from .._errors import IllegalMoveError, UnreadableInputError
 from .._standings import check_seats, impossible, leaders
-from .._text import short_repr
+from .._text import counted, short_repr
 from ._rules import Handicap, Rules, Throw, Tie, judge
 
 MAX_PLAYERS = 100
@@ -234,6 +234,18 @@ class Position:
         if len(ahead) > 1 and self.rules.tie == Tie.ROLL_OFF:
             return self._with(player=ahead[0], roll_off=tuple((seat, 0) for seat in ahead))
         return self._with(winners=ahead)
+
+    def _repr_html_(self) -> str:
+        from .._html import table
+
+        dice = counted(self.dice_left, "die", "dice")
+        notes = {} if self.over else {self.player: f"{self.turn_score} this turn, {dice} left"}
+        notes |= dict.fromkeys(self.winners, "wins") | dict.fromkeys(self.out, "out")
+        rows = [(f"Player {n + 1}", total, notes.get(n, "")) for n, total in enumerate(self.totals)]
+        stage = (
+            "Match over" if self.over else "Roll-off" if self.roll_off else f"Round {self.round}"
+        )
+        return table(rows, ("", "Total", ""), stage, "lrl")
 
     def __reduce__(self) -> tuple[object, ...]:
         values = tuple(getattr(self, name) for name in self.__match_args__)

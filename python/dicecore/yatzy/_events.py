@@ -30,24 +30,29 @@ class EventDict(TypedDict):
 
 
 class Event(NamedTuple):
-    """One thing that happened in a game. It holds nothing of the seed."""
+    """One thing that happened in a game. It holds nothing of the seed.
+
+    Attributes:
+        kind: What happened.
+        player: The index of the player who acted.
+        turn: The `Position.turn` in which it happened.
+        position: The game's position just after it.
+        faces: The faces thrown, held or written. A turn given by `write_points` has none.
+        stand_in: Whether somebody else acted for the player, as after a time-out.
+        row: The row that a write filled.
+        points: The points written there.
+        extra: What the write was paid on top, for a further five alike.
+    """
 
     kind: Literal["roll", "hold", "write", "resign"]
     player: int
-    """The index of the player who acted."""
     turn: int
-    """The `Position.turn` in which it happened."""
     position: Position
-    """The game's position just after it."""
     faces: Dice = ()
-    """The faces thrown, held or written. A turn given by `write_points` has none."""
     stand_in: bool = False
-    """Whether somebody else acted for the player, as after a time-out."""
     row: str | None = None
     points: int = 0
-    """The points written in `row`."""
     extra: int = 0
-    """What the write was paid on top, for a further five alike."""
 
     def to_dict(self) -> EventDict:
         """The event as plain JSON data."""
@@ -86,7 +91,7 @@ class ViewDict(GameDict, PositionDict):
     can_undo: bool
     totals: list[int]
     winners: list[int]
-    code: str
+    position_code: str
     opening: PositionDict
     """The position before the first of the `events`."""
     events: list[EventDict]

@@ -103,7 +103,7 @@ class Game(BaseGame[Position, Event]):
             "can_undo": self.can_undo,
             "totals": list(position.totals),
             "winners": list(position.winners),
-            "code": position.code,
+            "position_code": position.code,
             "opening": self._opening.to_dict(),
             "events": [step.event.to_dict() for step in self._steps],
         }

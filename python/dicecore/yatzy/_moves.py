@@ -128,6 +128,7 @@ class Write:
 
 
 Move: TypeAlias = Keep | Write
+"""Either kind of move."""
 
 
 def move_from_dict(data: object) -> Move:
@@ -154,7 +155,7 @@ def move_from_dict(data: object) -> Move:
 
 
 class Advice(NamedTuple):
-    """A move, the expected final total after it, and what it gives up against the best."""
+    """A `move`, the `expected` final total after it, and its `loss` against the best move."""
 
     move: Move
     expected: float
@@ -166,7 +167,7 @@ class Advice(NamedTuple):
 
 
 class Chance(NamedTuple):
-    """A move, and the chance of success after it."""
+    """A `move`, and the `probability` of success after it."""
 
     move: Move
     probability: float

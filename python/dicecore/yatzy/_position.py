@@ -9,12 +9,13 @@ from .._data import expect_keys, expect_list
 from .._documents import naming
 from .._errors import IllegalMoveError
 from .._standings import check_seats, impossible, leaders
-from .._text import spaced
+from .._text import counted, spaced, when
 from . import _codes
 from ._card import Card, CardDict, check_card
 from ._moves import Keep, Move, Write
 from ._rules import Rules, RulesLike
 from ._rules.rows import keeps_within
+from ._sheet import sheet_html
 
 MAX_PLAYERS = 8
 
@@ -278,6 +279,14 @@ class Position:
             return turn_of(self.cards, self.player, out)
         return _unchecked(self.cards, self.player, self.dice, self.held, self.rolls_left, out)
 
+    def _repr_html_(self) -> str:
+        seats = range(len(self.cards))
+        names = [f"Player {seat + 1}{when(seat in self.out, ' (out)')}" for seat in seats]
+        held = when(self.held, f", holding {spaced(self.held)}")
+        table = f"{spaced(self.dice)}{held}" if self.dice else "to roll"
+        turn = f"{names[self.player]}: {table}, {counted(self.rolls_left, 'roll')} left"
+        return sheet_html(self.cards, names, self.options, "Game over" if self.over else turn)
+
     def __reduce__(self) -> tuple[object, ...]:
         fields = (self.cards, self.player, self.dice, self.held, self.rolls_left)
         return partial(type(self), out=self.out), fields
@@ -330,5 +339,8 @@ def _check_holdable(held: Dice, dice: Dice) -> None:
         if held.count(face) > dice.count(face):
             table = f"the dice are {spaced(dice)}" if dice else "no dice have been rolled"
             raise IllegalMoveError(
-                f"cannot hold {spaced(held)}: {table}", code="dice_not_there", faces=held, dice=dice
+                f"cannot hold {spaced(held)}: {table}",
+                code="faces_not_there",
+                faces=held,
+                dice=dice,
             )

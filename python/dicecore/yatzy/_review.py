@@ -14,7 +14,7 @@ from ._solver import Solver, solve
 
 
 class DecisionDict(TypedDict):
-    """A `Decision` as plain data. `code` is its position's."""
+    """A `Decision` as plain data."""
 
     turn: int
     dice: list[int]
@@ -22,7 +22,7 @@ class DecisionDict(TypedDict):
     move: MoveDict
     best: MoveDict
     loss: float
-    code: str
+    position_code: str
 
 
 class LuckDict(TypedDict):
@@ -46,11 +46,18 @@ class ReviewDict(TypedDict):
 
 
 class Decision(NamedTuple):
-    """A move, and what it gave up against best play for the mean. Turns count from 1."""
+    """A move, and what it gave up against best play for the mean.
+
+    Attributes:
+        turn: The player's turn, from 1.
+        position: The position as the player saw it, before they held any dice for this move.
+        move: The move made.
+        best: The best move.
+        loss: The expected points between them.
+    """
 
     turn: int
     position: Position
-    """The position as the player saw it, before they held any dice for this move."""
     move: Move
     best: Move
     loss: float
@@ -64,7 +71,7 @@ class Decision(NamedTuple):
             "move": self.move.to_dict(),
             "best": self.best.to_dict(),
             "loss": self.loss,
-            "code": self.position.code,
+            "position_code": self.position.code,
         }
 
 
@@ -86,15 +93,20 @@ class Luck(NamedTuple):
 
 @dataclass(frozen=True)
 class Review:
-    """One player's game, in which `total == expected + luck - loss`."""
+    """One player's game, in which `total == expected + luck - loss`.
+
+    Attributes:
+        player: The player's name.
+        total: The final total; for a card that is not full, the expected one from where it stands.
+        expected: The mean of best play from the game's start.
+        decisions: The moves that the player made themselves.
+        rolls: The luck of each roll.
+    """
 
     player: str
     total: float
-    """The final total; for a card that is not full, the expected one from where it was left."""
     expected: float
-    """The mean of best play from the game's start."""
     decisions: tuple[Decision, ...]
-    """The moves that the player made themselves."""
     rolls: tuple[Luck, ...]
 
     @property
