@@ -65,6 +65,15 @@ def test_worked_turns(throws, rules, points):
         (lambda: replace(Game(["a"]).position, player=1), "player"),
         (lambda: replace(Game(["a"]).position, dead=(2,) * 6), "at most 5 dice"),
         (lambda: replace(Game(["a"]).position, handicaps=()), "for each player"),
+        (lambda: replace(Game(["a"]).position, throws="x"), "throws"),
+        (lambda: replace(Game(["a"]).position, can_bank="no"), "can_bank"),
+        (lambda: replace(Game(["a"]).position, can_bank=True), "a hold"),
+        (lambda: replace(Game(["a"]).position, dead=(1,)), "only the faces"),
+        (lambda: replace(Game(["a"]).position, winners=(0, 0)), "twice"),
+        (lambda: replace(Game(["a"]).position, roll_off=((0, "x"),)), "roll_off"),
+        (lambda: replace(Game(["a"]).position, roll_off=(0,)), "pairs"),
+        (lambda: replace(Game(["a", "b", "c"]).position, out=(0,)), "is out"),
+        (lambda: replace(Game(["a", "b"]).position, out=(1,)), "last player left"),
         (lambda: simulate(turns=10**12), "turns"),
         (lambda: score_turn([dice("23466"), dice("13466")]), "throw 2: expected 4 dice, not 5"),
         (lambda: score_turn([dice("22222"), dice("1")]), "last die died"),
@@ -98,6 +107,32 @@ def test_a_tie_splits_the_pot_or_is_rolled_off():
     assert thrown("3 2 2 3 2", **options).payouts == (Fraction(15, 2), 0, Fraction(15, 2))
     game = thrown("3 2 2 3 2  1 2 1 2  2 4 2", **options, tie="roll-off")
     assert (game.totals, game.winners, game.payouts) == ((3, 0, 3), (2,), (0, 0, 15))
+
+
+def test_a_roll_off_goes_on_without_those_who_resign():
+    game = thrown("3 2 3 2 3 2 2  6 2", players="abcd", dice=1, rounds=1, ante=1, tie="roll-off")
+    game.resign(1)
+    assert (game.position.player, game.position.roll_off) == (2, ((0, 6), (2, 0)))
+    game.resign(0)
+    assert (game.winners, game.payouts) == ((2,), (0, 0, 4, 0))
+
+
+def test_a_race_is_not_ended_by_a_player_who_is_out():
+    game = thrown("6 6 2", players="abc", dice=1, target=10)
+    game.resign(0)
+    game.throw([2])
+    game.throw([2])
+    assert (game.over, game.position.round, game.position.player) == (False, 2, 1)
+
+
+def test_events_show_a_turn_before_it_passes_on():
+    game = thrown("13466 22552", handicaps={"a": Handicap(bonus=5)})
+    assert (game.history[-1].position, game.history[-1].before_passing.player) == (game.position, 0)
+    assert game.view()["events"][-1] == {
+        **{"kind": "throw", "player": 0, "turn": 1, "scored": 25, "totals": [25, 0]},
+        **{"faces": [2, 2, 5, 5, 2], "dead": [2, 2, 5, 5, 2], "points": 0},
+        **{"turn_score": 20, "dice_left": 0},
+    }
 
 
 def test_handicaps():

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from dicecore import DiceError, DiceStream, InvalidSaveError
-from dicecore.yatzy import PRESETS, Card, Game, Keep, Write, review
+from dicecore.yatzy import PRESETS, Card, Game, Keep, Position, Rules, Write, review, solve
+from games import random_game
 from support import DATA, dice, finished_game, small_rules
 
 
@@ -207,3 +208,153 @@ class RandomPlay(RuleBasedStateMachine):
 
 
 TestRandomPlay = RandomPlay.TestCase
+
+
+def balanced(entry):
+    return entry.total == pytest.approx(entry.expected + entry.luck - entry.loss, abs=1e-9)
+
+
+def test_a_refusal_has_a_code_and_particulars():
+    game = table_game(("11123", "ones"))
+    game.roll(dice("12345"))
+    with pytest.raises(DiceError) as caught:
+        game.write("ones")
+    assert caught.value.to_dict() == {
+        "code": "row_filled",
+        "message": "ones is already filled",
+        "row": "ones",
+    }
+
+
+def test_the_history_keeps_only_the_outcome_of_the_holds_before_a_roll():
+    game = Game(["a", "b"], seed=42, first=1)
+    game.roll()
+    game.hold([1])
+    game.play(Keep([4, 4, 4]))
+    game.write("fours")
+    assert [(event.kind, event.player, event.turn, event.faces) for event in game.history] == [
+        ("roll", 1, 1, dice("14443")),
+        ("hold", 1, 1, dice("444")),
+        ("roll", 1, 1, dice("31")),
+        ("write", 1, 1, dice("34441")),
+    ]
+
+
+def test_any_earlier_moment_can_be_drawn_from_the_view():
+    game = random_game(Game(["a", "b"], seed=3))
+    view = game.view()
+    cards = view["opening"]["cards"]
+    for data, event in zip(view["events"], game.history, strict=True):
+        cards[data["player"]] = data.get("card", cards[data["player"]])
+        then = event.position
+        assert (cards, data.get("dice", [])) == (then.to_dict()["cards"], list(then.dice))
+        assert data.get("is_held", []) == list(then.is_held)
+
+
+def test_undo_never_crosses_a_resignation():
+    game = Game(["a", "b", "c"], seed=42)
+    game.roll()
+    game.hold([4])
+    game.resign(2)
+    assert refused(game, game.undo, "a resignation is never taken back")
+
+
+def test_saved_rolls_and_first_roll_points():
+    game = table_game(("111234", "ones"), rules="maxi-saved")
+    assert (game.position.card.saved_rolls, game.position.rolls_left) == (2, 5)
+    assert table_game(("12345", "straight"), rules="generala").totals == (25,)
+    assert json.loads(game.to_json())["format"] == 2
+
+
+def test_six_dice_spend_two_rolls_and_fewer_one():
+    stream, game = DiceStream(0), Game(["a"], "maxi", seed=0)
+    assert game.roll() == stream.roll(0) + stream.roll(1)[:1]
+    game.play(Keep(game.position.dice[:1]))
+    game.play(Keep())
+    assert [e.faces[:5] for e in game.history if e.kind == "roll"][1:] == [
+        stream.roll(2),
+        stream.roll(3),
+    ]
+
+
+def test_duplicate_dice_refuse_rules_whose_turn_could_overrun():
+    with pytest.raises(DiceError, match="256 rolls"):
+        Game(["a"], Rules("maxi-saved", rolls=10), duplicate=True)
+
+
+def test_a_start_with_uneven_cards_passes_over_those_that_are_full():
+    rules = small_rules("sixes", "chance", bonus=0)
+    cards = Card({}, rules), Card({"sixes": 6, "chance": 5}, rules)
+    game = Game(["a", "b"], start=Position(cards, 0, (), (), 3), seed=1)
+    assert [game.play_turn()[0].player for _ in range(2)] == [0, 0]
+    assert game.over
+    with pytest.raises(DiceError, match="no row left"):
+        Game(["a", "b"], start=Position(cards, 1, (), (), 3))
+
+
+def test_play_turn_plays_as_the_level_would_and_gives_its_events():
+    game = Game(["easy", "hard"], seed=1)
+    events = [e for _ in range(26) for e in game.play_turn(game.players[game.position.player])]
+    assert tuple(events) == game.history
+    assert game.to_json() == finished_game("easy", "hard", seed=1).to_json()
+
+
+def test_a_reviewed_position_is_as_the_player_saw_it():
+    game = Game(["a"], seed=42)
+    game.roll()
+    seen = game.position
+    game.play(Keep((3, 4)))
+    assert review(game)[0].decisions[0].position == seen
+
+
+def test_a_review_credits_nobody_with_moves_that_they_did_not_make():
+    game = Game(["a", "b", "c"], seed=42)
+    game.roll()
+    game.hold([1])
+    assert all(event.stand_in for event in game.play_turn("beginner", stand_in=True))
+    game.roll()
+    game.play(Keep())
+    game.hold(game.position.dice[:2])
+    game.resign(1)
+    game.resign(2)
+    reviews = review(Game.from_json(game.to_json()))
+    assert [[d.move for d in entry.decisions] for entry in reviews] == [[], [Keep()], []]
+    assert all(map(balanced, reviews))
+
+
+def test_a_review_begins_at_the_start_position():
+    start = finished_game("easy", "hard", seed=1).history[-20].position
+    assert start.dice
+    game = random_game(Game(["a", "b"], start=start, seed=2))
+    reviews = review(game)
+    mover = reviews[start.player]
+    assert mover.expected == solve().advise(start.card, start.dice, start.rolls_left)[0].expected
+    assert (mover.decisions[0].position, mover.turns) == (start, len(start.card.open_rows))
+    assert [entry.total for entry in reviews] == pytest.approx(game.totals)
+    assert all(map(balanced, reviews))
+
+
+def test_a_turn_of_real_dice_can_be_just_its_points():
+    game = table_game(("66666", "yatzy"))
+    game.write_points("fours", 12)
+    game.write_points("chance", 20, alike=True)
+    assert refused(game, lambda: game.write_points("twos", 3), "twos cannot hold 3")
+    game.write_points("ones", 5)
+    game.undo()
+    game = Game.from_json(game.to_json())
+    assert refused(game, lambda: Game(["a"]).write_points("twos", 2), "real dice")
+    assert [(e.row, e.faces, e.extra) for e in game.history[2:]] == [
+        ("fours", (), 0),
+        ("chance", (), 100),
+    ]
+    (entry,) = review(game)
+    assert (len(entry.decisions), balanced(entry)) == (1, True)
+    game.roll(dice("22345"))
+    assert refused(game, lambda: game.write_points("twos", 6), "score 4 in twos, not 6")
+
+
+def test_points_alone_keep_the_saved_rolls():
+    game = table_game(rules="maxi-saved")
+    assert refused(game, lambda: game.write_points("ones", 3), "rolls_left")
+    game.write_points("ones", 3, rolls_left=1)
+    assert Game.from_json(game.to_json()).position.rolls_left == 4
