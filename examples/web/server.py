@@ -92,6 +92,7 @@ def page() -> FileResponse:
 def new_game(name: str, level: str) -> dict[str, str]:
     # The computer is named for its level, which is all that must be remembered of it.
     game = yatzy.Game([name, yatzy.computer(level).level.title()])
+    yatzy.prepare(level)
     game_id = secrets.token_urlsafe(16)
     with transaction() as database:
         database.execute("INSERT INTO games VALUES (?, ?)", [game_id, game.to_json()])

@@ -6,7 +6,18 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from dicecore import DiceError, DiceStream, InvalidSaveError
-from dicecore.yatzy import PRESETS, Card, Game, Keep, Position, Rules, Write, review, solve
+from dicecore.yatzy import (
+    ALL_PRESETS,
+    PRESETS,
+    Card,
+    Game,
+    Keep,
+    Position,
+    Rules,
+    Write,
+    review,
+    solve,
+)
 from games import random_game
 from support import DATA, dice, finished_game, small_rules
 
@@ -358,3 +369,15 @@ def test_points_alone_keep_the_saved_rolls():
     assert refused(game, lambda: game.write_points("ones", 3), "rolls_left")
     game.write_points("ones", 3, rolls_left=1)
     assert Game.from_json(game.to_json()).position.rolls_left == 4
+
+
+@pytest.mark.parametrize("rules", ALL_PRESETS)
+def test_the_end_of_a_game_is_played_and_reviewed_under_every_preset(rules):
+    history = random_game(Game(["a", "b"], rules, seed=1)).history
+    start = [event.position for event in history if event.kind == "write"][-5]
+    game = Game(["a", "b"], start=start, seed=2)
+    while not game.over:
+        game.play_turn()
+    reviews = review(game)
+    assert [entry.total for entry in reviews] == pytest.approx(game.totals)
+    assert [(entry.loss, balanced(entry)) for entry in reviews] == [(0, True)] * 2

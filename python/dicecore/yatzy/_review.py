@@ -146,17 +146,17 @@ def review(game: Game) -> list[Review]:
     """Splits each player's total into what was to be expected, luck, and what their moves lost.
 
     Args:
-        game: A finished or unfinished game. Its rules are solved, unless they were lately.
+        game: A finished or unfinished game. What can follow its start is solved, if need be.
 
     Returns:
         A review for each player.
     """
-    solver = solve(check_type(game, Game).rules)
-    return [_review_of(game, player, solver) for player in range(len(game.players))]
+    return [_review_of(game, player) for player in range(len(check_type(game, Game).players))]
 
 
-def _review_of(game: Game, player: int, solver: Solver) -> Review:
+def _review_of(game: Game, player: int) -> Review:
     opening = game._opening
+    solver = solve(game.rules, card=opening.cards[player])
     options = _options(solver, opening) if opening.player == player and opening.dice else []
     outlook = start = options[0].expected if options else solver.expected(opening.cards[player])
     decisions, rolls = [], []
