@@ -63,7 +63,7 @@ def saved(tmp_path):
         ("", "empty"),
         pytest.param("#" * 300_000, "limit of 262,144", id="size"),
         pytest.param("a." * 2000 + "a = 1", "line 1 is past", id="line"),
-        pytest.param('{"a":' * 30_000, "nested", id="deep"),
+        pytest.param('{"a":' * 30_000 + "1" + "}" * 30_000, "nested", id="deep"),
         pytest.param('{"a":' * 9 + "1" + "}" * 9, "nested", id="nested"),
     ],
 )
