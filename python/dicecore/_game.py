@@ -75,6 +75,9 @@ class Step(Generic[P, E]):
     line: str | None = None
 
 
+_NO_STEP: Step[Any, Any] = Step(None, None, next_roll=0, turns_ended=0)
+
+
 class GameDict(TypedDict):
     """What the view of either game holds."""
 
@@ -345,13 +348,11 @@ class BaseGame(ABC, Generic[P, E]):
 
     def _step(self, event: E, after: P, spent: int = 0, ends_turn: bool = False) -> Step[P, E]:
         """The step that would follow the last. Nothing changes until it is put in `_steps`."""
-        next_roll, turns_ended = spent, int(ends_turn)
-        if self._steps:
-            last = self._steps[-1]
-            next_roll += last.next_roll
-            turns_ended += last.turns_ended
-        if ends_turn and self._duplicate:
-            next_roll = ROLLS_A_TURN * turns_ended
+        last = self._steps[-1] if self._steps else _NO_STEP
+        if not ends_turn:
+            return Step(event, after, last.next_roll + spent, last.turns_ended)
+        turns_ended = last.turns_ended + 1
+        next_roll = ROLLS_A_TURN * turns_ended if self._duplicate else last.next_roll + spent
         return Step(event, after, next_roll, turns_ended)
 
     def _view(self) -> GameDict:

@@ -1,6 +1,7 @@
 import random
 import re
 import string
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -17,6 +18,7 @@ from dicecore.yatzy import (
     move_from_dict,
     solve,
 )
+from dicecore.yatzy._codes import write_code
 from games import random_game
 from support import dice, small_rules
 
@@ -104,3 +106,13 @@ def test_advice_for_winning_ignores_players_who_are_out():
     three = Position((mine, weak, strong), 0, dice("12456"), (), 1, out=(2,))
     two = replace(three, cards=(mine, weak), out=())
     assert advise_win(three) == advise_win(two) != advise_win(replace(three, out=()))
+
+
+def test_a_forged_code_with_a_true_check_gets_only_refusals():
+    chance, read = random.Random(0), 0
+    for _ in range(2000):
+        numbers = [1, 0, 14443, 44, 1, 0, 8, 12, 0, 0][: chance.randint(8, 10)]
+        numbers[chance.randrange(8)] = chance.choice([0, 1, 2, 9, 666666, 10**7])
+        with suppress(DiceError):
+            read += bool(Position.from_code(write_code(CLUB, numbers), rules=CLUB))
+    assert 0 < read < 1000

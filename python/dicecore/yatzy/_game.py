@@ -265,13 +265,16 @@ class Game(BaseGame[Position, Event]):
         thrown, spent = self._draw(ready._check_can_roll(), faces)
         after, player, turn = ready._after_roll(thrown), ready.player, ready.turn
         roll = Event("roll", player, turn, after, thrown, stand_in)
-        steps = [self._step(roll, after, spent)]
+        step = self._step(roll, after, spent)
         # No undo crosses a roll, so of the holds before it only the outcome is worth keeping.
-        settled = self._settled()
-        if ready.held != (self._steps[settled - 1].position if settled else self._opening).held:
+        steps, settled = self._steps, self._settled()
+        if ready.held == (steps[settled - 1].position if settled else self._opening).held:
+            steps[settled:] = (step,)
+        elif steps and steps[-1].position is ready and steps[-1].event.stand_in == stand_in:
+            steps[settled:] = steps[-1], step
+        else:
             hold = Event("hold", player, turn, ready, ready.held, stand_in)
-            steps.insert(0, self._step(hold, ready))
-        self._steps[settled:] = steps
+            steps[settled:] = self._step(hold, ready), step
         return after
 
     def _settled(self) -> int:

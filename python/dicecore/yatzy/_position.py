@@ -104,7 +104,7 @@ class Position:
     def turn(self) -> int:
         """The number of the mover's turn, from 1; with a full card, that of their last."""
         card = self.cards[self.player]
-        return len(card.rules.rows) - max(len(card.open_rows) - 1, 0)
+        return len(card._points) + bool(card.open_rows)
 
     @property
     def totals(self) -> tuple[int, ...]:
@@ -229,13 +229,10 @@ class Position:
             raise IllegalMoveError("the game is over", code="game_over")
         raise IllegalMoveError("roll the dice first", code="not_rolled")
 
-    def _check_rolls_left(self) -> None:
-        if not self.rolls_left:
-            raise IllegalMoveError("no rolls are left this turn: write a row", code="no_rolls_left")
-
     def _check_can_roll(self) -> int:
         """How many dice the next roll throws."""
-        self._check_rolls_left()
+        if not self.rolls_left:
+            raise _no_rolls_left()
         hand = self.cards[0].rules.dice
         if len(self.held) == hand:
             raise IllegalMoveError(
@@ -262,8 +259,9 @@ class Position:
 
     def _after_hold(self, held: Dice) -> "Position":
         """`held` is sorted faces."""
-        self._check_rolled()
-        self._check_rolls_left()
+        if not (self.dice and self.rolls_left):
+            self._check_rolled()
+            raise _no_rolls_left()
         _check_holdable(held, self.dice)
         return _unchecked(self.cards, self.player, self.dice, held, self.rolls_left, self.out)
 
@@ -332,6 +330,10 @@ def _rolls_of(card: Card) -> int:
 def _is_over(cards: tuple[Card, ...], out: tuple[int, ...]) -> bool:
     still_in = [card for seat, card in enumerate(cards) if seat not in out]
     return (bool(out) and len(still_in) == 1) or not any(card.open_rows for card in still_in)
+
+
+def _no_rolls_left() -> IllegalMoveError:
+    return IllegalMoveError("no rolls are left this turn: write a row", code="no_rolls_left")
 
 
 def _check_holdable(held: Dice, dice: Dice) -> None:
