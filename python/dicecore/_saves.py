@@ -1,6 +1,7 @@
 """The text of a saved game. docs/saves.md defines the format."""
 
 import json
+import marshal
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -63,8 +64,8 @@ def check_notes(notes: Mapping[str, object]) -> Table:
 
 def check_replayed(saved: Table, replayed: Table) -> None:
     """Refuses a part of a save that differs from what playing it again has given."""
-    # Unlike `==`, the text tells 1 from 1.0 and from true.
-    if repr(saved) == repr(replayed):
+    # Unlike `==`, the bytes tell 1 from 1.0 and from true, and no other encoding is as quick.
+    if marshal.dumps(saved, 0) == marshal.dumps(replayed, 0):
         return
     expect_keys(saved, replayed)
     for key, value in replayed.items():

@@ -156,6 +156,7 @@ def test_a_format_1_save_opens_whole():
         (lambda save: save.pop("first"), "'first' is missing"),
         (lambda save: save["actions"][0].update(roll=[6] * 5), "action 1: roll"),
         (lambda save: save["actions"][-1].update(points=99), r"action \d+: points"),
+        (lambda save: save.update(totals=[float(save["totals"][0])]), "totals"),
         (lambda save: save["actions"].pop(0), "action 1: roll the dice first"),
         (lambda save: save["actions"].append({"roll": [1] * 5}), "the game is over"),
     ],

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from string import ascii_letters
 from zlib import crc32
 
 from .._checks import Dice
@@ -14,7 +13,8 @@ from ._rules import Rules, RulesLike, as_rules
 MAX_CODE = 1000
 
 _HOUSE = "house-"
-_BASE = len(ascii_letters)
+_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_BASE = len(_LETTERS)
 _CHECK_LETTERS = 4
 # The largest prime that the check's letters can hold. A changed character moves the text's value
 # by a multiple of a power of 256, which a prime this large never divides.
@@ -24,7 +24,7 @@ _CODE = re.compile(r"(([a-z0-9-]+)\.((?:[0-9]{0,6}[a-zA-Z])+))\.([a-zA-Z]+)")
 
 def write_code(rules: Rules, numbers: Iterable[int]) -> str:
     """The code for a position's numbers. Each is a letter, after digits if it is 52 or more."""
-    letters = (f"{number // _BASE or ''}{ascii_letters[number % _BASE]}" for number in numbers)
+    letters = (f"{number // _BASE or ''}{_LETTERS[number % _BASE]}" for number in numbers)
     body = f"{_name(rules)}.{''.join(letters)}"
     return f"{body}.{_check(body)}"
 
@@ -71,7 +71,7 @@ def card_of(numbers: Iterator[int], rules: Rules) -> Card:
 
 def _numbers(text: str, code: object) -> Iterator[int]:
     for digits, letter in re.findall(r"([0-9]*)([a-zA-Z])", text):
-        yield int(digits or 0) * _BASE + ascii_letters.index(letter)
+        yield int(digits or 0) * _BASE + _LETTERS.index(letter)
     raise damaged(code)
 
 
@@ -79,7 +79,7 @@ def _check(body: str) -> str:
     """A letter that any missing character alters, and four that any changed one does."""
     value = int.from_bytes(body.encode(), "big") % _CHECK_PRIME
     places = [len(body), *(value // _BASE**place for place in range(_CHECK_LETTERS))]
-    return "".join(ascii_letters[place % _BASE] for place in places)
+    return "".join(_LETTERS[place % _BASE] for place in places)
 
 
 def _name(rules: Rules) -> str:
