@@ -1,0 +1,11 @@
+//! The Yatzy engine against naive versions, on random tables that resemble no real game.
+//!
+//! These run with overflow checks, which the Python tests' release build lacks.
+
+mod checksum;
+mod games;
+mod levels;
+mod naive;
+mod random;
+mod solver;
+mod target;
