@@ -38,6 +38,7 @@ COMMANDS = {
     "verify": Command("check every roll of a game", "game.json"),
     "records": Command("your games, records and progress", "--export last"),
     "settings": Command("show or change settings", "level hard"),
+    "cache": Command("list or clear the kept tables", "clear"),
 }
 
 

@@ -28,6 +28,11 @@ def level_named(name: str | None) -> yatzy.Level:
     return yatzy.Level(choice("level", name or yatzy.Level.EXPERT, yatzy.Level))
 
 
+def playing_alone(level: yatzy.Level) -> yatzy.Level:
+    """The level whose tables this one needs in a game for one, where Champion is Expert."""
+    return yatzy.Level.EXPERT if level is yatzy.Level.CHAMPION else level
+
+
 def declare_rules(parser: Parser) -> None:
     """Adds `--rules`."""
     parser.text("--rules", "NAME|FILE", f"{', '.join(yatzy.ALL_PRESETS)}, or a file of house rules")
@@ -88,7 +93,7 @@ def declare_variant(parser: Parser, *, match: bool) -> None:
     """Adds the flags for a turn of Drop Dead, and with `match` those for a match's length."""
     parser.number("--dice", "Drop Dead: 1 to 10 dice")
     parser.text("--killers", "FACES", "Drop Dead: the faces that die, such as 1,6")
-    parser.flag("--mud", "Drop Dead: Stuck in the Mud, where survivors always score")
+    parser.flag("--mud", "Drop Dead: surviving dice score in a dead throw too")
     parser.flag("--hold", "Drop Dead: bank after a clean throw, or risk the turn")
     if match:
         parser.number("--rounds", "Drop Dead: the rounds in a match")

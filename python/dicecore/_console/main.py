@@ -4,8 +4,9 @@ import re
 import sys
 from collections.abc import Sequence
 
-from .. import DiceError
+from .. import DiceError, OverBudgetError
 from .arguments import Arguments, parse_arguments
+from .refusals import over_budget
 from .streams import OutputClosedError, complain, standard_streams
 from .text import plain
 
@@ -26,6 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     except (OutputClosedError, BrokenPipeError):
         return PIPE_CLOSED
+    except OverBudgetError as error:
+        complain(plain(over_budget(error)))
     except DiceError as error:
         complain(plain(_in_terms_of_flags(error, arguments)))
     except (OSError, MemoryError) as error:

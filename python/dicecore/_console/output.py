@@ -6,7 +6,7 @@ import sys
 import textwrap
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeAlias
 
 from .arguments import Arguments, Parser
@@ -16,6 +16,7 @@ Progress: TypeAlias = Callable[[float], object]
 MAX_WIDTH = 80
 # Work that is done sooner shows no progress.
 _QUIET_SECONDS = 0.3
+_REDRAW_SECONDS = 0.1
 _BAR = 24
 
 
@@ -45,21 +46,50 @@ def prose(*sentences: str) -> str:
     return textwrap.fill(text, width(), break_long_words=False, break_on_hyphens=False)
 
 
+def confirmed(question: str) -> bool:
+    """Whether somebody at the terminal answers yes. With nobody there, the answer is no."""
+    if not _at_a_terminal():
+        return False
+    print(prose(question, "(y/n)"), end=" ", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _at_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
 @contextmanager
 def progress(label: str) -> Iterator[Progress]:
-    """Draws a bar on standard error if that is a terminal, and wipes it afterwards."""
-    start, shown = time.monotonic(), ""
-    visible = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+    """Shows on a terminal's standard error that slow work is going on, and wipes that afterwards.
 
-    def draw(share: float) -> None:
-        nonlocal shown
-        bar = f"{label} [{'#' * round(share * _BAR):{_BAR}}] {share:4.0%}"
-        if visible and bar != shown and time.monotonic() - start > _QUIET_SECONDS:
-            shown = bar
-            print(f"\r{bar}", end="", file=sys.stderr, flush=True)
+    Work that tells its share done gets a bar, and any other a count of the seconds.
+    """
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield lambda share: None
+        return
+    import threading
 
+    start, done, latest = time.monotonic(), threading.Event(), 0.0
+
+    def note(share: float) -> None:
+        nonlocal latest
+        latest = share
+
+    def keep_drawing() -> None:
+        shown = ""
+        with suppress(OSError):
+            while not done.wait(_REDRAW_SECONDS if shown else _QUIET_SECONDS):
+                bar = f"[{'#' * round(latest * _BAR):{_BAR}}] {latest:4.0%}"
+                state = bar if 0 < latest < 1 else f"({time.monotonic() - start:.0f} s)"
+                shown = f"{label} {state}"[: width() - 1].ljust(len(shown))
+                print(f"\r{shown}", end="", file=sys.stderr, flush=True)
+            if shown:
+                print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)
+
+    drawer = threading.Thread(target=keep_drawing, daemon=True)
+    drawer.start()
     try:
-        yield draw
+        yield note
     finally:
-        if shown:
-            print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)
+        done.set()
+        drawer.join()

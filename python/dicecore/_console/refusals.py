@@ -1,10 +1,11 @@
 """Checking the words that people type, and wording what is refused."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from .. import DiceError
+from .. import DiceError, OverBudgetError
 from .text import fold, listed, plain, quoted
 
 _LONGEST_NAME = 80
@@ -45,6 +46,12 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     if guess := nearest(name, known):
         return f"unknown {kind} {quoted(name)}; did you mean {guess}?"
     return f"unknown {kind} {quoted(name)}; choose from {listed(known, 'or')}"
+
+
+def over_budget(error: OverBudgetError) -> str:
+    """The library's message, with the flag that would let the job run as its remedy."""
+    cause = str(error).rpartition("; ")[0] or str(error)
+    return f"{cause}; --memory {math.ceil(error.needed / 2**30)}GB raises it"
 
 
 def within(name: str, number: int, low: int, high: int) -> int:

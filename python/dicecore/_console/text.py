@@ -56,6 +56,11 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"
 
 
+def size(count: int) -> str:
+    """Bytes as `281 MB` or `5.3 GB`."""
+    return f"{count / 2**30:,.1f} GB" if count >= 1000 * 2**20 else f"{count / 2**20:.0f} MB"
+
+
 def when(condition: object, text: str) -> str:
     """A part of a sentence that is only sometimes there."""
     return text if condition else ""

@@ -8,6 +8,7 @@ from ...yatzy.text import parse_dice
 from ..arguments import Arguments, Parser
 from ..flags import card_named, declare_card, declare_rules, position_named, rules_named
 from ..output import declare_json, progress, prose, report
+from ..tables import Tables, declare_tables
 from ..text import counted, spaced
 from ..wording import SHOWN_MOVES, advice_table, chance_table
 
@@ -21,6 +22,7 @@ def declare(parser: Parser) -> None:
     declare_rules(parser)
     parser.number("--target", "play for a total of at least N, not for the mean")
     parser.flag("--all", "list every move")
+    declare_tables(parser)
     declare_json(parser)
 
 
@@ -33,14 +35,18 @@ def run(arguments: Arguments) -> None:
         position.dice,
         position.rolls_left,
     )
-    shown = slice(None if arguments.all else SHOWN_MOVES)
-    advice = yatzy.solve(rules).advise(card, dice, rolls_left)
-    moves = {option.move: dict(option.to_dict()) for option in advice}
-    listing, settled = advice_table(advice[shown], position), ""
+    tables, shown = Tables(arguments), slice(None if arguments.all else SHOWN_MOVES)
+    chase = None
+    # A target is the larger job, so it goes first: if it is refused, that is at once.
     if arguments.target is not None:
         with progress("Solving") as draw:
             chase = yatzy.solve_target(arguments.target, rules, progress=draw)
-            chances = chase.advise(card, dice, rolls_left)
+            chase.probability(card)
+    advice = tables.solver(rules, card).advise(card, dice, rolls_left)
+    moves = {option.move: dict(option.to_dict()) for option in advice}
+    listing, settled = advice_table(advice[shown], position), ""
+    if chase:
+        chances = chase.advise(card, dice, rolls_left)
         moves = {chance.move: moves[chance.move] | chance.to_dict() for chance in chances}
         if chances[0].probability and card.total < arguments.target:
             listing = chance_table(chances[shown], position, f"Chance of {arguments.target}+")

@@ -4,6 +4,7 @@ from ... import yatzy
 from ..arguments import Arguments, Parser
 from ..flags import LEVELS, declare_games, declare_rules, level_named, rules_named, seed_note
 from ..output import declare_json, progress, prose, report
+from ..tables import Tables, declare_tables
 from ..text import counted
 
 
@@ -13,6 +14,7 @@ def declare(parser: Parser) -> None:
     parser.add_argument("opponent", nargs="?", help="default: expert")
     declare_games(parser)
     declare_rules(parser)
+    declare_tables(parser)
     declare_json(parser)
 
 
@@ -20,6 +22,10 @@ def run(arguments: Arguments) -> None:
     """One level against another."""
     level, opponent = level_named(arguments.level), level_named(arguments.opponent)
     rules, games = rules_named(arguments.rules), arguments.games
+    tables = Tables(arguments)
+    # The strongest has the largest tables, so any refusal comes at once.
+    for player in sorted({level, opponent}, key=list(yatzy.Level).index, reverse=True):
+        tables.prepare(player, rules)
     with progress("Playing") as draw:
         options = {name: vars(arguments)[name] for name in ("seed", "start", "threads")}
         result = yatzy.match(level, opponent, games, rules, **options, progress=draw)

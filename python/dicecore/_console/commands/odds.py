@@ -10,9 +10,11 @@ from ..flags import (
     declare_variant,
     game_named,
     level_named,
+    playing_alone,
     rules_named,
 )
 from ..output import declare_json, progress, prose, report
+from ..tables import Tables, declare_tables
 from ..text import counted, spaced, table
 from .charts import chart
 
@@ -34,6 +36,7 @@ def declare(parser: Parser) -> None:
     )
     declare_seed(parser)
     parser.text("--plot", "FILE", "draw the chart in an image file")
+    declare_tables(parser)
     declare_json(parser)
 
 
@@ -61,7 +64,8 @@ def _row_odds(arguments: Arguments) -> None:
     rules = rules_named(arguments.rules)
     dice = parse_dice(" ".join(arguments.faces)) if arguments.faces else ()
     rolls_left = 1 if arguments.rolls_left is None else arguments.rolls_left
-    rows = yatzy.odds(dice, rolls_left, rules)
+    with progress("Counting"):
+        rows = yatzy.odds(dice, rolls_left, rules)
     data = {row: found.to_dict() for row, found in rows.items()}
     lines = [
         (label(row), f"{float(chance):.2%}", _short(str(chance)), keep if keep and dice else "")
@@ -90,6 +94,9 @@ def _level_odds(arguments: Arguments) -> None:
         raise DiceError(
             "Champion's play depends on the other card: use dicecore match", code="usage"
         )
+    tables = Tables(arguments)
+    for player in filter(None, (level, rival)):
+        tables.prepare(playing_alone(player), rules)
     with progress("Working") as draw:
         sample = None
         if arguments.simulate is not None:

@@ -10,13 +10,15 @@ from ..output import declare_json, progress, prose, report
 from ..store import database, records, saves, trend
 from ..store.sitting import Sitting
 from ..streams import complain
+from ..tables import Tables, declare_tables, is_quick
 from ..text import clipped, counted, listed, plain, table, when
 from ..wording import scoreline
 
 _LATEST = 10
 _NAME_WIDTH = 14
-# Unless asked to judge every game, it spends this long on the latest.
+# Unless asked to judge every game, it spends this long on at most this many of the latest.
 _JUDGING_SECONDS = 0.15
+_HURRIED_GAMES = 200
 
 
 def declare(parser: Parser) -> None:
@@ -24,6 +26,7 @@ def declare(parser: Parser) -> None:
     parser.flag("--judge", "first work out every game's loss, however long it takes")
     parser.text("--export", "N|last", "print a finished game as JSON")
     declare_output(parser, "with --export: save it instead")
+    declare_tables(parser)
     declare_json(parser)
 
 
@@ -35,7 +38,7 @@ def run(arguments: Arguments) -> None:
     unfinished = [sitting for sitting in saves.unfinished(complain) if sitting.game.history]
     data: dict[str, object] = {"unfinished": [_unfinished_data(sitting) for sitting in unfinished]}
     try:
-        _judge(thoroughly=bool(arguments.judge))
+        _judge(arguments)
         with database.reading() as stored:
             standings, finished = records.standings_in(stored), records.finished_in(stored)
             trends = trend.trends_in(stored)
@@ -61,14 +64,22 @@ def run(arguments: Arguments) -> None:
     return report(arguments, data, *parts if any(parts) else ["No games yet. Start one: dicecore"])
 
 
-def _judge(*, thoroughly: bool) -> None:
-    if thoroughly:
-        with progress("Judging") as draw:
-            trend.judge(lambda rules: True, progress=draw)
-    else:
+def _judge(arguments: Arguments) -> None:
+    tables = Tables(arguments)
+    if not arguments.judge:
         # The records can be shown from a folder that cannot be written.
         with suppress(DiceError, OSError):
-            trend.judge(lambda rules: True, _JUDGING_SECONDS)
+            trend.judge(trend.unjudged(_HURRIED_GAMES), is_quick, seconds=_JUDGING_SECONDS)
+        return
+    games, solved = trend.unjudged(), set()
+    for rules in trend.rules_of(games):
+        try:
+            tables.solver(rules)
+            solved.add(rules)
+        except DiceError as error:
+            complain(plain(f"games under {rules.name} are not judged: {error}"))
+    with progress("Judging") as draw:
+        trend.judge(games, solved.__contains__, progress=draw)
 
 
 def _export(arguments: Arguments) -> None:

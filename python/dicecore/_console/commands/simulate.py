@@ -11,12 +11,14 @@ from ..flags import (
     declare_rules,
     declare_variant,
     level_named,
+    playing_alone,
     rules_named,
     seed_note,
     variant,
 )
 from ..output import declare_json, progress, prose, report, width
 from ..refusals import choice
+from ..tables import Tables, declare_tables
 from ..text import counted
 
 
@@ -29,6 +31,7 @@ def declare(parser: Parser) -> None:
     parser.flag("--remove-luck", "Yatzy: also give the mean with the luck taken out")
     declare_variant(parser, match=False)
     parser.text("--plot", "FILE", "draw the results over the exact distribution")
+    declare_tables(parser)
     declare_json(parser)
 
 
@@ -57,6 +60,10 @@ def _yatzy(arguments: Arguments, options: dict[str, Any]) -> tuple[str, yatzy.Si
     arguments.refuse(VARIANT_FLAGS, "is for drop-dead")
     rules, level = rules_named(arguments.rules), level_named(arguments.level)
     remove_luck = bool(arguments.remove_luck)
+    tables = Tables(arguments)
+    if remove_luck:
+        tables.solver(rules)
+    tables.prepare(playing_alone(level), rules)
     with progress("Playing") as draw:
         games = yatzy.simulate(
             level, arguments.games, rules, **options, remove_luck=remove_luck, progress=draw

@@ -1,9 +1,9 @@
-"""Where the data folder is."""
+"""Where the data folder and the cache are."""
 
 import os
 from pathlib import Path
 
-from platformdirs import user_data_path
+from platformdirs import user_cache_path, user_data_path
 
 from ..files import sync_folder
 
@@ -12,6 +12,12 @@ def home() -> Path:
     """`DICECORE_HOME`, or the platform's data folder. It may not exist yet."""
     chosen = os.environ.get("DICECORE_HOME")
     return Path(chosen).expanduser() if chosen else user_data_path("dicecore", appauthor=False)
+
+
+def cache_folder() -> Path:
+    """For what can be made again: under `DICECORE_HOME`, or the platform's cache folder."""
+    chosen = os.environ.get("DICECORE_HOME")
+    return home() / "cache" if chosen else user_cache_path("dicecore", appauthor=False)
 
 
 def make_folder(folder: Path) -> None:

@@ -6,7 +6,7 @@ A loss takes a solved table, which the end of a game never waits for. So it is w
 import math
 import sqlite3
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import count, groupby
 from operator import itemgetter
@@ -17,10 +17,8 @@ from ... import DiceError, yatzy
 from ..arguments import YATZY
 from ..output import Progress
 from .database import reading, writing
-from .sitting import Sitting
 
 _MOST_PERIODS = 6
-_MOST_IN_A_HURRY = 200
 # The seats that show how well a person plays unaided.
 _SEATS = f"""games JOIN seats ON game = number WHERE kind = '{YATZY}' AND unranked IS NULL
     AND computer IS NULL AND NOT hinted AND NOT cut_short"""
@@ -45,6 +43,14 @@ class Trend(NamedTuple):
     periods: list[Period]
 
 
+class Unjudged(NamedTuple):
+    """A recorded game whose loss is unknown."""
+
+    number: int
+    rules: str
+    save: str
+
+
 def trends_in(database: sqlite3.Connection) -> list[Trend]:
     """Every person's trend."""
     rows = database.execute(
@@ -62,34 +68,41 @@ def note_losses(number: int, reviews: Sequence[yatzy.Review]) -> None:
         _store({number: [review.loss for review in reviews]})
 
 
-def judge(
-    is_solved: Callable[[yatzy.Rules], bool],
-    seconds: float = math.inf,
-    progress: Progress | None = None,
-) -> None:
-    """Works out the losses that are unknown, newest first, for about this long.
-
-    `is_solved` may get a table ready, and says whether games under those rules can be judged.
-    """
-    deadline = time.monotonic() + seconds
-    losses: dict[int, list[float]] = {}
+def unjudged(most: int = -1) -> list[Unjudged]:
+    """The games in the trends whose loss is unknown, newest first; by default all of them."""
+    # The saves are fetched now, so that no other console waits while they are judged.
     with reading() as database:
-        # The saves are fetched now, so that no other console waits while they are judged.
-        games = database.execute(
+        rows = database.execute(
             f"""SELECT number, rules, save FROM games
             WHERE number IN (SELECT number FROM {_SEATS} AND loss IS NULL)
             ORDER BY number DESC LIMIT ?""",
-            [-1 if math.isinf(seconds) else _MOST_IN_A_HURRY],
-        ).fetchall()
-    passed_over = set()
+            [most],
+        )
+        return [Unjudged(*row) for row in rows]
+
+
+def rules_of(games: Iterable[Unjudged]) -> list[yatzy.Rules]:
+    """Each set of rules among the games."""
+    return [yatzy.Game.from_json(save).rules for save in {g.rules: g.save for g in games}.values()]
+
+
+def judge(
+    games: Sequence[Unjudged],
+    at_hand: Callable[[yatzy.Rules], bool],
+    *,
+    seconds: float = math.inf,
+    progress: Progress | None = None,
+) -> None:
+    """Works out and keeps the losses of the games whose table is at hand, for about this long."""
+    deadline, passed_over = time.monotonic() + seconds, set()
+    losses: dict[int, list[float]] = {}
     try:
         for done, (number, rules, save) in enumerate(games):
             if time.monotonic() > deadline:
                 break
             if rules in passed_over:
                 continue
-            game = Sitting.from_json(save).game
-            if isinstance(game, yatzy.Game) and is_solved(game.rules):
+            if at_hand((game := yatzy.Game.from_json(save)).rules):
                 losses[number] = [review.loss for review in yatzy.review(game)]
             else:
                 passed_over.add(rules)
