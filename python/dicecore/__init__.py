@@ -28,7 +28,7 @@ from ._stream import DiceStream
 
 if TYPE_CHECKING:
     from . import dropdead, yatzy
-    from ._audit import Audit, ChiSquare, RollSource, audit
+    from ._audit import Audit, AuditDict, ChiSquare, ChiSquareDict, RollSource, audit
     from ._distribution import Distribution, DistributionDict, Matchup, MatchupDict
     from ._game import BaseGame
     from ._loading import load_game
@@ -37,7 +37,7 @@ else:
         __name__,
         dropdead=["dropdead"],
         yatzy=["yatzy"],
-        _audit=["Audit", "ChiSquare", "RollSource", "audit"],
+        _audit=["Audit", "AuditDict", "ChiSquare", "ChiSquareDict", "RollSource", "audit"],
         _distribution=["Distribution", "DistributionDict", "Matchup", "MatchupDict"],
         _game=["BaseGame"],
         _loading=["load_game"],
@@ -48,8 +48,10 @@ __version__: str = _VERSION
 __all__ = [
     "AmbiguousInputError",
     "Audit",
+    "AuditDict",
     "BaseGame",
     "ChiSquare",
+    "ChiSquareDict",
     "DiceError",
     "DiceStream",
     "Distribution",

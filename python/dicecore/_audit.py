@@ -1,7 +1,7 @@
 """Statistical tests of a source of dice."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,29 @@ class RollSource(Protocol):
         """
 
 
+class ChiSquareDict(TypedDict):
+    """A `ChiSquare` as plain data."""
+
+    name: str
+    statistic: float
+    freedom: int
+    p_value: float
+    passed: bool
+
+
+class AuditDict(TypedDict):
+    """An `Audit` as plain data."""
+
+    rolls: int
+    faces: list[int]
+    even_mean: float
+    odd_mean: float
+    five_alike: int
+    five_alike_expected: float
+    tests: list[ChiSquareDict]
+    passed: bool
+
+
 class ChiSquare(NamedTuple):
     """One chi-square test of an audit.
 
@@ -56,6 +79,16 @@ class ChiSquare(NamedTuple):
         """Whether the counts are neither too uneven nor, over many cells, too even for chance."""
         too_even = self.freedom > _SIDES and self.p_value > 1 - SIGNIFICANCE
         return self.p_value >= SIGNIFICANCE and not too_even
+
+    def to_dict(self) -> ChiSquareDict:
+        """The test as plain JSON data."""
+        return {
+            "name": self.name,
+            "statistic": self.statistic,
+            "freedom": self.freedom,
+            "p_value": self.p_value,
+            "passed": self.passed,
+        }
 
 
 @dataclass(frozen=True)
@@ -84,6 +117,19 @@ class Audit:
     def passed(self) -> bool:
         """Whether every test passed."""
         return all(test.passed for test in self.tests)
+
+    def to_dict(self) -> AuditDict:
+        """The findings as plain JSON data."""
+        return {
+            "rolls": self.rolls,
+            "faces": list(self.faces),
+            "even_mean": self.even_mean,
+            "odd_mean": self.odd_mean,
+            "five_alike": self.five_alike,
+            "five_alike_expected": self.five_alike_expected,
+            "tests": [test.to_dict() for test in self.tests],
+            "passed": self.passed,
+        }
 
 
 def audit(stream: RollSource, rolls: int = 2_000_000, *, progress: Progress | None = None) -> Audit:

@@ -1,8 +1,6 @@
 """`audit`: statistical tests of the dice."""
 
-from dataclasses import asdict
-
-from ... import DiceStream, audit
+from ... import ChiSquare, DiceStream, audit
 from ..arguments import Arguments, Parser
 from ..flags import declare_seed, seed_note
 from ..output import declare_json, progress, prose, report
@@ -24,15 +22,14 @@ def run(arguments: Arguments) -> int:
     stream = DiceStream(arguments.seed, arguments.game)
     with progress("Rolling") as draw:
         found = audit(stream, arguments.rolls, progress=draw)
-    tests = [test._asdict() | {"passed": test.passed} for test in found.tests]
     shares = [f"{count / sum(found.faces):.3%}" for count in found.faces]
     results = [
-        (name, f"{statistic:.1f}", freedom, f"{p_value:.4f}", "ok" if passed else "FAIL")
-        for name, statistic, freedom, p_value, passed in map(dict.values, tests)
+        (test.name, f"{test.statistic:.1f}", test.freedom, f"{test.p_value:.4f}", _verdict(test))
+        for test in found.tests
     ]
     report(
         arguments,
-        asdict(found) | {"tests": tests, "passed": found.passed, "seed": hex(stream.seed)},
+        {**found.to_dict(), "seed": hex(stream.seed)},
         f"{found.rolls:,} rolls of five dice.",
         table([("Face", *range(1, len(shares) + 1)), ("Share", *shares)]),
         prose(
@@ -45,3 +42,7 @@ def run(arguments: Arguments) -> int:
         seed_note(arguments, stream.seed),
     )
     return 0 if found.passed else FAILED
+
+
+def _verdict(test: ChiSquare) -> str:
+    return "ok" if test.passed else "FAIL"
