@@ -48,7 +48,7 @@ class DistributionDict(TypedDict):
 
 
 class Matchup(NamedTuple):
-    """The chances that one score beats an independent other, equals it, and loses to it."""
+    """The chances of a `win`, a `draw` and a `loss` for one score against an independent other."""
 
     win: float
     draw: float

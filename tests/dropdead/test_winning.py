@@ -178,6 +178,11 @@ def test_it_never_banks_a_sure_loss_or_passes_up_a_sure_win(rules, players):
         assert (advice.bank, advice.should_bank) == (1, True)
 
 
+def test_one_long_turn_can_win_a_far_off_race():
+    advice = advise_win(at(replace(HOLD, target=200), (0, 0), player=1, in_hand=200))
+    assert (advice.bank, advice.should_bank) == (1, True)
+
+
 def test_a_bonus_to_come_can_end_a_race():
     handicaps = (Handicap(), Handicap(bonus=900))
     position = at(replace(HOLD, target=500), (0, 0), in_hand=50, handicaps=handicaps)

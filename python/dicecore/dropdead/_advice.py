@@ -23,16 +23,19 @@ class WinAdviceDict(TypedDict):
 
 
 class WinAdvice(NamedTuple):
-    """The mover's expected share of the pot after each choice."""
+    """The mover's expected share of the pot after each choice.
+
+    Attributes:
+        throw: The share after throwing on.
+        bank: The share after banking, or None if that is not allowed.
+        should_bank: Whether to bank. It also chooses between shares too close to tell apart.
+        exact: Whether the shares are exact, to ten decimals, or estimates.
+    """
 
     throw: float
-    """The share after throwing on."""
     bank: float | None
-    """The share after banking, or None if that is not allowed."""
     should_bank: bool
-    """Whether to bank. It also settles a choice between shares too close to tell apart."""
     exact: bool
-    """Whether the shares are exact, to ten decimals, or estimates."""
 
     def to_dict(self) -> WinAdviceDict:
         """The advice as plain JSON data."""
@@ -72,7 +75,7 @@ def advise_win(position: Position) -> WinAdvice:
     contest, score = contest_at(position), position.turn_score
     if len(contest.entrants) == 1:
         return WinAdvice(1.0, 1.0 if position.can_bank else None, banks_for_mean(position), True)
-    payoff, exact = _payoff(contest)
+    payoff, exact = _payoff(contest, score)
     if contest.rules.hold:
         throw = _share(Plan(contest.rules, position.dice_left, score, payoff).value)
     else:
@@ -94,15 +97,15 @@ def turn_played_to_win(position: Position) -> Spread:
     if advise_win(position).should_bank:
         return certain(position.turn_score)
     contest = contest_at(position)
-    payoff, _ = _payoff(contest)
+    payoff, _ = _payoff(contest, position.turn_score)
     return Plan(contest.rules, position.dice_left, position.turn_score, payoff).scores()
 
 
-def _payoff(contest: Contest) -> tuple[Payoff, bool]:
+def _payoff(contest: Contest, turn_score: int) -> tuple[Payoff, bool]:
     """The mover's share by the turn's final score, and whether that is exact."""
     if is_duel(contest):
         return after_turn(contest).share, True
-    supposed = forecast(contest, to_win=True)
+    supposed = forecast(contest, turn_score, to_win=True)
     return share_by_turn_score(supposed), supposed.exact
 
 

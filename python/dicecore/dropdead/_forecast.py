@@ -17,14 +17,15 @@ import numpy as np
 from ._contest import Contest
 from ._leading import chances_to_lead, share_against
 from ._rules import Rules
-from ._spread import NEGLIGIBLE, Spread, certain, rest_of_turn, whole_turns
+from ._spread import NEGLIGIBLE, Spread, certain, whole_turn, whole_turns
 from ._stopping import Payoff, chase
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # A race is followed round by round from this many average turns before its end. Until then it is
-# taken for a match of so many rounds as the fastest player needs. Estimates can do with fewer.
+# taken for a match of so many rounds as the fastest player needs. Estimates can do with fewer,
+# unless the points in hand would end the race.
 _HORIZON = 120
 _ESTIMATE_HORIZON = 20
 
@@ -71,7 +72,7 @@ class Forecast(NamedTuple):
         """An entrant's coming turns, without the bonus."""
         rules, dice = self.contest.rules, self.contest.entrants[index].dice
         first = [chase(rules, dice)] if self.chasing and index else []
-        return chain(first, repeat(rest_of_turn(rules, dice)))
+        return chain(first, repeat(whole_turn(rules, dice)))
 
     def _fixed_turns(self, index: int) -> Spread:
         """The sum of an entrant's coming turns in a match of fixed rounds, with the bonuses."""
@@ -85,17 +86,18 @@ class Forecast(NamedTuple):
         return points.shifted(entrant.bonus * later_rounds)
 
 
-def forecast(contest: Contest, *, to_win: bool) -> Forecast:
+def forecast(contest: Contest, turn_score: int, *, to_win: bool) -> Forecast:
     """The forecast for players who bank for the win, or else for the mean."""
     is_last_turn = contest.later_rounds == 0 and contest.mover == len(contest.entrants) - 1
     leaves_choices = not is_last_turn or contest.roll_off_dice is not None
     guesses = to_win and contest.rules.hold and leaves_choices
     if contest.target is not None:
         rounds = min(
-            (contest.target - it.total) / (rest_of_turn(contest.rules, it.dice).mean + it.bonus)
+            (contest.target - it.total) / (whole_turn(contest.rules, it.dice).mean + it.bonus)
             for it in contest.entrants
         )
-        if rounds > (_ESTIMATE_HORIZON if guesses else _HORIZON):
+        is_rough = guesses and not contest.ends_this_round(turn_score)
+        if rounds > (_ESTIMATE_HORIZON if is_rough else _HORIZON):
             fixed = contest._replace(target=None, later_rounds=round(rounds) - 1)
             return Forecast(fixed, chasing=guesses, exact=False)
     return Forecast(contest, chasing=guesses, exact=not guesses)

@@ -19,7 +19,8 @@ def chances_to_lead(totals: list[Spread], least: int) -> NDArray[np.float64]:
 
     A lead counts only with a total of at least `least`.
     """
-    _, equal, below = _tabulate(totals, least)
+    # Totals that only one player can reach are all as good as each other.
+    _, equal, below = _tabulate(totals, least, sorted(total.stop for total in totals)[-2])
 
     def lead(tie_weight: float) -> NDArray[np.float64]:
         """Each player's chance that none is higher, counting `tie_weight` for each one level."""
@@ -36,7 +37,7 @@ def chances_to_lead(totals: list[Spread], least: int) -> NDArray[np.float64]:
 
 def share_against(rivals: list[Spread], least: int) -> Payoff:
     """The share that each total wins against these, if it is at least `least`."""
-    first, equal, below = _tabulate(rivals, least)
+    first, equal, below = _tabulate(rivals, least, max(total.stop for total in rivals))
     alone = below.prod(axis=0)
     rule = _tie_rule(len(rivals))
     split = sum(weight * ((below + point * equal).prod(axis=0) - alone) for point, weight in rule)
@@ -44,18 +45,19 @@ def share_against(rivals: list[Spread], least: int) -> Payoff:
 
 
 def _tabulate(
-    totals: list[Spread], least: int
+    totals: list[Spread], least: int, most: int
 ) -> tuple[int, NDArray[np.float64], NDArray[np.float64]]:
     """The lowest total that can lead, and each player's chances of equalling and of missing each.
 
-    The last total is beyond everybody.
+    The table ends with `most`, which stands for all higher totals too.
     """
     first = max(least, *(total.first for total in totals))
-    size = max(0, *(total.first + len(total.chances) - first for total in totals)) + 1
-    equal, below = np.zeros((2, len(totals), size))
+    last = max(most - first, 0)
+    equal, below = np.zeros((2, len(totals), last + 1))
     for player, total in enumerate(totals):
         inside = total.chances[first - total.first :]
-        equal[player, : len(inside)] = inside
+        equal[player, : min(len(inside), last)] = inside[:last]
+        equal[player, last] = inside[last:].sum()
         below[player] = total.below(first).chances.sum()
     below[:, 1:] += np.cumsum(equal, axis=1)[:, :-1]
     return first, equal, below

@@ -13,7 +13,7 @@ from ._duel import after_turn, is_duel, tie_shares
 from ._forecast import forecast
 from ._position import Position
 from ._rules import MAX_ROUNDS, MAX_TARGET, Handicap, Rules, as_rules
-from ._spread import NEGLIGIBLE, Spread, certain, rest_of_turn, whole_turns
+from ._spread import NEGLIGIBLE, Spread, certain, rest_of_turn, whole_turn, whole_turns
 from ._throws import turn_rules
 
 
@@ -26,14 +26,17 @@ class WinChanceDict(TypedDict):
 
 
 class WinChance(NamedTuple):
-    """One player's prospects."""
+    """One player's prospects.
+
+    Attributes:
+        win: The chance of finishing alone in front.
+        draw: The chance of sharing the lead, which is then split or rolled off.
+        share: The expected share of the pot; with a roll-off, the chance of winning in the end.
+    """
 
     win: float
-    """The chance of finishing alone in front."""
     draw: float
-    """The chance of sharing the lead, which is then split or rolled off."""
     share: float
-    """The expected share of the pot; with a roll-off, the chance of winning in the end."""
 
     def to_dict(self) -> WinChanceDict:
         """The three figures as plain JSON data."""
@@ -79,7 +82,7 @@ def turns_to_reach(target: int, rules: Rules | None = None) -> Distribution:
         DiceError: `target` is out of range.
     """
     rules, target = as_rules(rules), check_int("target", target, 1, MAX_TARGET)
-    turn = rest_of_turn(turn_rules(rules), rules.dice)
+    turn = whole_turn(turn_rules(rules), rules.dice)
     short, chances = certain(0), [0.0]
     while short.chances.sum() > 100 * NEGLIGIBLE:
         total = short.plus(turn)
@@ -130,7 +133,7 @@ def _entrants_chances(position: Position, contest: Contest, to_win: bool) -> lis
     if to_win and is_duel(contest):
         figures = _duel_chances(contest, turn)
     else:
-        figures = forecast(contest, to_win=to_win).chances(turn).tolist()
+        figures = forecast(contest, position.turn_score, to_win=to_win).chances(turn).tolist()
     return [WinChance(*row) for row in np.clip(figures, 0, 1).tolist()]
 
 

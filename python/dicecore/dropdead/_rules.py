@@ -113,7 +113,7 @@ class Handicap:
 
 
 class Throw(NamedTuple):
-    """The faces thrown, the points that they add, and the faces among them that died."""
+    """The `faces` thrown, the `points` that they add, and the faces among them now `dead`."""
 
     faces: Dice
     points: int

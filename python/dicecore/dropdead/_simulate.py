@@ -1,8 +1,9 @@
 """Turns in bulk."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import _core
 from .._checks import FACES, Progress, job
@@ -15,29 +16,33 @@ class Scores(np.ndarray[tuple[int], np.dtype[np.int32]]):
     """A numpy array of simulated scores that also knows their `seed`.
 
     A slice or a copy keeps the seed; arithmetic gives plain arrays and numbers.
+
+    Args:
+        scores: The array, whose memory this shares.
+        seed: The seed that gave them.
     """
 
-    _seed: int | None
+    _seed: int
+
+    def __new__(cls, scores: NDArray[np.int32], seed: int) -> Self:
+        view = np.asarray(scores).view(cls)
+        view._seed = seed
+        return view
 
     @property
     def seed(self) -> int:
         """The seed that repeats the simulation."""
-        if self._seed is None:
-            raise AttributeError("these scores come from no simulation")
         return self._seed
 
     def __array_finalize__(self, source: object) -> None:
-        self._seed = getattr(source, "_seed", None)
+        vars(self).update(getattr(source, "__dict__", {}))
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         plain = np.asarray(array)
         return plain if plain.ndim else plain[()]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return np.ndarray.view, (np.asarray(self), Scores), {"seed": self._seed}
-
-    def __setstate__(self, state: Any) -> None:
-        self._seed = state["seed"]
+        return Scores, (np.asarray(self), self._seed)
 
     def __repr__(self) -> str:
         return repr(np.asarray(self))
@@ -87,10 +92,9 @@ def simulate(
     """
     rules, games = as_rules(rules), check_games("turns", turns, start)
     seed, work = DiceStream(seed).seed, job(threads, progress)
-    scores = np.empty(len(games), np.int32).view(Scores)
-    scores._seed = seed
+    scores = np.empty(len(games), np.int32)
     _core.simulate_drop_dead(_tables(rules), key_of(seed), games.start, scores, work)
-    return scores
+    return Scores(scores, seed)
 
 
 def _tables(rules: Rules) -> _Tables:

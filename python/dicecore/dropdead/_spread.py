@@ -36,6 +36,11 @@ class Spread(NamedTuple):
         """The expected score."""
         return self.first + math.fsum(self.chances * np.arange(len(self.chances)))
 
+    @property
+    def stop(self) -> int:
+        """The first score beyond them all."""
+        return self.first + len(self.chances)
+
     def shifted(self, points: int) -> Spread:
         """With so many points for certain."""
         return self._replace(first=self.first + points)
@@ -59,12 +64,21 @@ def certain(score: int) -> Spread:
 
 
 @lru_cache(maxsize=256)
-def rest_of_turn(rules: Rules, dice: int, score: int = 0) -> Spread:
+def whole_turn(rules: Rules, dice: int) -> Spread:
+    """The score of a turn, played for the mean."""
+    if rules.hold:
+        return _banked_for_mean(rules, dice, 0)
+    return play_out(rules, dice, 0, banks=np.zeros((1, dice), np.bool_))
+
+
+def rest_of_turn(rules: Rules, dice: int, score: int) -> Spread:
     """The final score of a turn that throws `dice` next, played for the mean."""
-    if not rules.hold:
-        if score:
-            return rest_of_turn(rules, dice).shifted(score)
-        return play_out(rules, dice, 0, banks=np.zeros((1, dice), np.bool_))
+    if rules.hold and score:
+        return _banked_for_mean(rules, dice, score)
+    return whole_turn(rules, dice).shifted(score)
+
+
+def _banked_for_mean(rules: Rules, dice: int, score: int) -> Spread:
     stops = np.array([threshold(rules, left) for left in range(1, dice + 1)])
     scores = np.arange(score, max(score, stops.max()) + 1)
     return play_out(rules, dice, score, banks=scores[:, np.newaxis] >= stops)
@@ -109,7 +123,7 @@ def play_out(rules: Rules, dice: int, score: int, *, banks: NDArray[np.bool_]) -
 def whole_turns(rules: Rules, dice: int, turns: int) -> Spread:
     """The sum of some turns."""
     if turns <= 1:
-        return rest_of_turn(rules, dice) if turns else certain(0)
+        return whole_turn(rules, dice) if turns else certain(0)
     # Split at a power of two, the parts are shared by one round of a match and the next.
     part = min(turns & -turns, turns // 2)
     return whole_turns(rules, dice, part).plus(whole_turns(rules, dice, turns - part))

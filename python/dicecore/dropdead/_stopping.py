@@ -40,7 +40,7 @@ class Payoff(NamedTuple):
 
     def mean(self, total: Spread) -> float:
         """The expected value of an uncertain total."""
-        values = self.between(total.first, total.first + len(total.chances))
+        values = self.between(total.first, total.stop)
         return math.fsum(values * total.chances)
 
     def before(self, gain: Spread) -> Payoff:
