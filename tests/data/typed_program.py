@@ -22,6 +22,7 @@ assert_type(yatzy.match("champion", yatzy.computer(), games=10).interval, tuple[
 assert_type(yatzy.distribution("hard").quantile(0.5), int)
 
 rules = dropdead.Rules(dice=5, killers=(2, 5), hold=True)
+assert_type(dropdead.Rules(killers=[1, 6]).killers, tuple[int, ...])
 assert_type(dropdead.expected(rules), Fraction)
 assert_type(dropdead.distribution(rules, turns=3), Distribution)
 assert_type(dropdead.Game(["Ada"], rules=rules).throw().points, int)
