@@ -12,6 +12,8 @@ import shlex
 import shutil
 from pathlib import Path
 
+import numpy as np
+
 from dicecore._console.main import main
 from support import DATA
 
@@ -87,7 +89,7 @@ def _promise(value):
         }
         if issubclass(value, tuple):
             promise["fields"] = list(value._fields)
-        if not issubclass(value, enum.Enum | Exception | dict):
+        if not issubclass(value, enum.Enum | Exception | dict | np.ndarray):
             promise["parameters"] = _parameters(value)
         return promise
     return {"parameters": _parameters(value)} if inspect.isroutine(value) else {}

@@ -5,6 +5,7 @@ import math
 import pickle
 from functools import cache
 
+import numpy as np
 import pytest
 
 from dicecore import yatzy
@@ -22,6 +23,12 @@ fresh_values = cache(values)
 @cache
 def recorded(name):
     return json.loads((RELEASE / f"{name}.json").read_text())
+
+
+def unpickled(name):
+    if b"numpy" in PICKLES[name] and np.__version__.startswith("1."):
+        pytest.skip("the sample was made with numpy 2, whose pickles numpy 1 cannot read")
+    return pickle.loads(PICKLES[name])
 
 
 def breaks(old, new, path=""):
@@ -80,7 +87,7 @@ def test_json_keys(call, home, tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", PICKLES)
 @pytest.mark.parametrize("again", [False, True], ids=["as released", "pickled again"])
 def test_a_pickle_opens_whole_and_goes_on(name, again):
-    value, record = pickle.loads(PICKLES[name]), recorded("values")[name]
+    value, record = unpickled(name), recorded("values")[name]
     if again:
         value = pickle.loads(pickle.dumps(value))
     assert breaks(record["seen"], seen(value, record["seen"])) == []
@@ -89,7 +96,7 @@ def test_a_pickle_opens_whole_and_goes_on(name, again):
 
 @pytest.mark.parametrize("name", sorted(PICKLES.keys() - CORRECTED))
 def test_a_pickle_is_what_the_same_call_makes_today(name):
-    old, fresh, record = pickle.loads(PICKLES[name]), fresh_values()[name], recorded("values")[name]
+    old, fresh, record = unpickled(name), fresh_values()[name], recorded("values")[name]
     assert type(old) is type(fresh)
     assert breaks(record["seen"], seen(fresh, record["seen"])) == []
     # Attributes that came later must be there too.
