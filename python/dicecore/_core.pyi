@@ -35,6 +35,8 @@ _State: TypeAlias = tuple[int, int, bool, int, int]
 _Games: TypeAlias = tuple[Rules, bytes, _State]
 # Each move's code, worth and loss, best first. `yatzy._engine.compiling` reads the codes.
 _Ranking: TypeAlias = list[tuple[int, float, float]]
+# What is to come: each row's chances by points, the bonus's chance and mean, and the extras' mean.
+_Parts: TypeAlias = tuple[list[list[float]], float, float, float]
 # One row for each position, with the fields that `yatzy._batch` lists.
 _Records: TypeAlias = NDArray[np.uint16]
 
@@ -87,6 +89,9 @@ class Solution:
     def starts_at(self, state: _State) -> bool: ...
     def covers(self, state: _State) -> bool: ...
     def to_come(self, state: _State) -> float: ...
+    def count_cards(self, root: _State) -> int: ...
+    def list_cards(self, root: _State, columns: object, job: _Job) -> None:
+        """Fills the arrays of a `yatzy.SolvedTable`, whose `filled` is given flat."""
 
 @final
 class Level:
@@ -99,8 +104,14 @@ class Level:
     def bytes_for_distribution(rules: Rules, start: _State) -> int: ...
     def distribution(
         self, rules: Rules, start: _State, job: _Job
-    ) -> tuple[list[float], list[float], float, float]:
-        """The chance of each total, the rows' means, the bonus's chance and the extras' mean."""
+    ) -> tuple[list[float], list[float], _Parts]:
+        """The chance of each total, and of each number of extra payments to come."""
+    @staticmethod
+    def bytes_for_explanations(rules: Rules, state: _State, moves: int) -> int: ...
+    def explain(
+        self, state: _State, dice: Sequence[int], rolls_left: int, moves: Sequence[int], job: _Job
+    ) -> list[tuple[list[float], _Parts]]:
+        """For each move, the chance that the turn is written in each row."""
 
 @final
 class Chase:

@@ -1,4 +1,4 @@
-//! A level: its moves, and the distribution of its totals.
+//! A level: its moves, what follows from them, and the distribution of its totals.
 
 use dicecore::yatzy::{self, Habit, Move};
 use pyo3::prelude::*;
@@ -48,9 +48,35 @@ impl Level {
         rules: &Rules,
         start: State,
         job: Job,
-    ) -> PyResult<(Vec<f64>, Vec<f64>, f64, f64)> {
-        let yatzy::Distribution { pmf, row_means, bonus_chance, extra_mean } =
-            job.run(py, |runner| self.0.distribution(runner, &rules.0, start.seat()))?;
-        Ok((pmf, row_means, bonus_chance, extra_mean))
+    ) -> PyResult<(Vec<f64>, Vec<f64>, Parts)> {
+        let found = job.run(py, |runner| self.0.distribution(runner, &rules.0, start.seat()))?;
+        Ok((found.pmf, found.extras, parts(found.parts)))
     }
+
+    #[staticmethod]
+    fn bytes_for_explanations(rules: &Rules, state: State, moves: usize) -> PyResult<usize> {
+        yatzy::Explanation::bytes_needed(&rules.0, state.card(), moves).map_err(raise)
+    }
+
+    fn explain(
+        &self,
+        py: Python<'_>,
+        state: State,
+        dice: Vec<u8>,
+        rolls_left: u8,
+        moves: Vec<u16>,
+        job: Job,
+    ) -> PyResult<Vec<(Vec<f64>, Parts)>> {
+        let decision = state.decision(&dice, rolls_left);
+        let moves: Vec<_> = moves.into_iter().map(Move).collect();
+        let found = job.run(py, |runner| self.0.explain(runner, &decision, &moves))?;
+        Ok(found.into_iter().map(|found| (found.endings, parts(found.parts))).collect())
+    }
+}
+
+/// Each row's chances by points, the bonus's chance and mean, and the extras' mean.
+type Parts = (Vec<Vec<f64>>, f64, f64, f64);
+
+fn parts(parts: yatzy::Parts) -> Parts {
+    (parts.rows, parts.bonus_chance, parts.bonus_mean, parts.extra_mean)
 }

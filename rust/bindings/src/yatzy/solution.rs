@@ -1,8 +1,9 @@
-//! A solved game, and its table as little-endian bytes.
+//! A solved game, and its table as little-endian bytes or as arrays.
 
 use std::sync::Arc;
 
-use dicecore::yatzy;
+use dicecore::yatzy::{self, Listing};
+use numpy::PyReadwriteArray1;
 use pyo3::exceptions::PyEOFError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -72,4 +73,44 @@ impl Solution {
     fn to_come(&self, state: State) -> PyResult<f64> {
         self.0.expected(state.card()).map_err(raise)
     }
+
+    fn count_cards(&self, root: State) -> PyResult<usize> {
+        Ok(Listing::new(&self.0, root.card()).map_err(raise)?.count())
+    }
+
+    fn list_cards(
+        &self,
+        py: Python<'_>,
+        root: State,
+        mut columns: Columns<'_>,
+        job: Job,
+    ) -> PyResult<()> {
+        let to_come = columns.to_come.as_slice_mut()?;
+        let filled = columns.filled.as_slice_mut()?;
+        let rows = filled.len() / to_come.len().max(1);
+        let (upper, armed) = (columns.upper.as_slice_mut()?, columns.armed.as_slice_mut()?);
+        let saved_rolls = columns.saved_rolls.as_slice_mut()?;
+        job.run(py, |runner| {
+            let mut place = 0;
+            Listing::new(&self.0, root.card())?.each(runner, |card, value| {
+                for (row, is_filled) in filled[place * rows..][..rows].iter_mut().enumerate() {
+                    *is_filled = card.filled >> row & 1 == 1;
+                }
+                (upper[place], armed[place]) = (card.upper.into(), card.armed);
+                (saved_rolls[place], to_come[place]) = (card.saved_rolls.into(), value);
+                place += 1;
+            })
+        })
+    }
+}
+
+/// A place for each card in each array; `filled` is flat, with a place for each of its rows.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Columns<'py> {
+    filled: PyReadwriteArray1<'py, bool>,
+    upper: PyReadwriteArray1<'py, i32>,
+    armed: PyReadwriteArray1<'py, bool>,
+    saved_rolls: PyReadwriteArray1<'py, i32>,
+    to_come: PyReadwriteArray1<'py, f64>,
 }

@@ -9,6 +9,9 @@ mod players;
 mod search;
 
 pub use bulk::distribution::Distribution;
+pub use bulk::explain::Explanation;
+pub use bulk::forward::Parts;
+pub use bulk::listing::Listing;
 pub use bulk::simulate::{Player, Setup, Tally, play_match, simulate};
 pub use bulk::solitaire::Solitaire;
 pub use game::card::{Card, Seat};

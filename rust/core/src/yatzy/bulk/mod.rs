@@ -2,7 +2,10 @@
 
 pub mod distribution;
 pub mod evaluate;
+pub mod explain;
+pub mod forward;
 pub mod landings;
+pub mod listing;
 pub mod playbook;
 pub mod simulate;
 pub mod solitaire;

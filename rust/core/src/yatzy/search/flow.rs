@@ -6,6 +6,7 @@ use fearless_simd_macros::simd;
 use super::lattice::Lattice;
 use super::plan::Layout;
 use crate::yatzy::game::card::Card;
+use crate::yatzy::game::moves::{Decision, Move};
 use crate::yatzy::game::rules::Rules;
 use crate::{Result, memory};
 
@@ -59,12 +60,53 @@ impl<'r, S: Simd> Flow<'r, S> {
         plans: &[u8],
         exits: &mut Vec<Exit>,
     ) -> Result<()> {
-        let (rules, zero, known) = (self.rules, S::f64s::splat(simd, 0.0), exits.len());
-        for (chance, ways) in self.chances.rolls_mut().iter_mut().zip(rules.hand.ways()) {
-            *chance = S::f64s::splat(simd, ways / rules.hand.outcomes());
+        let hand = self.rules.hand;
+        for (chance, ways) in self.chances.rolls_mut().iter_mut().zip(hand.ways()) {
+            *chance = S::f64s::splat(simd, ways / hand.outcomes());
         }
+        self.follow_from(simd, 0, (first, cards), layout, plans, exits)
+    }
+
+    /// The exits of a turn that makes a legal move at `decision`, and then follows its one plan.
+    #[simd]
+    pub fn follow_move(
+        &mut self,
+        simd: S,
+        (decision, action): (&Decision, Move),
+        layout: Layout,
+        plan: &[u8],
+    ) -> Result<Vec<Exit>> {
+        let (rules, Decision { card, dice, rolls_left }) = (self.rules, *decision);
+        let mut exits = Vec::new();
+        if action.is_keep() {
+            self.chances.keeps_mut().fill(S::f64s::splat(simd, 0.0));
+            self.chances.rolls_mut().fill(S::f64s::splat(simd, 0.0));
+            self.chances.keeps_mut()[action.keep()][0] = 1.0;
+            self.chances.spread_up(simd);
+            let next_throw = usize::from(card.most_rolls_left(rules) - rolls_left) + 1;
+            self.follow_from(simd, next_throw, (0, &[card]), layout, plan, &mut exits)?;
+        } else if let Some(ending) =
+            card.ending(rules, rules.hand.roll_of(dice), action.row(), rolls_left)
+        {
+            exits.push(Exit { from: 0, ending: ending as u16, rolls_left, chance: 1.0 });
+        }
+        Ok(exits)
+    }
+
+    /// Follows the plans from a throw, counted from 0, whose rolls hold their chances.
+    #[simd]
+    fn follow_from(
+        &mut self,
+        simd: S,
+        first_throw: usize,
+        (first, cards): (usize, &[Card]),
+        layout: Layout,
+        plans: &[u8],
+        exits: &mut Vec<Exit>,
+    ) -> Result<()> {
+        let (rules, zero, known) = (self.rules, S::f64s::splat(simd, 0.0), exits.len());
         let throws = cards.iter().map(|card| usize::from(card.most_rolls_left(rules)) + 1).max();
-        for throw in 0..throws.unwrap_or(0) {
+        for throw in first_throw..throws.unwrap_or(0) {
             let is_last = Some(throw + 1) == throws;
             if is_last {
                 for (written, &chance) in self.written.iter_mut().zip(self.chances.rolls()) {
