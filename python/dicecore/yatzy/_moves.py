@@ -1,16 +1,18 @@
 """The two kinds of move, and moves with their worth."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self, TypeAlias, TypedDict
 
 from .._checks import Dice, DiceLike, check_dice
 from .._data import expect_keys, expect_list
 from .._errors import IllegalMoveError, UnreadableInputError
-from .._text import short_repr, spaced
+from .._text import short_repr, spaced, when
 from ._rules.rows import MAX_DICE
 
 # What a view or advice puts beside a move, and a client may send back with it.
 _BESIDE_A_MOVE = ("points", "expected", "loss", "probability")
+_DRAWN_MOVES = 8
 
 
 class MoveDict(TypedDict, total=False):
@@ -165,6 +167,14 @@ class Advice(NamedTuple):
         """The advice as plain JSON data."""
         return {**self.move.to_dict(), "expected": self.expected, "loss": self.loss}
 
+    def _repr_html_(self) -> str:
+        return self._html_table([self])
+
+    @staticmethod
+    def _html_table(options: Sequence["Advice"]) -> str:
+        lines = [(move, f"{expected:.2f}", f"{loss:.2f}") for move, expected, loss in options]
+        return _moves_html(lines, ("Move", "Expected", "Gives up"))
+
 
 class Chance(NamedTuple):
     """A `move`, and the `probability` of success after it."""
@@ -175,3 +185,17 @@ class Chance(NamedTuple):
     def to_dict(self) -> ChanceDict:
         """The chance as plain JSON data."""
         return {**self.move.to_dict(), "probability": self.probability}
+
+    def _repr_html_(self) -> str:
+        return self._html_table([self])
+
+    @staticmethod
+    def _html_table(options: Sequence["Chance"]) -> str:
+        return _moves_html([(move, f"{p:.2%}") for move, p in options], ("Move", "Chance"))
+
+
+def _moves_html(lines: Sequence[Sequence[object]], heading: Sequence[str]) -> str:
+    from .._html import table
+
+    caption = when(len(lines) > _DRAWN_MOVES, f"The first {_DRAWN_MOVES} of {len(lines)} moves")
+    return table(lines[:_DRAWN_MOVES], heading, caption)

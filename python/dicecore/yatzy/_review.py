@@ -1,16 +1,22 @@
 """Telling luck from skill, by following the expected final total through a game."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypedDict
 
-from .._checks import Dice, check_type
+from .. import _html
+from .._checks import Dice, Job, Progress, check_type, job
+from .._drawn_list import DrawnList
+from .._text import spaced, when
 from ._events import Event
+from ._explanation import Comparison
 from ._game import Game
 from ._moves import Advice, Keep, Move, MoveDict, Write
 from ._position import Position
 from ._solver import Solver, solve
+
+_DRAWN_MISTAKES = 5
 
 
 class DecisionDict(TypedDict):
@@ -62,6 +68,27 @@ class Decision(NamedTuple):
     best: Move
     loss: float
 
+    def reason(self, *, threads: int | None = None, progress: Progress | None = None) -> Comparison:
+        """Why the best move was better. It is worked out now, at the cost of `Solver.compare`.
+
+        Args:
+            threads: By default, every core.
+            progress: Is told the share done, from 0 to 1.
+
+        Returns:
+            The best move beside this one; beside the next best, if this was the best.
+
+        Raises:
+            DiceError: There was no other move.
+        """
+        now = self.position
+        return solve(card=now.card, threads=threads).compare(
+            now.card, now.dice, now.rolls_left, self.move, threads=threads, progress=progress
+        )
+
+    def _repr_html_(self) -> str:
+        return mistakes_html([self])
+
     def to_dict(self) -> DecisionDict:
         """The decision as plain JSON data."""
         return {
@@ -106,8 +133,8 @@ class Review:
     player: str
     total: float
     expected: float
-    decisions: tuple[Decision, ...]
-    rolls: tuple[Luck, ...]
+    decisions: tuple[Decision, ...] = field(repr=False)
+    rolls: tuple[Luck, ...] = field(repr=False)
 
     @property
     def luck(self) -> float:
@@ -141,22 +168,68 @@ class Review:
             "rolls": [roll.to_dict() for roll in self.rolls],
         }
 
+    def _repr_html_(self) -> str:
+        return self._html_table([self]) + mistakes_html(self.mistakes)
 
-def review(game: Game) -> list[Review]:
+    @staticmethod
+    def _html_table(reviews: Sequence["Review"]) -> str:
+        lines = [
+            (r.player, f"{r.total:.1f}", f"{r.expected:.1f}", f"{r.luck:+.1f}", f"{r.loss:.1f}")
+            for r in reviews
+        ]
+        return _html.table(lines, ("", "Total", "= Expected", "+ Luck", "- Loss"))
+
+
+def review(
+    game: Game, *, threads: int | None = None, progress: Progress | None = None
+) -> list[Review]:
     """Splits each player's total into what was to be expected, luck, and what their moves lost.
 
+    Every move is measured against best play for the mean; `judge` allows for playing to win.
+
     Args:
-        game: A finished or unfinished game. What can follow its start is solved, if need be.
+        game: A finished or unfinished game. What can follow its first cards is solved, if need be.
+        threads: By default, every core.
+        progress: Is told the share done, from 0 to 1.
 
     Returns:
         A review for each player.
+
+    Raises:
+        OverBudgetError: A table is past `dicecore.memory_budget()`.
     """
-    return [_review_of(game, player) for player in range(len(check_type(game, Game).players))]
+    cards, work = check_type(game, Game)._opening.cards, job(threads, progress)
+    # An emptier card's table may serve the others too.
+    distinct = sorted(dict.fromkeys(cards), key=lambda card: -len(card.open_rows))
+    solvers = {
+        card: solve(card=card, threads=threads, progress=stage(work, number, len(distinct)))
+        for number, card in enumerate(distinct)
+    }
+    reviews = DrawnList(_review_of(game, seat, solvers[card]) for seat, card in enumerate(cards))
+    if progress:
+        progress(1.0)
+    return reviews
 
 
-def _review_of(game: Game, player: int) -> Review:
+def stage(work: Job, number: int, stages: int) -> Progress | None:
+    """What tells a job's progress during one of several equal stages, counted from 0."""
+    progress = work.progress
+    return (lambda share: progress((number + share) / stages)) if progress else None
+
+
+def mistakes_html(mistakes: Sequence[Decision]) -> str:
+    """The first few of some mistakes, as a table for a notebook."""
+    lines = [
+        (d.turn, spaced(d.position.dice), d.position.rolls_left, d.move, d.best, f"{d.loss:.2f}")
+        for d in mistakes[:_DRAWN_MISTAKES]
+    ]
+    heading = ("Turn", "Dice", "Rolls left", "Played", "Best", "Loss")
+    caption = when(mistakes[len(lines) :], f"The costliest {len(lines)} of {len(mistakes)} mistakes")
+    return when(lines, _html.table(lines, heading, caption, "rlrll"))
+
+
+def _review_of(game: Game, player: int, solver: Solver) -> Review:
     opening = game._opening
-    solver = solve(game.rules, card=opening.cards[player])
     options = _options(solver, opening) if opening.player == player and opening.dice else []
     outlook = start = options[0].expected if options else solver.expected(opening.cards[player])
     decisions, rolls = [], []

@@ -9,20 +9,26 @@ from .. import _core
 from .._cache import CACHE
 from .._checks import Dice, DiceLike, Progress, check_dice, check_int, job
 from .._documents import PathLike
-from .._errors import IllegalMoveError, InvalidCardError
+from .._drawn_list import DrawnList
+from .._errors import DiceError, IllegalMoveError, InvalidCardError
 from .._lazy import LazyModule
 from ._card import Card, State, check_card
 from ._engine.compiling import moves_by_code, native_rules
 from ._engine.solutions import expert, solution, solution_bytes, solution_key
-from ._moves import Advice
+from ._moves import Advice, Move
+from ._position import Position
 from ._rules import Rules, RulesLike, as_rules
 
 if TYPE_CHECKING:
     import numpy.typing as npt
 
     from . import _batch as batch
+    from . import _explanation as explanation
+    from . import _solved_table as solved_table
 else:
     npt, batch = LazyModule("numpy.typing"), LazyModule(f"{__package__}._batch")
+    explanation = LazyModule(f"{__package__}._explanation")
+    solved_table = LazyModule(f"{__package__}._solved_table")
 
 
 class Solver:
@@ -103,10 +109,100 @@ class Solver:
         state, faces, rolls_left = check_decision(self._rules, card, dice, rolls_left)
         # `tuple.__new__` takes half the time of calling `Advice`, which is most of this call.
         moves, total, new = self._moves, state.total, tuple.__new__
-        return [
-            new(Advice, (moves[code], total + worth, loss))
-            for code, worth, loss in self._expert.rank(self._covered(state), faces, rolls_left)
-        ]
+        ranking = self._expert.rank(self._covered(state), faces, rolls_left)
+        return DrawnList(
+            [new(Advice, (moves[code], total + worth, loss)) for code, worth, loss in ranking]
+        )
+
+    def explain(
+        self,
+        card: Card,
+        dice: DiceLike,
+        rolls_left: int,
+        move: Move | None = None,
+        *,
+        threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> explanation.Explanation:
+        """Splits a move's value exactly into its parts, by following best play on from it.
+
+        On an empty card it takes a few solves' time, which about halves with each filled row.
+
+        >>> why = solve("yacht").explain(Card(rules="yacht"), (2, 3, 4, 5, 5), rolls_left=1)
+        >>> why.move, round(why.endings["big_straight"], 4)
+        (Keep(faces=(2, 3, 4, 5)), 0.1667)
+
+        Args:
+            card: The player's card.
+            dice: The faces on the table, in any order.
+            rolls_left: The rolls that the turn still has, saved ones included.
+            move: A legal move; by default the best.
+            threads: By default, every core.
+            progress: Is told the share done, from 0 to 1.
+
+        Returns:
+            The expected points of each row, the bonus and the extras, and how this turn ends.
+
+        Raises:
+            DiceError: `advise` would refuse the position, or the move is illegal.
+            OverBudgetError: The work, about the size of the card's table, is past the budget.
+        """
+        position, options = self._options(card, dice, rolls_left)
+        chosen = options[0] if move is None else explanation.advice_on(move, position, options)
+        return explanation.explained(self._expert, position, [chosen], job(threads, progress))[0]
+
+    def compare(
+        self,
+        card: Card,
+        dice: DiceLike,
+        rolls_left: int,
+        move: Move | None = None,
+        *,
+        threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> explanation.Comparison:
+        """Says why the best move is better than another. It takes little longer than `explain`.
+
+        Args:
+            card: The player's card.
+            dice: The faces on the table, in any order.
+            rolls_left: The rolls that the turn still has, saved ones included.
+            move: A legal move. If it is the best, or left out, the next best is taken.
+            threads: By default, every core.
+            progress: Is told the share done, from 0 to 1.
+
+        Returns:
+            Both moves' explanations, and the differences between them.
+
+        Raises:
+            DiceError: `explain` would refuse the move, or only one move is legal.
+        """
+        position, options = self._options(card, dice, rolls_left)
+        best = options[0]
+        other = best if move is None else explanation.advice_on(move, position, options)
+        if len(options) == 1:
+            raise DiceError(f"the only move is to {best.move}", code="only_move")
+        pair = [best, options[1] if other is best else other]
+        first, second = explanation.explained(self._expert, position, pair, job(threads, progress))
+        return explanation.Comparison(first, second, pair[1].loss)
+
+    def table(self) -> solved_table.SolvedTable:
+        """The solved table as numpy arrays, over every card that play can reach from `card`.
+
+        Cards that differ only in how their points are spread are one entry. The first entry is
+        `card`, and full cards are included.
+
+        >>> table = solve().table()
+        >>> table["filled"].shape, round(float(table["to_come"][0]), 4)
+        ((536448, 13), 254.5877)
+
+        Returns:
+            `filled`, `upper`, `armed` and `to_come`, and `saved_rolls` if the rules have them.
+
+        Raises:
+            OverBudgetError: The arrays are past `dicecore.memory_budget()`.
+        """
+        return solved_table.solved_table(self._solution, self._root, job())
 
     def evaluate(
         self,
@@ -149,6 +245,12 @@ class Solver:
         if not solved.starts_at(self._root._state):
             solved = Solver(self._rules, card=self._root)._solution
         save_table(path, self._root, solved)
+
+    def _options(
+        self, card: Card, dice: DiceLike, rolls_left: int
+    ) -> tuple[Position, list[Advice]]:
+        _, faces, rolls_left = check_decision(self._rules, card, dice, rolls_left)
+        return Position((card,), 0, faces, (), rolls_left), self.advise(card, faces, rolls_left)
 
     def _covered(self, state: State) -> State:
         solved = self._root._state.filled

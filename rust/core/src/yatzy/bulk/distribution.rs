@@ -46,20 +46,41 @@ struct Arrival {
 
 impl Distribution {
     /// About the most bytes that working one out from `start` takes at a time.
+    ///
+    /// The shares are fitted to Expert's peaks, and err upwards. Weaker levels reach fewer cards.
     pub fn bytes_needed(game: &Rules, start: Card) -> Result<usize> {
+        /// What play reaches of the cards whose bonus is still open; it reaches all the others.
+        const CARDS_REACHED: f64 = 0.7;
+        /// What it reaches of the totals, and of the endings, that the rules allow a card.
+        const TOTALS_REACHED: f64 = 0.45;
+        const ENDINGS_REACHED: f64 = 0.7;
+        /// A holding, and its places in the lists of a turn.
+        const CARD_BYTES: f64 = 3.0 * size_of::<Holding>() as f64;
+        const WORKSPACE_BYTES: usize = 1 << 20;
+
         let states = States::new(game, start)?;
-        let (cards, stands_for) = states.sample();
-        let mut by_turn = vec![0; game.row_count() + 2];
-        for card in cards {
-            // Play reaches about half of the cards and of the totals that the rules allow.
-            let totals = usize::from(card.most_gained_since(game, start));
-            let exits =
-                game.endings_in(card.writable(game)).count() * (1 + usize::from(card.saved_rolls));
-            by_turn[card.turns_left(game)] +=
-                (totals * size_of::<f64>() + exits * size_of::<Exit>()) / 2;
+        // Padding repeats some upper halves.
+        let mut copies = vec![0.0; states.uppers.cards.len()];
+        states.uppers.cards.iter().for_each(|&half| copies[states.uppers.number(half)] += 1.0);
+        // By turns left, the bytes of the holdings and of their exits.
+        let mut by_turn = vec![(0.0, 0.0); game.row_count() + 1];
+        let (sample, stands_for) = states.sample();
+        for card in sample {
+            let reached = if card.upper < game.top_threshold { CARDS_REACHED } else { 1.0 };
+            let cards = reached * stands_for / copies[states.uppers.number(card)];
+            let totals = TOTALS_REACHED * f64::from(card.most_gained_since(game, start));
+            let stages = if game.saves_rolls { card.most_rolls_left(game) + 1 } else { 1 };
+            let endings = game.endings_in(card.writable(game)).count() * usize::from(stages);
+            let (holdings, exits) = &mut by_turn[card.turns_left(game)];
+            *holdings += cards * (CARD_BYTES + totals * size_of::<f64>() as f64);
+            *exits += cards * ENDINGS_REACHED * (endings * size_of::<Exit>()) as f64;
         }
-        let peak = by_turn.windows(2).map(|turns| turns[0] + turns[1]).max().unwrap_or(0);
-        Ok((peak as f64 * stands_for) as usize + states.len() * size_of::<u32>())
+        // The exits are there twice while they are sorted, and once while the next holdings grow.
+        let peaks = by_turn.windows(2).map(|turns| {
+            let ((next_holdings, _), (holdings, exits)) = (turns[0], turns[1]);
+            holdings + exits + f64::max(exits, next_holdings)
+        });
+        Ok(peaks.fold(0.0, f64::max) as usize + states.len() * size_of::<u32>() + WORKSPACE_BYTES)
     }
 }
 

@@ -1,0 +1,20 @@
+"""A list that a notebook draws as one table."""
+
+from typing import Any, TypeVar
+
+_T = TypeVar("_T")
+
+
+class DrawnList(list[_T]):
+    """In all else a plain list. Its items' class draws them, with a static `_html_table(items)`."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str | None:
+        # The list is the caller's, who may have put anything in it.
+        kinds = set(map(type, self))
+        draw = getattr(kinds.pop(), "_html_table", None) if len(kinds) == 1 else None
+        return draw(self) if draw else None
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return list, (list(self),)
