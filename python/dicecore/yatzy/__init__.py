@@ -34,8 +34,16 @@ from ._target import Chase, solve_target
 
 if TYPE_CHECKING:
     from ._batch import Evaluation, action_move, position_arrays
-    from ._distribution import LevelDistribution, distribution
+    from ._distribution import LevelDistribution, LevelDistributionDict, distribution
     from ._events import Event, EventDict, LegalMoveDict, ViewDict
+    from ._explanation import (
+        Comparison,
+        ComparisonDict,
+        Difference,
+        DifferenceDict,
+        Explanation,
+        ExplanationDict,
+    )
     from ._game import Game
     from ._odds import RowOdds, RowOddsDict, odds
     from ._resemblance import resembles
@@ -49,16 +57,26 @@ if TYPE_CHECKING:
         match,
         simulate,
     )
+    from ._solved_table import SolvedTable
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
         _batch=["Evaluation", "action_move", "position_arrays"],
-        _distribution=["LevelDistribution", "distribution"],
+        _distribution=["LevelDistribution", "LevelDistributionDict", "distribution"],
         _events=["Event", "EventDict", "LegalMoveDict", "ViewDict"],
+        _explanation=[
+            "Comparison",
+            "ComparisonDict",
+            "Difference",
+            "DifferenceDict",
+            "Explanation",
+            "ExplanationDict",
+        ],
         _game=["Game"],
         _odds=["RowOdds", "RowOddsDict", "odds"],
         _resemblance=["resembles"],
         _review=["Decision", "DecisionDict", "Luck", "LuckDict", "Review", "ReviewDict", "review"],
+        _solved_table=["SolvedTable"],
         _simulate=[
             "MatchResult",
             "MatchResultDict",
@@ -80,18 +98,25 @@ __all__ = [
     "Chance",
     "ChanceDict",
     "Chase",
+    "Comparison",
+    "ComparisonDict",
     "Computer",
     "Decision",
     "DecisionDict",
+    "Difference",
+    "DifferenceDict",
     "Evaluation",
     "Event",
     "EventDict",
+    "Explanation",
+    "ExplanationDict",
     "Game",
     "Joker",
     "Keep",
     "LegalMoveDict",
     "Level",
     "LevelDistribution",
+    "LevelDistributionDict",
     "Luck",
     "LuckDict",
     "MatchResult",
@@ -114,6 +139,7 @@ __all__ = [
     "RulesLike",
     "Simulation",
     "SimulationDict",
+    "SolvedTable",
     "Solver",
     "ViewDict",
     "Write",

@@ -224,7 +224,9 @@ def mistakes_html(mistakes: Sequence[Decision]) -> str:
         for d in mistakes[:_DRAWN_MISTAKES]
     ]
     heading = ("Turn", "Dice", "Rolls left", "Played", "Best", "Loss")
-    caption = when(mistakes[len(lines) :], f"The costliest {len(lines)} of {len(mistakes)} mistakes")
+    caption = when(
+        mistakes[len(lines) :], f"The costliest {len(lines)} of {len(mistakes)} mistakes"
+    )
     return when(lines, _html.table(lines, heading, caption, "rlrll"))
 
 
