@@ -45,7 +45,8 @@ def rules_named(name: str | None) -> yatzy.Rules:
     # Unlike `Path.exists`, this answers for any text, however long.
     if re.search(r"[./\\]", name) or (not is_preset and os.path.exists(name)):  # noqa: PTH110
         return yatzy.load_rules(name)
-    return yatzy.Rules(name)
+    # Unlike the constructor, this gives the preset that the library has built already.
+    return yatzy.Rules.from_dict({"preset": name})
 
 
 def declare_card(parser: Parser, text: str) -> None:

@@ -40,10 +40,17 @@ def report(arguments: Arguments, data: object, *parts: str) -> None:
         print("\n\n".join(filter(None, parts)))
 
 
-def prose(*sentences: str) -> str:
-    """The sentences as a paragraph that fits the terminal."""
+def prose(*sentences: str, heading: str = "") -> str:
+    """The sentences as a paragraph that fits the terminal, indented beside any heading."""
     text = " ".join(filter(None, sentences))
-    return textwrap.fill(text, width(), break_long_words=False, break_on_hyphens=False)
+    return textwrap.fill(
+        text,
+        width(),
+        initial_indent=heading,
+        subsequent_indent=" " * len(heading),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
 
 
 def confirmed(question: str) -> bool:

@@ -7,7 +7,6 @@ from pathlib import Path
 from .. import DiceError, __version__, memory_budget, set_memory_budget, yatzy
 from .arguments import Arguments, Parser
 from .output import confirmed, progress
-from .refusals import naming
 from .streams import complain
 from .text import plain, size
 
@@ -22,7 +21,9 @@ _EARLY = 0.25
 
 def declare_tables(parser: Parser) -> None:
     """Adds the flags that `Tables` reads."""
-    parser.text("--memory", "SIZE", "the most that solved tables may take, such as 8GB")
+    parser.text(
+        "--memory", "SIZE", "the most that solved tables may take, such as 8GB", passed_as=["size"]
+    )
     parser.flag("--yes", "make a table of over 1 GB without asking")
 
 
@@ -35,10 +36,7 @@ class Tables:
     """Gets tables ready. Once one is, the library finds it in memory for whatever needs it."""
 
     def __init__(self, arguments: Arguments) -> None:
-        set_memory_budget(None)
-        if arguments.memory is not None:
-            with naming("--memory"):
-                set_memory_budget(arguments.memory)
+        set_memory_budget(arguments.memory)
         self._threads: int | None = vars(arguments).get("threads")
         self._agreed = bool(arguments.yes)
         # The rules whose whole table has been loaded or solved.
@@ -58,7 +56,7 @@ class Tables:
             yatzy.prepare(level, rules, card=start and card, threads=self._threads, progress=draw)
         self._solve(solved, start)
 
-    def cover(self, game: yatzy.Game) -> None:
+    def cover(self, game: "yatzy.Game") -> None:
         """Solves what a review of the game needs."""
         for card in game.start.cards if game.start else [None]:
             self.solver(game.rules, card)

@@ -17,7 +17,7 @@ from ..wording import scoreline
 _LATEST = 10
 _NAME_WIDTH = 14
 # Unless asked to judge every game, it spends this long on at most this many of the latest.
-_JUDGING_SECONDS = 0.15
+_JUDGING_SECONDS = 0.1
 _HURRIED_GAMES = 200
 
 
@@ -40,8 +40,8 @@ def run(arguments: Arguments) -> None:
     try:
         _judge(arguments)
         with database.reading() as stored:
-            standings, finished = records.standings_in(stored), records.finished_in(stored)
-            trends = trend.trends_in(stored)
+            standings, trends = records.standings_in(stored), trend.trends_in(stored)
+            finished = records.finished_in(stored, -1 if arguments.json else _LATEST)
     except DiceError:
         # The saves are files of their own, and can still be resumed.
         if unfinished:

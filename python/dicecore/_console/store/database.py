@@ -61,8 +61,11 @@ class _Connection(sqlite3.Connection):
 
 
 @contextmanager
-def reading() -> Iterator[sqlite3.Connection]:
-    """The records, to look at. A file that is missing or of an older schema stays that way."""
+def reading(*, check_pages: bool = True) -> Iterator[sqlite3.Connection]:
+    """The records, to look at. A file that is missing or of an older schema stays that way.
+
+    Checking its pages finds damage that a query would pass over, but reads the whole file.
+    """
     with _refusing() as path, ExitStack() as stack:
         database = stack.enter_context(_connect(path if path.exists() else ":memory:"))
         database.execute("BEGIN")
@@ -70,7 +73,8 @@ def reading() -> Iterator[sqlite3.Connection]:
             copy = stack.enter_context(_connect(":memory:"))
             database.backup(copy)
             _migrate(database := copy)
-        _check_pages(database)
+        if check_pages:
+            _check_pages(database)
         yield database
 
 

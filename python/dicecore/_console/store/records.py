@@ -88,11 +88,14 @@ def standings_in(database: sqlite3.Connection) -> list[Standing]:
     return [Standing(*row) for row in rows]
 
 
-def finished_in(database: sqlite3.Connection) -> list[Finished]:
-    """Every finished game, oldest first."""
+def finished_in(database: sqlite3.Connection, most: int = -1) -> list[Finished]:
+    """The latest finished games, oldest first; by default all of them."""
     rows = database.execute(
         """SELECT number, finished, kind, rules, unranked, hinted, player, total, resigned
-        FROM games JOIN seats ON game = number ORDER BY number, seat"""
+        FROM games JOIN seats ON game = number
+        WHERE number IN (SELECT number FROM games ORDER BY number DESC LIMIT ?)
+        ORDER BY number, seat""",
+        [most],
     )
     games = []
     for heading, seats in groupby(rows, itemgetter(0, 1, 2, 3, 4)):

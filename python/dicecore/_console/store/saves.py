@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from ... import DiceError
 from ..files import drafts_of, replacing, retried
 from ..text import plain, quoted
@@ -24,6 +22,9 @@ class SaveFile:
     """One game's place in the data folder."""
 
     def __init__(self, path: Path) -> None:
+        # It is slow to import, and listing the saves needs no lock.
+        from filelock import FileLock
+
         self.path = path
         self._lock = FileLock(path.with_suffix(".lock"), blocking=False)
         # The game that the file holds, as far as this console knows.
@@ -39,7 +40,7 @@ class SaveFile:
         try:
             if not self._lock.is_locked:
                 self._lock.acquire()
-        except Timeout:
+        except TimeoutError:
             return False
         except (OSError, NotImplementedError):
             pass

@@ -71,11 +71,10 @@ def note_losses(number: int, reviews: Sequence[yatzy.Review]) -> None:
 def unjudged(most: int = -1) -> list[Unjudged]:
     """The games in the trends whose loss is unknown, newest first; by default all of them."""
     # The saves are fetched now, so that no other console waits while they are judged.
-    with reading() as database:
+    with reading(check_pages=False) as database:
         rows = database.execute(
-            f"""SELECT number, rules, save FROM games
-            WHERE number IN (SELECT number FROM {_SEATS} AND loss IS NULL)
-            ORDER BY number DESC LIMIT ?""",
+            f"""SELECT number, rules, save FROM {_SEATS} AND loss IS NULL
+            GROUP BY number ORDER BY number DESC LIMIT ?""",
             [most],
         )
         return [Unjudged(*row) for row in rows]
