@@ -309,14 +309,6 @@ class BaseGame(ABC, Generic[P, E]):
         """
         return cls._from_save(parse_save(text))
 
-    # Until the console has moved to the public names.
-    @property
-    def _actions(self) -> list[Any]:
-        return list(self.history)
-
-    def _just_rolled(self) -> bool:
-        return bool(self._steps) and getattr(self._steps[-1].event, "kind", "") == "roll"
-
     def _check_on(self) -> None:
         if self.position.over:
             raise IllegalMoveError("the game is over", code="game_over")

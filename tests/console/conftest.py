@@ -19,3 +19,15 @@ def command(capsys, monkeypatch):
         return CompletedProcess(arguments, status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def play(command):
+    """What a game shows for some lines, with all its spacing made single."""
+
+    def run(*lines, options="--seed 42"):
+        result = command("play", *options.split(), lines=lines)
+        assert (result.returncode, result.stderr) == (0, "")
+        return " ".join(result.stdout.split())
+
+    return run

@@ -12,7 +12,7 @@ CONSOLE = ROOT / "python" / "dicecore" / "_console"
 PUBLIC_MODULES = ("dicecore", "dicecore.yatzy", "dicecore.yatzy.text", "dicecore.dropdead")
 # Named tuples have these, and they are public in spite of their looks.
 TUPLE_METHODS = ("_asdict", "_fields", "_make", "_replace")
-SOURCES = [path for path in sorted(CONSOLE.rglob("*.py")) if path.parent.name != "play"]
+SOURCES = sorted(CONSOLE.rglob("*.py"))
 
 
 def is_private(name):

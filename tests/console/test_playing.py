@@ -16,19 +16,13 @@ from support import run, typed_game
 ENTERS = [""] * 2000
 
 
-def play(*lines, options="--seed 42"):
-    result = run("play", *options.split(), lines=lines)
-    assert (result.returncode, result.stderr) == (0, "")
-    return " ".join(result.stdout.split())
-
-
 def saved(home):
     (path,) = home.glob("saves/*.json")
     return yatzy.Game.from_json(path.read_text())
 
 
 @pytest.mark.parametrize("rules", yatzy.PRESETS)
-def test_a_whole_game(rules):
+def test_a_whole_game(play, rules):
     lines, game = typed_game("easy", "hard", rules=rules)
     shown = play(*lines, "review", options=f"--seed 1 --level hard --rules {rules}")
     assert "{} to {}".format(*sorted(game.totals, reverse=True)) in shown.split("Game over")[1]
@@ -36,14 +30,14 @@ def test_a_whole_game(rules):
     assert "You played like" in shown
 
 
-def test_the_computer_waits_so_that_a_write_can_be_undone(home):
+def test_the_computer_waits_so_that_a_write_can_be_undone(play, home):
     shown = play("roll", "fours", "undo", "chance", "", "undo")
     assert "moves cannot be undone" in shown
     mine, theirs = saved(home).position.cards
     assert (dict(mine.points), len(theirs.points)) == ({"chance": 16}, 1)
 
 
-def test_the_last_write_can_be_undone_until_the_seed_is_shown():
+def test_the_last_write_can_be_undone_until_the_seed_is_shown(play):
     lines, _ = typed_game("expert")
     last_write = lines[-1 - (lines[-1] == "y") :]
     shown = play(*lines, "undo", *last_write, "review", "undo", options="--solo --seed 1")
@@ -52,7 +46,7 @@ def test_the_last_write_can_be_undone_until_the_seed_is_shown():
     assert "The game is final" in after
 
 
-def test_lines_that_must_not_move_the_game(home):
+def test_lines_that_must_not_move_the_game(play, home):
     lines = ["", "", "s", "f", "²", "🎲", "\x1b[A", "x" * 2**20, "444", "keep 6", "sixes", "", "y"]
     shown = play(*lines)
     assert len(shown) < 3000
@@ -60,26 +54,26 @@ def test_lines_that_must_not_move_the_game(home):
     assert (saved(home).position.rolls_left, saved(home).totals) == (2, (0, 0))
 
 
-def test_holding_releasing_and_keeping(home):
+def test_holding_releasing_and_keeping(play, home):
     shown = play("roll", "hold 4", "hold 4 1", "release 1", "roll", "K 4-4", "sixes", "y")
     assert "*1* *4* *4* [4] [3] holding 1 4 4" in shown
     assert shown.count("You keep 4 4:") == 2
     assert saved(home).position.cards[0].points == {"sixes": 0}
 
 
-def test_naming_the_dice_to_roll_or_every_die_of_a_face():
+def test_naming_the_dice_to_roll_or_every_die_of_a_face(play):
     shown = play("", "roll 1 3", "reroll 6", "reroll 1 3", "keep 6s", "keep fours")
     assert "Type keep 1 3 to keep those faces, or reroll 1 3" in shown
     assert "Cannot reroll 6" in shown
-    assert "There is no 6 to keep" in shown
+    assert "Cannot keep 6" in shown
     assert shown.count("You keep 4 4 4:") == 2
 
 
-def test_refusals_name_rows_as_the_card_does():
+def test_refusals_name_rows_as_the_card_does(play):
     assert "could be threes or three of a kind" in play("", "three")
 
 
-def test_luck_is_compared_once_two_have_rolled():
+def test_luck_is_compared_once_two_have_rolled(play):
     before, after = play("", "review", "chance", "", "review").split("You write")
     assert ("had the best luck" in before, "had the best luck" in after) == (False, True)
 
@@ -88,11 +82,11 @@ def test_luck_is_compared_once_two_have_rolled():
     ("options", "ignored"),
     [("--solo", True), ("--players 2", True), ("drop-dead", True), ("--players A,computer", False)],
 )
-def test_a_level_that_seats_nobody_is_pointed_out(options, ignored):
+def test_a_level_that_seats_nobody_is_pointed_out(play, options, ignored):
     assert ("--level is ignored" in play(options=f"{options} --level hard")) == ignored
 
 
-def test_retyping_takes_back_what_a_computer_made_of_the_dice(home):
+def test_retyping_takes_back_what_a_computer_made_of_the_dice(play, home):
     lines = ["23456", "retype 2345", "retype 66666", "12345", "hold 1", "retype 11111"]
     shown = play(*lines, options="--real-dice --level expert --first computer")
     assert saved(home).totals == (0, 50)
@@ -102,14 +96,14 @@ def test_retyping_takes_back_what_a_computer_made_of_the_dice(home):
     assert "[1] [1] [1] [1] clean +4 4 4 2" in shown
 
 
-def test_hints_and_the_coach():
+def test_hints_and_the_coach(play):
     shown = play("roll", "hint", "hint win", "keep 1", options="--seed 42 --coach")
     assert "keep 4 4 4 261.45 best" in shown
     assert re.search(r"Chance to win keep 4 4 4 5\d\.\d\d%", shown)
     assert re.search(r"Coach: that gave up [\d.]+ points. Best was keep 4 4 4", shown)
 
 
-def test_real_dice_with_a_joker(home):
+def test_real_dice_with_a_joker(play, home):
     lines = [
         "66661",
         "keep 6666",
@@ -128,13 +122,13 @@ def test_real_dice_with_a_joker(home):
     assert saved(home).totals == (170,)
 
 
-def test_real_dice_are_typed_for_the_computer_too(home):
+def test_real_dice_are_typed_for_the_computer_too(play, home):
     shown = play("12666", "66", options="--real-dice --level expert --first computer")
     assert "Expert keeps 6 6 6. Roll 2 dice for Expert" in shown
     assert saved(home).totals == (0, 50)
 
 
-def test_people_and_computers_mix(home):
+def test_people_and_computers_mix(play, home):
     play(
         "",
         "chance",
@@ -149,7 +143,7 @@ def test_people_and_computers_mix(home):
     assert [len(card.points) for card in saved(home).position.cards] == [1, 1, 1, 1]
 
 
-def test_settings_are_remembered_and_flags_override_them():
+def test_settings_are_remembered_and_flags_override_them(play):
     play("set level easy", "set rules yacht", "set first computer")
     shown = play()
     assert "Yatzy (yacht): You and Easy" in shown
@@ -158,7 +152,7 @@ def test_settings_are_remembered_and_flags_override_them():
     assert json.loads(run("settings", "--json").stdout)["level"] == "easy"
 
 
-def test_names_stay_plain_text():
+def test_names_stay_plain_text(play):
     options = "--players [red]x[/],\x1b]0;hi\x07,';--"
     for shown in (
         play("", "chance", options=options),
@@ -181,25 +175,26 @@ def test_names_stay_plain_text():
         ("--target 100 --ante 5 --tie roll-off", {"target": 100, "ante": 5, "tie": "roll-off"}),
     ],
 )
-def test_a_match_of_drop_dead(options, rules):
+def test_a_match_of_drop_dead(play, options, rules):
     game = dropdead.Game(["You", "Computer"], dropdead.Rules(**rules), seed=3)
     throws = []
     while not game.over:
         throws.append(game.throw())
     shown = play(*ENTERS, options=f"drop-dead --seed 3 {options}")
-    assert len(re.findall(r"clean \+\d|kills \d", shown)) == len(throws)
+    assert len(re.findall(r"clean \+\d| dies? ", shown)) == len(throws)
     assert "{} to {}".format(*sorted(game.totals, reverse=True)) in shown.split("Game over")[1]
     assert f"Your best single round: {max(game.scores[0])}" in shown
-    assert ("To win" in shown) == ("target" not in rules)
+    assert "To win" in shown
 
 
-def test_banking_and_handicaps():
+def test_banking_and_handicaps(play):
     assert sum(DiceStream(42).roll(0)) == 16
     shown = play(
         "bank", "", "hint", "bank", "log", options="drop-dead --seed 42 --hold --handicap you=5"
     )
     assert "only right after a clean throw" in shown
-    assert "Throw. With 5 dice, bank a clean throw from 35" in shown
+    assert "Throw. Your share of the win is" in shown
+    assert "with 5 dice, bank a clean throw from 35" in shown
     assert shown.count("You bank 16, plus 5") == 2
 
 

@@ -176,11 +176,6 @@ class Game(BaseGame[Position, Event]):
             events.append(self._steps[-1].event)
         return tuple(events)
 
-    # Until the console has moved to the public names.
-    @property
-    def _history(self) -> list[tuple[Throw | None, Position]]:
-        return [(event.throw, event.before_passing) for event in self.history]
-
     def _go_back(self, events: int) -> None:
         super()._go_back(events)
         self._scores = 0, ((),) * len(self.players)

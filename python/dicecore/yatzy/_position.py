@@ -241,9 +241,6 @@ class Position:
             )
         return hand - len(self.held)
 
-    # Until the console has moved to the public names.
-    _dice_to_roll = _check_can_roll
-
     def _after_roll(self, faces: Dice) -> "Position":
         """The faces thrown take the places of the dice that are not held, from the left."""
         if self.held:

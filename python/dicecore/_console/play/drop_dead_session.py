@@ -1,15 +1,17 @@
 """Drop Dead at the prompt."""
 
+import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
-from ... import IllegalMoveError, UnreadableInputError, dropdead
-from ..._checks import Dice
-from ..._input import complete, is_faces, read_faces, tidy
-from ..output import width
+from ... import AmbiguousInputError, IllegalMoveError, UnreadableInputError, dropdead
+from ...yatzy.text import parse_dice
+from ..output import progress, width
 from ..refusals import unknown
-from ..text import counted, listed, table, when
+from ..text import counted, fold, listed, quoted, spaced, table, when
 from ..variant_wording import explain, variant_name
 from . import drop_dead_view as view
+from . import results
 from .session import Session
 
 _COMMANDS = {
@@ -17,17 +19,20 @@ _COMMANDS = {
     "bank": "with a hold: keep the turn's score",
     "hint": "with a hold: whether to bank",
     "retype": "with real dice: correct the faces just typed",
+    "undo": "with real dice: go back a step, as often as you like",
     "score": "the scoreboard",
     "log": "every throw so far",
     "rules": "the rules of this match",
     "set": "see or change the settings, such as the pace",
     "help": "this list",
+    "resign": "give the match up",
     "quit": "leave; the match is saved",
 }
 _MEANINGS = {verb: verb for verb in _COMMANDS} | {
     **{"": "throw", "roll": "throw", "r": "throw", "hold": "bank", "stop": "bank", "card": "score"},
-    **{"?": "help", "exit": "quit", "undo": "undo"},
+    **{"?": "help", "exit": "quit", "re": "retype"},
 }
+_TAKE_WORDS = ("throw", "retype", "set", "help", "resign")
 
 
 class DropDeadSession(Session):
@@ -40,7 +45,7 @@ class DropDeadSession(Session):
 
     @property
     def _computer_to_move(self) -> bool:
-        return not self.game.over and self.sitting.computers[self.game.position.player] is not None
+        return not self.game.over and not self.is_person(self.game.position.player)
 
     def words(self) -> Iterable[str]:
         return _COMMANDS
@@ -50,55 +55,68 @@ class DropDeadSession(Session):
         return variant_name(self.game.rules) + when(helped, ", handicaps")
 
     def best_rounds(self) -> Sequence[int | None]:
-        return [max(scores) for scores in self.game.scores]
+        return [max(scores, default=None) for scores in self.game.scores]
 
-    def begin(self) -> None:
-        game = self.game
-        self.terminal.say(f"Drop Dead ({variant_name(game.rules)}): {listed(self.names)}.", "bold")
+    def introduce(self) -> None:
+        title = f"Drop Dead ({variant_name(self.game.rules)}): {listed(self.names)}."
+        self.terminal.say(title, "bold")
         self.show_commitment()
         self._show_rules()
         self.terminal.say("Type help or quit at any time.")
+
+    def go_on(self) -> None:
         self._between_turns()
-        for throw, after in game._history[len(game._history) - game.position.throws :]:
-            self._show_action(throw, after)
+        if not self.game.over:
+            this_turn = takewhile(lambda event: event.scored is None, reversed(self.game.history))
+            for event in reversed(list(this_turn)):
+                if event.throw and event.player == self.game.position.player:
+                    self._show_action(event)
         self._let_computers_play()
 
     def prompt(self) -> str:
         position = self.game.position
+        if position.over:
+            return f"Type {when(not self.game.final, 'undo, ')}again, or Enter to finish> "
         dice = counted(position.dice_left, "die", "dice")
-        what = f"type {dice}" if self.game.real_dice else f"Enter throws {position.dice_left}"
+        what = f"type {dice}" if self.game.real_dice else f"Enter throws {dice}"
         what += when(position.can_bank and not self._computer_to_move, ", or bank")
-        if position.throws and view.has_chances(position):
-            what += f" ({view.percent(view.chances_to_win(position)[position.player])} to win)"
+        if position.throws and (chances := view.chances_to_win(position)):
+            what += f" ({chances[position.player]} to win)"
         return self.asks(position.player, what)
 
     def obey(self, line: str) -> None:
-        text = tidy(line)
-        word, _, rest = ("throw", "", text) if is_faces(text) else text.partition(" ")
-        verb = complete(word.lower(), _MEANINGS)
-        if verb is None:
-            raise UnreadableInputError(unknown("command", word, _COMMANDS))
-        if rest and verb not in ("throw", "retype", "set", "help"):
-            raise UnreadableInputError(f"{verb} takes nothing after it")
+        verb, rest = _read(line)
         match verb:
-            case "throw" if self.game.real_dice != bool(rest):
-                how = "type the faces that you threw" if self.game.real_dice else "press Enter"
-                raise IllegalMoveError(f"to throw, {how}")
-            case "throw" if rest:
-                self.play_typed(self._throw_and_go_on, read_faces(rest))
+            case "throw" if self.game.over and not rest:
+                self.leaving = True
+            case "throw" | "bank" | "hint" if self.game.over:
+                raise IllegalMoveError("the match is over", code="game_over")
+            case "throw" if self.game.real_dice and not rest:
+                message = "to throw, type the faces that you threw"
+                raise IllegalMoveError(message, code="needs_faces")
+            case "throw" if rest and not self.game.real_dice:
+                raise IllegalMoveError("to throw, press Enter", code="needs_real_dice")
             case "throw":
-                self._throw_and_go_on(None)
-            case "retype":
-                self.retype(read_faces(rest))
+                self.game.throw(parse_dice(rest) if rest else None)
+                self._after_own_action()
             case "bank" if self._computer_to_move:
-                raise IllegalMoveError("the computer decides when it banks")
+                raise IllegalMoveError("the computer decides when it banks", code="out_of_turn")
             case "bank":
-                self._bank()
-                self._let_computers_play()
+                self.game.bank()
+                self._after_own_action()
+            case "retype":
+                self.retype(parse_dice(rest))
+            case "undo" if self.game.real_dice:
+                self.go_back()
+            case "undo":
+                raise IllegalMoveError("only real dice can be undone", code="nothing_to_undo")
             case "hint":
-                self.terminal.say(self._hint())
+                advice = view.hint(self.game.position)
+                if self.game.rules.hold:
+                    self.note_hint()
+                self.terminal.say(advice)
             case "score":
-                self.terminal.show(view.scoreboard(self.game, self.names))
+                self.terminal.show(view.scoreboard(self.game, self.names, width()))
             case "log":
                 self._show_log()
             case "rules":
@@ -107,45 +125,46 @@ class DropDeadSession(Session):
                 self.change_setting(rest)
             case "help":
                 self.terminal.show(table(_COMMANDS.items(), "ll"))
-            case "undo":
-                raise IllegalMoveError("nothing can be undone in Drop Dead")
+            case "resign":
+                self.resign(rest)
             case "quit":
                 self.leaving = True
 
-    def _throw_and_go_on(self, faces: Dice | None) -> None:
-        self._throw(faces)
-        self._let_computers_play()
-
-    def _throw(self, faces: Dice | None) -> None:
+    def take_faces(self, faces: tuple[int, ...]) -> None:
         self.game.throw(faces)
         self._after_action()
+        self._let_computers_play()
 
-    def _bank(self) -> None:
-        self.game.bank()
+    def _after_own_action(self) -> None:
+        # The throw takes the prompt's place, so that a turn reads as one table.
+        self.terminal.wipe_prompt()
         self._after_action()
+        self._let_computers_play()
 
     def _after_action(self) -> None:
         self.save()
-        self._show_action(*self.game._history[-1])
+        self._show_action(self.game.history[-1])
         if not self.game.position.throws:
             self._between_turns()
 
     def _let_computers_play(self) -> None:
         while self._computer_to_move:
-            banks = dropdead.should_bank(self.game.position)
+            banks = self.game.position.can_bank and _computer_banks(self.game.position)
             if self.game.real_dice and not banks:
                 return
             self.pause()
             if banks:
-                self._bank()
+                self.game.bank()
             else:
-                self._throw(None)
+                self.game.throw()
+            self._after_action()
 
     def _between_turns(self) -> None:
         position = self.game.position
-        if position.player == 0 or not self._computer_to_move:
+        opens_round = all(seat in position.out for seat in range(position.player))
+        if opens_round or not self._computer_to_move:
             self.terminal.show()
-            self.terminal.show(view.scoreboard(self.game, self.names))
+            self.terminal.show(view.scoreboard(self.game, self.names, width()))
         if self.game.over:
             self._finish()
         else:
@@ -154,38 +173,39 @@ class DropDeadSession(Session):
 
     def _finish(self) -> None:
         game = self.game
-        self.announce()
-        if game.pot:
+        self.terminal.say(results.outcome(game, self.names), "bold")
+        if game.pot and game.winners:
             takers = listed(self.names[seat] for seat in game.winners)
             share = when(len(game.winners) > 1, f", {float(max(game.payouts)):,.2f} each")
             self.terminal.say(f"The pot of {game.pot:,} goes to {takers}{share}.")
         for seat, best in enumerate(self.best_rounds()):
-            if self.sitting.computers[seat] is None:
-                self.terminal.say(f"{self.whose(seat)} best single round: {best}.")
-        self.close()
-        self.leaving = True
+            if self.is_person(seat) and best is not None:
+                self.terminal.say(f"{self.names.whose(seat)} best single round: {best}.")
+        # Only somebody at a keyboard is asked anything more, and may yet mend a slip.
+        self.leaving = not self.terminal.interactive
+        if not game.real_dice:
+            self.close()
 
-    def _show_action(self, throw: dropdead.Throw | None, after: dropdead.Position) -> None:
-        if throw is not None:
-            self.terminal.show(view.throw_line(throw, after, width()))
-        if throw is None or not after.dice_left:
-            bonus = after._turn_points - after.turn_score
-            ending = (
-                self.does(after.player, "drop") + " dead with"
-                if throw
-                else self.does(after.player, "bank")
-            )
-            self.terminal.say(
-                f"{ending} {after.turn_score}{when(bonus, f', plus {bonus}')}.", "bold"
-            )
+    def _show_action(self, event: dropdead.Event) -> None:
+        after, does = event.before_passing, self.names.does
+        if event.throw is not None:
+            self.terminal.show(view.throw_line(event.throw, after, width()))
+        if event.kind == "resign":
+            self.terminal.say(f"{does(event.player, 'resign')}.", "bold")
+        elif event.scored is not None:
+            bonus = event.scored - after.turn_score
+            ending = does(event.player, "drop" if event.throw else "bank")
+            ending += f"{when(event.throw, ' dead with')} {after.turn_score}"
+            self.terminal.say(f"{ending}{when(bonus, f', plus {bonus}')}.", "bold")
 
     def _show_log(self) -> None:
-        if not self.game._history:
+        if not self.game.history:
             self.terminal.say("Nobody has thrown yet.")
-        for throw, after in self.game._history:
-            if throw is not None and after.throws == 1:
-                self.terminal.show(view.turn_heading(after, self.names[after.player], width()))
-            self._show_action(throw, after)
+        for event in self.game.history:
+            if event.throw is not None and event.before_passing.throws == 1:
+                name = self.names[event.player]
+                self.terminal.show(view.turn_heading(event.before_passing, name, width()))
+            self._show_action(event)
 
     def _show_rules(self) -> None:
         self.terminal.show(explain(self.game.rules))
@@ -193,16 +213,28 @@ class DropDeadSession(Session):
             bonus = when(handicap.bonus, f"{handicap.bonus} more each round")
             helps = [when(handicap.extra_dice, "one more die"), bonus]
             if any(helps):
-                self.terminal.say(f"{self.does(seat, 'get')} {listed(filter(None, helps))}.")
+                self.terminal.say(f"{self.names.does(seat, 'get')} {listed(filter(None, helps))}.")
 
-    def _hint(self) -> str:
-        position, rules = self.game.position, self.game.rules
-        dice = counted(position.dice_left, "die", "dice")
-        clean = float(dropdead.clean_chance(rules, position.dice_left))
-        odds = f"A throw of {dice} is clean with chance {clean:.1%}."
-        if not rules.hold:
-            more = float(dropdead.expected(rules, position.dice_left))
-            return f"Throw: there is no choice. {odds} Expect {more:.1f} more points this turn."
-        advice = "Bank" if dropdead.should_bank(position) else "Throw"
-        limit = dropdead.bank_from(rules, position.dice_left)
-        return f"{advice}. With {dice}, bank a clean throw from {limit} points. {odds}"
+
+def _computer_banks(position: dropdead.Position) -> bool:
+    with progress("Thinking"):
+        return dropdead.should_bank(position, to_win=True)
+
+
+def _read(line: str) -> tuple[str, str]:
+    """A line's command, which may be cut short, and what follows it. Bare faces are a throw."""
+    text = " ".join(line.replace("\ufeff", "").split())
+    if re.match(r"[^\w?\uff1f]|\d", text):
+        return "throw", spaced(parse_dice(text))
+    word, _, rest = text.partition(" ")
+    start = "?" if word in ("?", "\uff1f") else fold(word) or word
+    found = {verb for name, verb in _MEANINGS.items() if name.startswith(start)}
+    if start not in _MEANINGS and len(found) > 1:
+        message = f"{quoted(word)} could be {listed(sorted(found), 'or')}"
+        raise AmbiguousInputError(message, choices=tuple(sorted(found)))
+    if not found:
+        raise UnreadableInputError(unknown("command", word, _COMMANDS), code="unknown_command")
+    verb = _MEANINGS.get(start) or found.pop()
+    if rest and verb not in _TAKE_WORDS:
+        raise UnreadableInputError(f"{verb} takes nothing after it", code="unexpected_words")
+    return verb, rest

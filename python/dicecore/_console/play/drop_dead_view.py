@@ -1,59 +1,72 @@
-"""Drop Dead's throws and scoreboard. Colour only repeats what the text says."""
+"""Drop Dead's throws, scoreboard and hints. Colour only repeats what the text says."""
 
-from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from ...dropdead import Game, Position, Throw, Tie, win_chances
-from ..text import spaced, when
+from ... import dropdead
+from ...dropdead import Game, Position, Throw, Tie
+from ..output import progress
+from ..text import counted, spaced, when
+from .names import Names
 
 _NAME_WIDTH = 20
-_RESULT_WIDTH = 11
+_COLUMN = 9
 # With more dice than this, each is drawn narrower.
 _ROOMY_DICE = 5
+# A digit beside the dice would read as a face.
+_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "all")
+
+
+class _Layout(NamedTuple):
+    """The widths of a turn's columns, and whether there is room for the last two."""
+
+    dice: int
+    result: int
+    has_alive: bool
+    has_dead: bool
 
 
 def turn_heading(position: Position, name: str, width: int) -> Text:
     """Whose turn it is, and the columns of its throws."""
-    rules = position.rules
+    rules, layout = position.rules, _layout(position, width)
     length = f", race to {rules.target}" if rules.target else f" of {rules.rounds}"
     stage = "A tie, so a roll-off" if position.roll_off else f"Round {position.round}{length}"
-    dice = "Dice".ljust(_dice_width(position))
-    dead = when(_dead_fit(position, width), "  Dead")
-    columns = f" #  {dice} {'Throw':{_RESULT_WIDTH}} Turn Left{dead}"
+    columns = f" #  {'Dice':{layout.dice}} {'Result':{layout.result}}  Score"
+    columns += when(layout.has_alive, "  Alive") + when(layout.has_dead, "  Dead")
     return Text.assemble((f"{stage}: {name}\n", "bold"), (columns, "dim"))
 
 
 def throw_line(throw: Throw, after: Position, width: int) -> Text:
     """One throw of the log. Killers stand in round brackets, and then join the dead."""
-    dice = Text(style="green" if throw.clean else "")
+    layout, dice = _layout(after, width), Text(style="green" if throw.clean else "")
     for face in throw.faces:
         if face in throw.dead:
             dice.append(f"({face})", "bold red")
         else:
             dice.append(f"[{face}]")
         dice.append(when(_all_dice(after) <= _ROOMY_DICE, " "))
-    dice.pad_right(_dice_width(after) - dice.cell_len)
-    result = "clean" if throw.clean else f"kills {len(throw.dead)}"
+    dice.pad_right(layout.dice - dice.cell_len)
+    died = len(throw.dead)
+    result = f"{_COUNTS[died - 1]} die{when(died == 1, 's')}" if died else "clean"
     result += when(throw.points, f" +{throw.points}")
     dead = spaced(after.dead)
     line = Text.assemble(
         f"{after.throws:2}  ",
         dice,
-        (f" {result:{_RESULT_WIDTH}}", "green" if throw.clean else "red"),
-        f" {after.turn_score:4} {after.dice_left:4}",
-        (
-            f"  {dead}" if _dead_fit(after, width) else when(throw.dead, f"\n    Dead: {dead}"),
-            "red",
-        ),
+        (f" {result:{layout.result}}", "green" if throw.clean else "red"),
+        f" {after.turn_score:6}",
+        when(layout.has_alive, f" {after.dice_left:6}"),
+        (f"  {dead}" if layout.has_dead else when(died, f"\n    Dead: {dead}"), "red"),
     )
     line.rstrip()
     return line
 
 
-def scoreboard(game: Game, names: Sequence[str]) -> Text:
-    """Each player's last round, total and, in a match of fixed rounds, chance to win."""
+def scoreboard(game: Game, names: Names, width: int) -> Text:
+    """Each player's last and best round, total and chance to win."""
     position = game.position
     columns = {
         "Last": [str(scores[-1]) if scores else "." for scores in game.scores],
@@ -66,45 +79,70 @@ def scoreboard(game: Game, names: Sequence[str]) -> Text:
             for seat, score in position.roll_off
         }
         columns["Roll-off"] = [str(scores.get(seat, "")) for seat in range(len(names))]
-    if has_chances(position):
-        columns["To win"] = [percent(chance) for chance in chances_to_win(position)]
-    margin = min(max(map(cell_len, names)), _NAME_WIDTH)
-    board = Text.assemble((" " * margin + "".join(f"{name:>9}" for name in columns), "bold"))
-    for seat, name in enumerate(names):
-        cells = "".join(f"{column[seat]:>9}" for column in columns.values())
+    if chances := chances_to_win(position):
+        columns["To win"] = list(chances)
+    short = names.cut(max(min(width - _COLUMN * len(columns), _NAME_WIDTH), _COLUMN))
+    margin = max(map(cell_len, short))
+    board = Text.assemble((" " * margin + "".join(name.rjust(_COLUMN) for name in columns), "bold"))
+    for seat, name in enumerate(short):
+        cells = "".join(column[seat].rjust(_COLUMN) for column in columns.values())
         board.append(f"\n{set_cell_size(name, margin)}{cells}".rstrip())
     return board
 
 
-def has_chances(position: Position) -> bool:
-    """Whether there is a chance to win worth showing."""
-    fixed = position.rules.target is None or bool(position.roll_off)
-    return fixed and len(position.totals) > 1 and not position.winners
-
-
-def chances_to_win(position: Position) -> list[float]:
-    """A tie that will be rolled off still has a winner; one that is split has none."""
+@lru_cache(maxsize=1)
+def chances_to_win(position: Position) -> tuple[str, ...]:
+    """Each player's chance if all play to win, with `~` for an estimate; none without a contest."""
+    if position.over or len(position.totals) == 1:
+        return ()
+    with progress("Working out the odds"):
+        chances = dropdead.win_chances(position, to_win=True)
+        exact = not position.rules.hold or dropdead.advise_win(position).exact
+    # A tie that will be rolled off still has a winner; one that is split has none.
     rolled_off = position.rules.tie == Tie.ROLL_OFF
-    return [chance.share if rolled_off else chance.win for chance in win_chances(position)]
+    shown = (_percent(chance.share if rolled_off else chance.win, exact) for chance in chances)
+    return tuple("out" if seat in position.out else text for seat, text in enumerate(shown))
 
 
-def percent(chance: float) -> str:
+def hint(position: Position) -> str:
+    """Whether to bank: for the match if there is a rival, and otherwise for the mean."""
+    rules, dice = position.rules, counted(position.dice_left, "die", "dice")
+    clean = float(dropdead.clean_chance(rules, position.dice_left))
+    odds = f"A throw of {dice} is clean with chance {clean:.1%}."
+    if not rules.hold:
+        more = float(dropdead.expected(rules, position.dice_left))
+        return f"Throw: there is no choice. {odds} Expect {more:.1f} more points this turn."
+    with progress("Working out the odds"):
+        advice = dropdead.advise_win(position)
+    choice = "Bank" if advice.should_bank else "Throw"
+    limit = (
+        f"{dice}, bank a clean throw from {dropdead.bank_from(rules, position.dice_left)} points"
+    )
+    if len(position.totals) == 1:
+        return f"{choice}. With {limit}. {odds}"
+    if advice.bank is None:
+        return f"Throw: only a clean throw can be banked. {odds}"
+    throw, bank = (_percent(share) for share in (advice.throw, advice.bank))
+    return (
+        f"{choice}. Your share of the win is {throw} if you throw and {bank} if you bank"
+        f" ({'exact' if advice.exact else 'estimates'}). {odds} For points alone, with {limit}."
+    )
+
+
+def _percent(chance: float, exact: bool = True) -> str:
     """A chance that is not quite certain is never rounded to look it."""
     if 1e-12 < chance < 0.001:
         return "<0.1%"
-    return ">99.9%" if 0.999 < chance < 1 - 1e-12 else f"{chance:.1%}"
+    return ">99.9%" if 0.999 < chance < 1 - 1e-12 else f"{when(not exact, '~')}{chance:.1%}"
 
 
 def _all_dice(position: Position) -> int:
     return position.dice_left + len(position.dead)
 
 
-def _dice_width(position: Position) -> int:
-    dice = _all_dice(position)
-    return dice * (4 if dice <= _ROOMY_DICE else 3)
-
-
-def _dead_fit(position: Position, width: int) -> bool:
-    """Whether the dead dice have room beside a throw, rather than under it."""
-    others = len(" #  ") + _dice_width(position) + 1 + _RESULT_WIDTH + len(" Turn Left ")
-    return others + 2 * _all_dice(position) <= width
+def _layout(position: Position, width: int) -> _Layout:
+    count = _all_dice(position)
+    dice = max(count * (4 if count <= _ROOMY_DICE else 3), len("Dice"))
+    result = len("three die +12" if position.rules.mud else "three die")
+    with_alive = len(" #  ") + dice + 1 + result + len("  Score  Alive")
+    return _Layout(dice, result, with_alive <= width, with_alive + 1 + 2 * count <= width)

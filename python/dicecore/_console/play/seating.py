@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from ... import DiceError
-from ...yatzy import Level
+from ...yatzy import Level, Position
 from ..arguments import YATZY, Arguments
 from ..store.settings import Settings
 from ..store.sitting import COMPUTER
 from ..text import fold, quoted
-from .session import YOU
+from .names import YOU
 
 _MAX_SEATS = 1000
 
@@ -18,15 +18,22 @@ class Seat(NamedTuple):
     computer: str | None
 
 
-def seat_players(arguments: Arguments, kind: str, settings: Settings) -> list[Seat]:
-    """The players in the order given."""
+def seat_players(
+    arguments: Arguments, kind: str, settings: Settings, start: Position | None
+) -> list[Seat]:
+    """The players in the order given. In a position to start from, you are the one to move."""
     if arguments.solo:
         arguments.refuse(["players"], "contradicts --solo")
     if arguments.players is None:
         alone = arguments.solo or (arguments.real_dice and arguments.level is None)
         words = [YOU] if alone else [YOU, COMPUTER]
+        if start is not None and len(start.cards) > 1 and not arguments.solo:
+            words = _numbered(len(start.cards)) if alone else [COMPUTER] * len(start.cards)
+            words[start.player] = YOU
+        elif start is not None:
+            words = [YOU]
     elif arguments.players.strip().isdecimal() and len(arguments.players) < 9:
-        words = [f"P{number + 1}" for number in range(min(int(arguments.players), _MAX_SEATS))]
+        words = _numbered(min(int(arguments.players), _MAX_SEATS))
     else:
         # In an ASCII locale, Python hands over the other bytes of an argument undecoded.
         players = arguments.players.encode(errors="surrogateescape").decode(errors="replace")
@@ -42,7 +49,7 @@ def seat_players(arguments: Arguments, kind: str, settings: Settings) -> list[Se
             word = computer.title() + (f" {twins + 1}" if twins else "")
         name = YOU if fold(word) == fold(YOU) and word.isalpha() else word
         if any(name == seat.name for seat in seats):
-            raise DiceError(f"two players are called {quoted(name)}")
+            raise DiceError(f"two players are called {quoted(name)}", code="ambiguous_player")
         seats.append(Seat(name, computer))
     return seats
 
@@ -54,5 +61,10 @@ def first_player(arguments: Arguments, seats: list[Seat], settings: Settings) ->
     wanted = settings.first == COMPUTER
     first = next((n for n, seat in enumerate(seats) if (seat.computer is not None) == wanted), None)
     if first is None and arguments.first is not None:
-        raise DiceError(f"--first {settings.first}: this game has no such player")
+        message = f"--first {settings.first}: this game has no such player"
+        raise DiceError(message, code="unknown_player")
     return first or 0
+
+
+def _numbered(count: int) -> list[str]:
+    return [f"P{number + 1}" for number in range(count)]

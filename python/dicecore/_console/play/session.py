@@ -1,39 +1,55 @@
-"""What playing either game shares: the prompt's loop, saving, settings and the end of a game."""
+"""What playing either game shares: the prompt's loop, saving, going back and leaving."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
-from ... import DiceError, IllegalMoveError
-from ..._checks import Dice
-from ..._game import BaseGame
-from ..output import width
+from ... import DiceError, IllegalMoveError, OverBudgetError
+from ..refusals import over_budget, unknown
 from ..store import records, settings
 from ..store.saves import SaveFile
 from ..store.sitting import Sitting
-from ..text import counted, listed, plain, table, when
+from ..text import fold, table, when
+from . import results
+from .names import Names
 from .terminal import Terminal
 
-YOU = "You"
 _PROMPT_NAME = 14
+_OF_DICE = ("roll", "throw")
+
+
+class Question(NamedTuple):
+    """A prompt in place of the usual one. A line that `take` declines is obeyed as usual."""
+
+    prompt: str
+    take: Callable[[str], bool]
 
 
 class Session(ABC):
     """A game at the prompt. Every action is saved before it is shown."""
 
-    def __init__(self, sitting: Sitting, file: SaveFile, terminal: Terminal, pace: str) -> None:
+    def __init__(
+        self, sitting: Sitting, file: SaveFile, terminal: Terminal, chosen: settings.Settings
+    ) -> None:
         self.sitting = sitting
         self.terminal = terminal
-        self.names = [plain(name) for name in sitting.game.players]
+        self.settings = chosen
+        self.names = Names(sitting.game.players)
+        self.question: Question | None = None
         self.leaving = False
-        self.closed = False
+        self.wants_another = False
+        # The game's number in the records, once it is there.
+        self.number: int | None = None
         self._file = file
-        self._pace = pace
         self._saved = True
-        # The game before the last typed dice, what played them, and the actions that it came to.
-        self._typed: tuple[BaseGame, Callable[[Dice], None], list[str]] | None = None
+        self._closed = False
 
     @abstractmethod
-    def begin(self) -> None:
+    def introduce(self) -> None:
+        """Says what is played, and by whom."""
+
+    @abstractmethod
+    def go_on(self) -> None:
         """Shows the game as it stands, and plays whatever needs no answer."""
 
     @abstractmethod
@@ -43,6 +59,10 @@ class Session(ABC):
     @abstractmethod
     def obey(self, line: str) -> None:
         """Does what a line says, or raises a `DiceError` and changes nothing."""
+
+    @abstractmethod
+    def take_faces(self, faces: tuple[int, ...]) -> None:
+        """Plays the faces of real dice."""
 
     @abstractmethod
     def words(self) -> Iterable[str]:
@@ -61,12 +81,10 @@ class Session(ABC):
         self.terminal.offer([*self.words(), *(f"set {rest}" for rest in settings.phrases())])
         try:
             self.save()
-            self.begin()
-            while not self.leaving and (line := self.terminal.ask(self.prompt())) is not None:
-                try:
-                    self.obey(line)
-                except (DiceError, OSError) as error:
-                    self.warn(str(error))
+            self.introduce()
+            self.go_on()
+            while not self.leaving:
+                self._converse()
             if self.sitting.game.over:
                 self.close()
         except KeyboardInterrupt:
@@ -74,8 +92,23 @@ class Session(ABC):
             raise
         finally:
             self._file.release()
-            if not self.closed and self._saved:
+            if not self._closed and self._saved:
                 self.terminal.say("Saved. To go on: dicecore play --resume")
+
+    def _converse(self) -> None:
+        question, self.question = self.question, None
+        line = self.terminal.ask(question.prompt if question else self.prompt())
+        try:
+            if line is None:
+                self.leaving = True
+            elif self.sitting.game.over and fold(line) == "again":
+                self.leaving = self.wants_another = True
+            elif not (question and question.take(line)):
+                self.obey(line)
+        except OverBudgetError as error:
+            self.warn(over_budget(error))
+        except (DiceError, OSError) as error:
+            self.warn(str(error))
 
     def save(self) -> None:
         """Saves the game, or says once that it cannot."""
@@ -93,24 +126,82 @@ class Session(ABC):
             self.sitting.hinted = True
             self.save()
 
-    def play_typed(self, play: Callable[[Dice], None], faces: Dice) -> None:
-        """Plays the faces of real dice, so that `retype` can correct them."""
-        before = self.sitting.game.copy()
-        play(faces)
-        self._typed = before, play, list(self.sitting.game._actions)
+    def is_person(self, seat: int) -> bool:
+        """Whether a person plays that seat."""
+        return self.sitting.computers[seat] is None
 
-    def retype(self, faces: Dice) -> None:
+    def go_back(self) -> None:
+        """With real dice: takes back the last thing typed, and what a computer made of it."""
+        place = self._last_typed()
+        if place is None:
+            raise IllegalMoveError("there is nothing to undo yet", code="nothing_to_undo")
+        event = self.sitting.game.history[place]
+        self.sitting.game = self.sitting.game.rewound(place)
+        self.save()
+        deed = "resignation" if event.kind == "resign" else event.kind
+        self.terminal.say(f"Undone: {self.names.whose(event.player, starts=False)} {deed}.")
+        self.go_on()
+
+    def retype(self, faces: tuple[int, ...]) -> None:
         """Plays other faces in place of the last typed, and of whatever a computer made of them."""
-        game = self.sitting.game
-        if self._typed is None or self._typed[2] != game._actions or game.final:
-            raise IllegalMoveError("retype corrects real dice, straight after you have typed them")
-        before, play, _ = self._typed
-        self.sitting.game = before.copy()
+        game, place = self.sitting.game, self._last_typed()
+        if not game.real_dice or place is None or game.history[place].kind not in _OF_DICE:
+            message = "retype corrects real dice, straight after you have typed them"
+            raise IllegalMoveError(message, code="nothing_to_undo")
+        self.sitting.game = game.rewound(place)
         try:
-            self.play_typed(play, faces)
+            self.take_faces(faces)
         except DiceError:
             self.sitting.game = game
             raise
+
+    def _last_typed(self) -> int | None:
+        """The place in the history of the last event that no computer chose."""
+        if self.sitting.game.final:
+            raise IllegalMoveError("the game is final, so nothing can be undone", code="game_final")
+        typed = (
+            place
+            for place, event in enumerate(self.sitting.game.history)
+            if event.kind in _OF_DICE or self.is_person(event.player)
+        )
+        return max(typed, default=None)
+
+    def resign(self, name: str) -> None:
+        """Takes a person out of the game. At a keyboard, where slips happen, it asks first."""
+        seat = self._resigner(name)
+
+        def leave() -> None:
+            self.sitting.game.resign(seat)
+            self.save()
+            self.terminal.say(f"{self.names.does(seat, 'resign')}.", "bold")
+            self.go_on()
+
+        def take(line: str) -> bool:
+            if fold(line) in ("y", "yes"):
+                leave()
+            return fold(line) in ("y", "yes", "n", "no", "")
+
+        if self.terminal.interactive:
+            self.question = Question(self.asks(seat, "really resign? (y/n)"), take)
+        else:
+            leave()
+
+    def _resigner(self, name: str) -> int:
+        position, names = self.sitting.game.position, self.names
+        people = [n for n in range(len(names)) if self.is_person(n) and n not in position.out]
+        if position.over or not people:
+            raise IllegalMoveError("nobody is left to resign", code="player_out")
+        if name:
+            exact = [seat for seat in people if names[seat] == name]
+            found = exact or [seat for seat in people if fold(names[seat]) == fold(name)]
+            if not found:
+                message = unknown("player", name, (names[seat] for seat in people))
+                raise DiceError(message, code="unknown_player")
+        else:
+            found = [position.player] if position.player in people else people
+        if len(found) > 1:
+            raise DiceError(f"say who, as in: resign {names[found[0]]}", code="ambiguous_player")
+        return found[0]
 
     def warn(self, text: str) -> None:
         """Shows a refusal or a problem."""
@@ -119,57 +210,37 @@ class Session(ABC):
 
     def pause(self) -> None:
         """Waits before one of the computer's steps."""
-        self.terminal.pause(settings.PACES[self._pace])
-
-    def does(self, player: int, verb: str) -> str:
-        """`You roll`, `Ada rolls`."""
-        return f"{self.names[player]} {verb}{when(self.names[player] != YOU, 's')}"
-
-    def whose(self, player: int) -> str:
-        """`Your`, `Ada's`."""
-        return "Your" if self.names[player] == YOU else f"{self.names[player]}'s"
+        self.terminal.pause(settings.PACES[self.settings.pace])
 
     def asks(self, player: int, what: str) -> str:
         """A prompt for one player."""
-        return f"{self.names[player][:_PROMPT_NAME]}, {what}> "
+        return f"{self.names.cut(_PROMPT_NAME)[player]}, {what}> "
 
     def show_commitment(self) -> None:
         """Shows the hash that fixes the dice, before any is rolled."""
         if commitment := self.sitting.game.commitment:
-            self._show_digits("Dice commitment", commitment)
-
-    def announce(self) -> None:
-        """Says who won."""
-        game = self.sitting.game
-        best = game.totals[game.winners[0]]
-        others = [total for seat, total in enumerate(game.totals) if seat not in game.winners]
-        if len(game.players) == 1:
-            result = f"{self.does(0, 'score')} {best}"
-        elif len(game.winners) > 1:
-            result = f"a draw at {best} between {listed(self.names[seat] for seat in game.winners)}"
-        else:
-            how = f"{best} to {max(others)}" if best > max(others) else "the roll-off"
-            result = f"{self.does(game.winners[0], 'win')} {how}"
-        self.terminal.say(f"Game over: {result}.", "bold")
+            label = "Proof that no roll is changed later. Dice commitment"
+            self.terminal.show_digits(label, commitment)
 
     def close(self) -> None:
         """Makes a finished game final, shows its seed and records it."""
-        if self.closed:
+        if self._closed:
             return
         seed = self.sitting.game.reveal()
         self.save()
         if seed is not None:
-            self._show_digits("Seed", str(seed) if seed < 2**64 else hex(seed))
+            self.terminal.show_digits("Seed", str(seed) if seed < 2**64 else hex(seed))
         try:
             kept = records.add(self.sitting, self.rules_name(), self.best_rounds())
         except (DiceError, OSError) as error:
-            self.closed = True
+            self._closed = True
             again = when(self._saved, " It is saved, and dicecore play --resume will try again.")
             self.warn(f"The result is not recorded: {error}.{again}")
         else:
-            self.closed = True
+            self._closed, self.number = True, kept.number
             self._file.delete()
-            self._show_records(kept)
+            for line in results.recorded(self.sitting, self.names, self.rules_name(), kept):
+                self.terminal.say(line)
 
     def change_setting(self, words: str) -> None:
         """Shows the settings, after changing one if the words name it."""
@@ -177,36 +248,8 @@ class Session(ABC):
         if words:
             name, _, value = words.partition(" ")
             value = value.strip("\"'")
-            if name.lower() == "pace":
-                self._pace = current.changed(name, value).pace
+            # It holds for this sitting even if it cannot be stored.
+            self.settings = self.settings.changed(name, value)
             current = settings.change(name, value)
         self.terminal.show(table(current.shown(), "ll"))
         self.terminal.say("These are remembered. A new pace applies at once, the rest next game.")
-
-    def _show_digits(self, label: str, digits: str) -> None:
-        """Keeps the digits on one line, so that they can be copied whole."""
-        fits = len(label) + len(digits) + 2 <= width()
-        self.terminal.show(f"{label}: {digits}" if fits else f"{label}:\n{digits}", "dim")
-
-    def _show_records(self, kept: records.Kept) -> None:
-        unranked = self.sitting.unranked
-        note = f" It is marked {unranked!r}, and sets no records." if unranked else ""
-        self.terminal.say(
-            f"{'Kept' if kept.is_new else 'Already kept'} as game {kept.number}.{note}"
-        )
-        standings = {standing[:4]: standing for standing in records.standings()}
-        for seat, name in enumerate(self.names):
-            if self.sitting.computers[seat] is not None:
-                continue
-            against = records.opponents(self.sitting, seat)
-            key = (self.sitting.game.kind, self.rules_name(), name, against)
-            record = standings.get(key, records.Standing(*key, 0, 0, 0, 0, 0, None))
-            results = f"against {against}: won {record.wins}, drew {record.draws}"
-            results += f", lost {record.losses}"
-            if len(self.names) == 1:
-                results = f"alone: {counted(record.games, 'game')}"
-            bests = [("total", record.games and record.best_total), ("round", record.best_round)]
-            best = "".join(f"; best {what} {points}" for what, points in bests if points)
-            self.terminal.say(
-                f"{self.whose(seat)} record{when(unranked, ' stays as it was,')} {results}{best}."
-            )

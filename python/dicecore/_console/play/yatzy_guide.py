@@ -1,79 +1,87 @@
-"""What the console tells a Yatzy player: help, hints and the coach."""
+"""What a newcomer to Yatzy can type. None of it needs a solved table."""
 
-from collections import Counter
+from ... import yatzy
+from ..text import counted, table
+from ..wording import row_name
 
-from ... import UnreadableInputError, yatzy
-from ..._checks import job
-from ...yatzy._levels import native_champion
-from ..output import progress
-from ..text import quoted, spaced, table, when
-from ..wording import SHOWN_MOVES, advice_table, chance_table, move_words, row_name
-
-# The coach lets smaller losses pass.
-COSTLY = 1.0
-
-_COMMANDS = [
+_OWN_DICE = [
     ("roll", "roll the dice not held; Enter starts a turn"),
     ("keep 6 6", "keep those faces and roll the rest"),
     ("reroll 1 3", "roll those faces and keep the rest"),
-    ("hold 6", "move dice aside without rolling"),
-    ("release 6", "and back; or: release all"),
-    ("full house", "write a row: also fh, 3k, ss, ls, 6s"),
-    ("hint", "the best moves for a high score"),
-    ("hint win", "the best moves for winning"),
     ("undo", "take back a hold or a write, never a roll"),
-    ("card", "show the cards again"),
-    ("review", "luck and mistakes so far"),
-    ("rules", "how each row scores"),
-    ("set", "see or change level, rules, first and pace"),
-    ("quit", "leave; the game is saved"),
 ]
 _REAL_DICE = [
-    ("1 3 3 5 6", "type the faces that you rolled"),
-    ("retype 13356", "correct the faces just typed"),
+    ("{}", "type the faces that you rolled"),
     ("keep 6 6", "keep those faces, then type the new ones"),
+    ("fours 12", "a whole turn, as just its row and points"),
+    ("retype {}", "correct the faces just typed"),
+    ("undo", "go back a step, as often as you like"),
 ]
+_COMMANDS = [
+    ("full house", "write a row: also fh, 3k, ss, ls, 6s"),
+    ("hold 6", "move dice aside without rolling"),
+    ("release 6", "and back; or: release all"),
+    ("hint", "the best moves for a high score"),
+    ("hint win", "the best moves for winning"),
+    ("why", "why the best move beats the next"),
+    ("why keep 6", "or why it beats one that you name"),
+    ("review", "luck and mistakes; in full: review all"),
+    ("card", "show all the cards"),
+    ("rules", "how each row scores"),
+    ("set", "see or change level, rules, first and pace"),
+    ("resign", "give the game up"),
+    ("quit", "leave; the game is saved"),
+]
+_SHORTEST_RUN = 4
 
 
-def help_text(real_dice: bool) -> str:
+def opening(game: yatzy.Game) -> str:
+    """How to play, in two lines."""
+    rules = game.rules
+    if game.real_dice:
+        faces = _some_faces(rules)
+        how = f"Type each roll, as in {faces}, or just a turn's row and points, as in fours 12."
+    else:
+        row = "the next row" if rules.order == "forced" else "a row"
+        times = counted(rules.rolls, "time")
+        how = f"Roll up to {times}, keeping the dice you like, then fill {row}."
+    return f"{how} Type help, rules or quit at any time."
+
+
+def help_text(game: yatzy.Game) -> str:
     """The commands."""
-    return table(_REAL_DICE + _COMMANDS[3:] if real_dice else _COMMANDS, "ll")
-
-
-def hint(position: yatzy.Position, words: str) -> str:
-    """Expert's advice, or Champion's for `win`."""
-    position._check_rolled()
-    card, dice = position.card, position.dice
-    if not words:
-        advice = yatzy.solve(position.rules).advise(card, dice, position.rolls_left)
-        return advice_table(advice[:SHOWN_MOVES], position)
-    if words.lower() != "win":
-        raise UnreadableInputError(f"type hint or hint win, not hint {quoted(words)}")
-    if len(position.cards) > 1:
-        prepare_champion(position.rules)
-    heading = "Chance to win" if len(position.cards) == 2 else "Chance against the best rival"
-    return chance_table(yatzy.advise_win(position)[:SHOWN_MOVES], position, heading)
-
-
-def prepare_champion(rules: yatzy.Rules) -> None:
-    """Builds Champion's tables now, with progress, so that no move waits for them."""
-    with progress("Champion is studying") as draw:
-        native_champion(rules, job(progress=draw))
+    rows = (_REAL_DICE if game.real_dice else _OWN_DICE) + _COMMANDS
+    return table(((typed.format(_some_faces(game.rules)), does) for typed, does in rows), "ll")
 
 
 def next_step(position: yatzy.Position) -> str:
-    """What a newcomer can type now, with examples from the dice on the table."""
-    options = position.options
-    row = row_name(max(options, key=options.__getitem__))
-    if not position.rolls_left:
-        return f"Name a row, such as {row}, or type hint."
-    face, count = Counter(sorted(position.dice, reverse=True)).most_common(1)[0]
-    return f"For example: keep {spaced([face] * min(count, 4))}, or {row}, or hint."
+    """What can be typed now, with an example from the dice on the table."""
+    move = example_move(position)
+    if isinstance(move, yatzy.Keep):
+        return f"For example: {move}. Or name a row, or type hint."
+    if position.rolls_left:
+        return f"For example: {row_name(move.row)}. Or keep some dice, or type hint."
+    return f"Name a row, such as {row_name(move.row)}, or type hint."
 
 
-def coaching(position: yatzy.Position, move: yatzy.Move) -> str:
-    """A word on a costly move; nothing for a sound one."""
-    advice = yatzy.solve(position.rules).advise(position.card, position.dice, position.rolls_left)
-    loss = next(option.loss for option in advice if option.move == move)
-    best = move_words(advice[0].move, position)
-    return when(loss >= COSTLY, f"Coach: that gave up {loss:.1f} points. Best was {best}.")
+def example_move(position: yatzy.Position) -> yatzy.Move:
+    """A sound move by rule of thumb: take a made pattern, or draw to a run or a common face."""
+    dice, options, rules = position.dice, position.options, position.rules
+    row = max(options, key=options.__getitem__)
+    if not position.rolls_left or len(set(dice)) == 1:
+        return yatzy.Write(row)
+    if len(options) == 1 and row in rules.upper_rows:
+        face = yatzy.Rules().upper_rows.index(row) + 1
+        return yatzy.Keep([face] * dice.count(face))
+    runs = (range(low, high) for low in range(1, 7) for high in range(low, 8))
+    run = max((run for run in runs if set(run) <= set(dice)), key=len)
+    if max(_SHORTEST_RUN, len(dice) - 1) <= len(run) < len(dice):
+        return yatzy.Keep(run)
+    if len(run) == len(dice) or options[row] > sum(dice):
+        return yatzy.Write(row)
+    face = max(dice, key=lambda face: dice.count(face) ** 2 * face)
+    return yatzy.Keep([face] * dice.count(face))
+
+
+def _some_faces(rules: yatzy.Rules) -> str:
+    return "133566"[: rules.dice]

@@ -1,17 +1,24 @@
 """Yatzy at the prompt."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from ... import IllegalMoveError, yatzy
-from ..._checks import DICE, Dice
 from ...yatzy import Keep, Write
-from ...yatzy.text import VERBS, Command, describe_rules, joker_note, parse, show_dice
-from .. import review_wording, wording
+from ...yatzy.text import VERBS, Command, describe_rules, joker_note, parse, resolve, show_dice
+from .. import review_wording
 from ..output import width
+from ..store.saves import SaveFile
+from ..store.settings import Settings
+from ..store.sitting import Sitting
+from ..tables import Tables
 from ..text import counted, listed, spaced, when
+from ..wording import row_name
+from . import results
+from . import yatzy_advice as advice
 from . import yatzy_guide as guide
-from .session import Session
-from .yatzy_dice import held_after, keep_for, thrown
+from .session import Question, Session
+from .terminal import Terminal
 from .yatzy_view import draw_dice, draw_sheet
 
 # Tips on what to type are shown for this many of a player's turns.
@@ -21,8 +28,12 @@ _TUTORED_TURNS = 2
 class YatzySession(Session):
     """Nothing rolls until somebody asks, so a write can be undone until then."""
 
-    # The row in which a zero awaits a yes.
-    _doubtful: Write | None = None
+    def __init__(
+        self, sitting: Sitting, file: SaveFile, terminal: Terminal, chosen: Settings, tables: Tables
+    ) -> None:
+        super().__init__(sitting, file, terminal, chosen)
+        self._tables = tables
+        advice.prepare(sitting, tables)
 
     @property
     def game(self) -> yatzy.Game:
@@ -35,9 +46,9 @@ class YatzySession(Session):
         return None if self.game.over else self.sitting.computers[self.game.position.player]
 
     def words(self) -> Iterable[str]:
-        rows = [wording.row_name(row) for row in self.game.rules.rows]
+        rows = [row_name(row) for row in self.game.rules.rows]
         verbs = (verb for verb in VERBS if verb not in ("yes", "no"))
-        return (*verbs, "hint win", *rows, *(f"write {row}" for row in rows))
+        return (*verbs, "hint win", "review all", *rows, *(f"write {row}" for row in rows))
 
     def rules_name(self) -> str:
         rules = self.game.rules
@@ -49,27 +60,28 @@ class YatzySession(Session):
 
     def warn(self, text: str) -> None:
         for row in self.game.rules.rows:
-            text = text.replace(row, wording.row_name(row))
+            text = text.replace(row, row_name(row))
         super().warn(text)
 
-    def begin(self) -> None:
-        seats = zip(self.names, self.sitting.computers, strict=True)
+    def introduce(self) -> None:
+        game, seats = self.game, zip(self.names, self.sitting.computers, strict=True)
         players = listed(name + when(level, " (computer)") for name, level in seats)
-        self.terminal.say(f"Yatzy ({self.game.rules.name}): {players}.", "bold")
+        self.terminal.say(f"Yatzy ({game.rules.name}): {players}.", "bold")
         self.show_commitment()
-        if not self.game._actions:
-            self.terminal.say(
-                f"Roll up to {counted(self.game.rules.rolls, 'time')}, keeping the dice you like,"
-                " then fill a row. Type help, rules or quit at any time."
-            )
+        if not game.history:
+            self.terminal.say(guide.opening(game))
+
+    def go_on(self) -> None:
         self._show_turn()
+        if self.game.real_dice and self._level:
+            # Going back may have left the cards that the tables were made for.
+            advice.prepare(self.sitting, self._tables)
+            self._let_computers_play(())
 
     def prompt(self) -> str:
         position, player = self.game.position, self.game.position.player
-        if self._doubtful:
-            return "Write the zero? (y/n)> "
         if self.game.over:
-            return f"Type review{when(self._may_undo(), ', undo')}, or press Enter to finish> "
+            return f"Type review, {when(self._may_undo(), 'undo, ')}again, or Enter to finish> "
         if self.game.real_dice and (self._level or not position.dice):
             return self.asks(player, "type the dice rolled")
         if self._level:
@@ -80,27 +92,21 @@ class YatzySession(Session):
         return self.asks(player, f"{counted(position.rolls_left, 'roll')} left")
 
     def obey(self, line: str) -> None:
-        doubtful, self._doubtful = self._doubtful, None
-        said = parse(line, self.game.rules)
-        match said:
-            case _ if doubtful and said in (doubtful, Command("yes")):
-                self._write(doubtful)
-            case Command("" | "no") if doubtful:
-                self.terminal.say("Nothing written.")
+        match said := parse(line, self.game.rules):
             case Command("yes" | "no"):
-                raise IllegalMoveError("there is no question to answer")
+                raise IllegalMoveError("there is no question to answer", code="no_question")
             case Command("quit"):
                 self.leaving = True
             case Command("help"):
-                self.terminal.show(guide.help_text(self.game.real_dice))
+                self.terminal.show(guide.help_text(self.game))
             case Command("rules"):
                 self.terminal.show(describe_rules(self.game.rules, width=width()))
             case Command("card"):
-                self._show_table()
+                self._show_table(whole=True)
             case Command("set", words=words):
                 self.change_setting(words)
-            case Command("review"):
-                self._review()
+            case Command("review", words=words):
+                self._review(in_full=bool(words))
             case Command("undo"):
                 self._undo()
             case Command("") if self.game.over:
@@ -108,17 +114,26 @@ class YatzySession(Session):
             case Command("retype", faces):
                 self.retype(faces)
             case _ if self.game.over:
-                raise IllegalMoveError("the game is over")
+                raise IllegalMoveError("the game is over", code="game_over")
+            case Command("resign", words=name):
+                self.resign(name)
             case Command("" | "roll" | "dice", faces) if self._level and self.game.real_dice:
-                self.play_typed(self._let_computers_play, faces)
+                self.take_faces(faces)
             case Command("" | "roll" as verb, ()) if self._level:
                 self._let_computers_play(())
                 if verb and not self.game.over:
                     self._roll(None)
             case _ if self._level:
-                raise IllegalMoveError(f"it is {self.names[self.game.position.player]}'s turn")
+                whose = self.names.whose(self.game.position.player)
+                raise IllegalMoveError(f"it is {whose} turn", code="out_of_turn")
             case _:
-                self._take_turn(said)
+                self._take_turn(resolve(said, self.game.position))
+
+    def take_faces(self, faces: tuple[int, ...]) -> None:
+        if self._level:
+            self._let_computers_play(faces)
+        else:
+            self._roll_free_dice(faces)
 
     def _take_turn(self, said: yatzy.Move | Command) -> None:
         position = self.game.position
@@ -127,39 +142,43 @@ class YatzySession(Session):
                 self._offer_write(said)
             case Keep(faces) if self.game.real_dice:
                 self._hold(faces)
-                self.terminal.say(
-                    f"Roll {counted(DICE - len(faces), 'die', 'dice')} and type the faces."
-                )
+                count = counted(self.game.position.dice_to_roll, "die", "dice")
+                self.terminal.say(f"Roll {count} and type the faces.")
             case Keep():
                 self._roll(said)
-            case Command("reroll" | "keep every" as verb, faces):
-                self._take_turn(keep_for(position, verb, faces))
-            case Command("hint", words=words):
-                advice = guide.hint(position, words)
+            case Command("points") if self.game.real_dice and not position.dice:
+                self._offer_points(said)
+            case Command("points"):
+                self._write_if_it_scores(said)
+            case Command("hint" | "why" as verb, words=words):
+                answer = (advice.hint if verb == "hint" else advice.why)(
+                    position, words, self._tables
+                )
                 self.note_hint()
-                self.terminal.show(advice)
-            case Command("hold" | "release" as verb, faces):
-                self._hold(held_after(position, verb, faces))
+                self.terminal.show(answer)
+            case Command("hold", faces):
+                self._hold(faces)
             case Command("") if position.dice:
                 self.terminal.say(guide.next_step(position))
-            case Command(faces=faces) if self.game.real_dice:
-                self.play_typed(self._roll_free_dice, faces)
-            case Command(faces=()):
-                self._roll_free_dice(())
+            case Command(faces=faces) if self.game.real_dice or not faces:
+                self._roll_free_dice(faces)
             case Command(faces=faces):
-                position._check_rolled()
-                raise IllegalMoveError(
+                advice.check_rolled(position)
+                message = (
                     f"type keep {spaced(faces)} to keep those faces, or reroll {spaced(faces)}"
                 )
+                raise IllegalMoveError(message, code="needs_real_dice")
 
-    def _roll_free_dice(self, typed: Dice) -> None:
+    def _roll_free_dice(self, typed: tuple[int, ...]) -> None:
         position = self.game.position
-        position._dice_to_roll()
+        if not position.dice_to_roll:
+            self.game.roll()  # It is refused, with the reason.
         self._roll(Keep(position.held) if position.dice else None, typed)
 
-    def _throw(self, keep: Keep | None, typed: Dice) -> str:
+    def _throw(self, keep: Keep | None, typed: tuple[int, ...]) -> str:
         """Rolls and saves, and says what happened."""
-        faces = thrown(typed, keep.faces if keep else ()) if self.game.real_dice else None
+        kept = keep.faces if keep else ()
+        faces = _thrown(typed, kept, self.game.rules.dice) if self.game.real_dice else None
         if keep is None:
             self.game.roll(faces)
         else:
@@ -167,11 +186,11 @@ class YatzySession(Session):
         self.save()
         position = self.game.position
         if keep is None:
-            return f"{self.does(position.player, 'roll')} {show_dice(position)}"
-        kept = spaced(keep.faces) or "nothing"
-        return f"{self.does(position.player, 'keep')} {kept}: {show_dice(position)}"
+            return f"{self.names.does(position.player, 'roll')} {show_dice(position)}"
+        keeps = self.names.does(position.player, "keep")
+        return f"{keeps} {spaced(kept) or 'nothing'}: {show_dice(position)}"
 
-    def _roll(self, keep: Keep | None, typed: Dice = ()) -> None:
+    def _roll(self, keep: Keep | None, typed: tuple[int, ...] = ()) -> None:
         before = self.game.position
         told = self._throw(keep, typed)
         if keep is not None:
@@ -180,49 +199,92 @@ class YatzySession(Session):
         if keep is not None:
             self._coach(before, keep)
 
-    def _hold(self, faces: Dice) -> None:
+    def _hold(self, faces: tuple[int, ...]) -> None:
         self.game.hold(faces)
         self.save()
         self.terminal.show(draw_dice(self.game.position))
 
     def _offer_write(self, move: Write) -> None:
-        position = self.game.position
-        options = position.card.options(position.dice) if position.dice else {}
+        """Writes the row, but asks first about a zero when another row would score."""
+
+        def take(line: str) -> bool:
+            said = parse(line, self.game.rules)
+            if said in (move, Command("yes")):
+                self._write(move)
+            elif said in (Command(""), Command("no")):
+                self.terminal.say("Nothing written.")
+            else:
+                return False
+            return True
+
+        options = self.game.position.options
         if options.get(move.row) == 0 and any(options.values()):
             best = max(options, key=options.__getitem__)
-            row, other = wording.row_name(move.row), wording.row_name(best)
-            self.warn(f"these dice score 0 in {row}, but {options[best]} in {other}")
-            self._doubtful = move
+            self.warn(f"these dice score 0 in {move.row}, but {options[best]} in {best}")
+            self.question = Question("Write the zero? (y/n)> ", take)
         else:
             self._write(move)
 
+    def _write_if_it_scores(self, said: Command) -> None:
+        advice.check_rolled(self.game.position)
+        scored = self.game.position.options.get(said.row, said.points)
+        if scored != said.points:
+            remedy = when(self.game.real_dice, "; type the last dice, or undo those typed")
+            message = f"these dice score {scored} in {said.row}, not {said.points}{remedy}"
+            raise IllegalMoveError(message, code="impossible_points")
+        self._write(Write(said.row))
+
+    def _offer_points(self, said: Command) -> None:
+        """Writes a whole turn of real dice. Where rolls are saved, it asks how many."""
+        before = self.game.position
+
+        def write(rolls_left: int | None) -> None:
+            self.game.write_points(said.row, said.points, alike=said.alike, rolls_left=rolls_left)
+            self._after_write(before)
+
+        def take(line: str) -> bool:
+            is_count = line.strip().isdecimal() and int(line[:9]) < before.rolls_left
+            if is_count:
+                write(int(line))
+            else:
+                self.terminal.say("Nothing written.")
+            return is_count or not line.strip() or line.strip().isdecimal()
+
+        if before.rules.saved_rolls:
+            before.card.write_points(said.row, said.points, alike=said.alike, rolls_left=0)
+            most = before.rolls_left - 1
+            self.question = Question(f"How many rolls are left over, 0 to {most}?> ", take)
+        else:
+            write(None)
+
     def _write(self, move: Write) -> None:
         before = self.game.position
-        points = self.game.write(move.row)
+        self.game.write(move.row)
+        self._after_write(before, move)
+
+    def _after_write(self, before: yatzy.Position, move: Write | None = None) -> None:
         self.save()
-        card, rules = self.game.position.cards[before.player], before.rules
-        paid = card.extra_yatzys > before.card.extra_yatzys
-        extras = when(paid, f" Extra Yatzy: {rules.extra_yatzy}!")
+        event, seat = self.game.history[-1], before.player
+        card = event.position.cards[seat]
+        extras = when(event.extra, f" Extra Yatzy: {event.extra}!")
         extras += when(card.bonus > before.card.bonus, f" Upper bonus: {card.bonus}!")
-        wrote = f"{self.does(before.player, 'write')} {points} in {wording.row_name(move.row)}"
+        wrote = f"{self.names.does(seat, 'write')} {event.points} in {row_name(event.row or '')}"
         self.terminal.say(f"{wrote}.{extras} Total {card.total}.", "bold")
-        if self.sitting.computers[before.player] is None:
+        if move and self.is_person(seat):
             self._coach(before, move)
         if not self._level:
             self._show_turn()
 
-    def _let_computers_play(self, typed: Dice) -> None:
+    def _let_computers_play(self, typed: tuple[int, ...]) -> None:
         """Plays until a person must act. With real dice that is at each roll."""
         while level := self._level:
             position = self.game.position
             move = yatzy.computer(level).choose(position) if position.dice else None
             if not isinstance(move, Write) and self.game.real_dice and not typed:
-                kept = move.faces if move else ()
-                keeps = f"{self.does(position.player, 'keep')} {spaced(kept) or 'nothing'}. "
-                count = counted(DICE - len(kept), "die", "dice")
-                self.terminal.say(
-                    f"{when(move, keeps)}Roll {count} for {self.names[position.player]}."
-                )
+                kept, seat = move.faces if move else (), position.player
+                keeps = f"{self.names.does(seat, 'keep')} {spaced(kept) or 'nothing'}. "
+                count = counted(position.rules.dice - len(kept), "die", "dice")
+                self.terminal.say(f"{when(move, keeps)}Roll {count} for {self.names[seat]}.")
                 return
             self.pause()
             if isinstance(move, Write):
@@ -232,35 +294,38 @@ class YatzySession(Session):
                 typed = ()
 
     def _may_undo(self) -> bool:
-        position = self.game.position
-        last_mover = position.player if position.dice else position.player - 1
-        return self.game.can_undo and self.sitting.computers[last_mover] is None
+        game = self.game
+        if game.real_dice:
+            return not game.final
+        return game.can_undo and self.is_person(game.history[-1].player)
 
     def _undo(self) -> None:
-        if self.game.real_dice and self.game._just_rolled():
-            raise IllegalMoveError("a roll is never taken back, but retype corrects its faces")
+        if self.game.real_dice:
+            self.go_back()
+            return
         if self.game.can_undo and not self._may_undo():
-            raise IllegalMoveError("the computer's moves cannot be undone")
+            raise IllegalMoveError("the computer's moves cannot be undone", code="nothing_to_undo")
         self.game.undo()
         self.save()
         self.terminal.say("Undone.")
         self._show_table()
 
-    def _review(self) -> None:
+    def _review(self, *, in_full: bool) -> None:
         if self.game.over:
             self.close()
         people = [level is None for level in self.sitting.computers]
+        self._tables.cover(self.game)
         self.terminal.show(review_wording.describe(yatzy.review(self.game), self.game.over, people))
 
     def _coach(self, before: yatzy.Position, move: yatzy.Move) -> None:
-        if self.sitting.coach and (note := guide.coaching(before, move)):
+        if self.sitting.coach and (note := advice.coaching(before, move, self._tables)):
             self.note_hint()
             self.terminal.say(note, "magenta")
 
-    def _show_table(self) -> None:
+    def _show_table(self, *, whole: bool = False) -> None:
         position = self.game.position
         self.terminal.show()
-        self.terminal.show(draw_sheet(position, self.names, width()))
+        self.terminal.show(draw_sheet(position, self.names, width(), whole=whole))
         if position.dice:
             self.terminal.show(draw_dice(position))
 
@@ -269,11 +334,24 @@ class YatzySession(Session):
         self._show_table()
         position = self.game.position
         if self.game.over:
-            self.announce()
+            self.terminal.say(results.outcome(self.game, self.names), "bold")
             # The seed would give away the next roll, so it waits while a write can be undone.
             if not self._may_undo():
                 self.close()
         elif note := joker_note(position):
             self.terminal.say(note, "cyan")
-        elif position.dice and not self._level and len(position.card.points) < _TUTORED_TURNS:
+        elif position.dice and not self._level and position.turn <= _TUTORED_TURNS:
             self.terminal.say(guide.next_step(position), "dim")
+
+
+def _thrown(typed: tuple[int, ...], held: tuple[int, ...], hand: int) -> tuple[int, ...]:
+    """The faces of a roll of real dice, which may be typed with the held ones or without."""
+    if len(typed) == hand - len(held):
+        return typed
+    if len(typed) == hand and Counter(held) <= Counter(typed):
+        return tuple((Counter(typed) - Counter(held)).elements())
+    wanted = f"type the {counted(hand - len(held), 'face')} rolled"
+    message = f"with {spaced(held) or 'nothing'} kept, {wanted}, not {len(typed)}"
+    raise IllegalMoveError(
+        message if typed else f"roll your own dice and {wanted}", code="needs_faces"
+    )

@@ -1,0 +1,47 @@
+"""The end of a game in words."""
+
+from collections.abc import Iterator
+
+from ... import BaseGame
+from ..store import records
+from ..store.sitting import Sitting
+from ..text import counted, listed, when
+from .names import Names
+
+
+def outcome(game: BaseGame, names: Names) -> str:
+    """Who won, and by what."""
+    totals, winners, out = game.totals, game.winners, game.position.out
+    best = totals[winners[0] if winners else 0]
+    beaten = [total for seat, total in enumerate(totals) if seat not in (*winners, *out)]
+    if len(names) == 1:
+        result = f"{names.does(0, 'stop')} at {best}" if out else f"{names.does(0, 'score')} {best}"
+    elif len(winners) > 1:
+        result = f"a draw at {best} between {listed(names[seat] for seat in winners)}"
+    elif not beaten:
+        result = f"{names.does(winners[0], 'win')} by resignation"
+    else:
+        how = f"{best} to {max(beaten)}" if best > max(beaten) else "the roll-off"
+        result = f"{names.does(winners[0], 'win')} {how}"
+    return f"Game over: {result}."
+
+
+def recorded(sitting: Sitting, names: Names, rules: str, kept: records.Kept) -> Iterator[str]:
+    """How the game was kept, and each person's record with it."""
+    unranked = sitting.unranked
+    note = when(sitting.hinted, " It had hints, so it stays out of the trend.")
+    if unranked:
+        note = f" It is marked {unranked!r}, and sets no records."
+    yield f"{'Kept' if kept.is_new else 'Already kept'} as game {kept.number}.{note}"
+    standings = {standing[:4]: standing for standing in records.standings()}
+    for seat, name in enumerate(names):
+        against = records.opponents(sitting, seat)
+        record = standings.get((sitting.game.kind, rules, name, against))
+        if record is None or sitting.computers[seat] is not None:
+            continue
+        tally = f"against {against}: won {record.wins}, drew {record.draws}, lost {record.losses}"
+        if len(names) == 1:
+            tally = f"alone: {counted(record.games, 'game')}"
+        bests = [("total", record.best_total), ("round", record.best_round)]
+        best = "".join(f"; best {what} {points}" for what, points in bests if points)
+        yield f"{names.whose(seat)} record{when(unranked, ' stays as it was,')} {tally}{best}."

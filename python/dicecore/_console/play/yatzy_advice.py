@@ -1,0 +1,82 @@
+"""All that takes a solved table at a game of Yatzy: the computers, hints and the coach."""
+
+from ... import IllegalMoveError, UnreadableInputError, yatzy
+from ...yatzy.text import Command, resolve
+from .. import wording
+from ..flags import playing_alone
+from ..output import progress
+from ..store.sitting import Sitting
+from ..tables import Tables
+from ..text import quoted, when
+
+# The coach lets smaller losses pass.
+_COSTLY = 1.0
+
+
+def prepare(sitting: Sitting, tables: Tables) -> None:
+    """Makes the tables of the computers and the coach, so that no move waits or is refused."""
+    position: yatzy.Position = sitting.game.position
+    playing = {
+        seat: card
+        for seat, card in enumerate(position.cards)
+        if card.open_rows and seat not in position.out and not position.over
+    }
+    needs: dict[tuple[yatzy.Level, yatzy.Card], None] = {}
+    for seat, card in playing.items():
+        if name := sitting.computers[seat]:
+            level = yatzy.Level(name)
+            level = playing_alone(level) if len(position.cards) == 1 else level
+            cards = playing.values() if level is yatzy.Level.CHAMPION else [card]
+            needs |= {(level, card): None for card in cards}
+        elif sitting.coach:
+            needs[yatzy.Level.EXPERT, card] = None
+    # The largest tables go first: a refusal is then prompt, and they may cover the rest.
+    strength = list(yatzy.Level).index
+    for level, card in sorted(needs, key=lambda need: (-strength(need[0]), len(need[1].points))):
+        tables.prepare(level, position.rules, card)
+
+
+def hint(position: yatzy.Position, words: str, tables: Tables) -> str:
+    """The best moves for the mean, or for `win`."""
+    check_rolled(position)
+    if not words:
+        return wording.advice_table(_advice(position, tables)[: wording.SHOWN_MOVES], position)
+    if words.lower() != "win":
+        message = f"type hint or hint win, not hint {quoted(words)}"
+        raise UnreadableInputError(message, code="unexpected_words")
+    with progress("Solving"):
+        chances = yatzy.advise_win(position)
+    return wording.chance_table(chances[: wording.SHOWN_MOVES], position, "Chance to win")
+
+
+def why(position: yatzy.Position, words: str, tables: Tables) -> str:
+    """Where the best move gains on the one that the words name, or else on the next best."""
+    check_rolled(position)
+    move = resolve(words, position) if words else None
+    if isinstance(move, Command):
+        raise UnreadableInputError(f"expected a move, not {quoted(words)}", code="not_a_move")
+    solver = tables.solver(position.rules, position.card)
+    with progress("Explaining") as draw:
+        found = solver.compare(
+            position.card, position.dice, position.rolls_left, move, progress=draw
+        )
+    return str(found)
+
+
+def coaching(position: yatzy.Position, move: yatzy.Move, tables: Tables) -> str:
+    """A word on a costly move; nothing for a sound one."""
+    advice = _advice(position, tables)
+    loss = next(option.loss for option in advice if option.move == move)
+    best = wording.move_words(advice[0].move, position)
+    return when(loss >= _COSTLY, f"Coach: that gave up {loss:.1f} points. Best was {best}.")
+
+
+def _advice(position: yatzy.Position, tables: Tables) -> list[yatzy.Advice]:
+    solver = tables.solver(position.rules, position.card)
+    return solver.advise(position.card, position.dice, position.rolls_left)
+
+
+def check_rolled(position: yatzy.Position) -> None:
+    """Refuses a position with no dice on the table."""
+    if not position.dice:
+        raise IllegalMoveError("roll the dice first", code="not_rolled")
