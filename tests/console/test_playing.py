@@ -181,7 +181,7 @@ def test_a_match_of_drop_dead(play, options, rules):
     while not game.over:
         throws.append(game.throw())
     shown = play(*ENTERS, options=f"drop-dead --seed 3 {options}")
-    assert len(re.findall(r"clean \+\d| dies? ", shown)) == len(throws)
+    assert len(re.findall(r"[\])] +(?:clean|\w+ die)", shown)) == len(throws)
     assert "{} to {}".format(*sorted(game.totals, reverse=True)) in shown.split("Game over")[1]
     assert f"Your best single round: {max(game.scores[0])}" in shown
     assert "To win" in shown

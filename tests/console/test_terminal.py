@@ -156,7 +156,7 @@ def actions(folder):
     ("options", "told"),
     [
         ("--players Ada" + ",easy" * 7, r"keeps [\w ]+: |rolls \[|writes \d|\]   2 rolls left"),
-        ("drop-dead --rounds 1000 --players Ada" + ",computer" * 7, r"clean \+\d| dies? "),
+        ("drop-dead --rounds 1000 --players Ada" + ",computer" * 7, r"[\])] +(?:clean|\w+ die)"),
     ],
     ids=["yatzy", "drop-dead"],
 )
