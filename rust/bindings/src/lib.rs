@@ -24,7 +24,8 @@ mod _core {
     use crate::run::{instruction_set, instruction_sets};
     #[pymodule_export]
     use crate::yatzy::{
-        Champion, Chase, Level, Rules, Solution, deal, evaluate, play_actions, play_match, simulate,
+        Champion, Chase, Duel, Level, Rules, Solution, deal, evaluate, play_actions, play_match,
+        simulate,
     };
 
     #[pymodule_export]

@@ -1,5 +1,6 @@
 mod arrays;
 mod champion;
+mod duel;
 mod games;
 mod level;
 mod solution;
@@ -8,6 +9,7 @@ mod values;
 
 pub use arrays::{deal, evaluate, play_actions};
 pub use champion::Champion;
+pub use duel::Duel;
 pub use games::{play_match, simulate};
 pub use level::Level;
 pub use solution::Solution;

@@ -20,6 +20,7 @@ pub use game::moves::{Choice, Decision, Move};
 pub use game::rules::Rules;
 pub use game::tables::{JokerTier, ScoreTable, Tables};
 pub use players::champion::Champion;
+pub use players::duel::Duel;
 pub use players::level::{Habit, Level};
 pub use players::solver::Solution;
 pub use players::target::Chase;

@@ -154,6 +154,11 @@ impl States {
         }
     }
 
+    /// Like [`Self::card`], but none for padding, which repeats a card under another number.
+    fn unpadded(&self, number: usize) -> Option<Card> {
+        Some(self.card(number)).filter(|&card| self.number(card) == number)
+    }
+
     /// Whether a card has a number.
     #[inline]
     pub fn covers(&self, card: Card) -> bool {
@@ -192,9 +197,7 @@ impl States {
                 for number in strips()
                     .flat_map(|strip| uppers.clone().map(move |upper| line + strip[0] + upper))
                 {
-                    let card = self.card(number);
-                    // Padding repeats a card, under a number that is not its own.
-                    if self.number(card) == number {
+                    if let Some(card) = self.unpadded(number) {
                         memory::push(&mut cards, card)?;
                     }
                 }
@@ -210,7 +213,8 @@ impl States {
         // Steps of the golden ratio keep the picks from falling in step with the lines.
         let offset = |pick: usize| (pick as f64 * 0.618_033_988_75).fract();
         let number = move |pick| ((pick as f64 + offset(pick)) * stands_for) as usize;
-        ((0..count).map(move |pick| self.card(number(pick).min(self.len() - 1))), stands_for)
+        let numbers = (0..count).map(move |pick| number(pick).min(self.len() - 1));
+        (numbers.filter_map(|number| self.unpadded(number)), stands_for)
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod champion;
 pub mod curves;
+pub mod duel;
 pub mod level;
 pub mod solver;
 pub mod target;

@@ -1,0 +1,122 @@
+//! The mover's shares at one ply: for each pair of cards, one for each lead that leaves it open.
+
+use std::ops::Range;
+
+use super::side::Prospect;
+use crate::{Result, Runner, memory};
+
+/// The pairs in one thread's slice of the work.
+const SLICE: usize = 16;
+
+/// Every card of the mover's with every card of the rival's, numbered in that order.
+#[derive(Clone, Copy)]
+pub struct Pairs<'p> {
+    pub movers: &'p [Prospect],
+    pub rivals: &'p [Prospect],
+}
+
+impl<'p> Pairs<'p> {
+    pub fn len(self) -> usize {
+        self.movers.len() * self.rivals.len()
+    }
+
+    /// The places of a pair's two cards.
+    #[inline(always)]
+    pub fn places(self, pair: usize) -> [usize; 2] {
+        [pair / self.rivals.len(), pair % self.rivals.len()]
+    }
+
+    #[inline(always)]
+    pub fn open_leads(self, [mover, rival]: [usize; 2]) -> Range<i32> {
+        self.movers[mover].open_leads(&self.rivals[rival])
+    }
+}
+
+#[derive(Default)]
+pub struct Shares {
+    /// Where each pair's values start, and then where they all end.
+    starts: Vec<usize>,
+    values: Vec<f64>,
+}
+
+impl Shares {
+    /// The memory for so many pairs with so many leads in all.
+    pub fn bytes_for(pairs: f64, leads: f64) -> f64 {
+        pairs * size_of::<usize>() as f64 + leads * size_of::<f64>() as f64
+    }
+
+    /// Shares that are all even. At the end of the game that is right: only a draw is open.
+    pub fn even(runner: &Runner, pairs: Pairs) -> Result<Self> {
+        let (mut starts, mut end) = (memory::with_capacity(pairs.len() + 1)?, 0);
+        starts.push(end);
+        for mover in pairs.movers {
+            runner.report(0, 1)?;
+            for rival in pairs.rivals {
+                end += mover.open_leads(rival).len();
+                starts.push(end);
+            }
+        }
+        let mut values = memory::with_capacity(end)?;
+        memory::grow(runner, &mut values, end, 0.5)?;
+        Ok(Self { starts, values })
+    }
+
+    /// Runs of pairs with the room for their values, for threads to fill.
+    pub fn slices(&mut self) -> impl ExactSizeIterator<Item = (Range<usize>, &mut [f64])> {
+        let (starts, mut values) = (&self.starts, self.values.as_mut_slice());
+        let pairs = starts.len() - 1;
+        (0..pairs).step_by(SLICE).map(move |first| {
+            let end = pairs.min(first + SLICE);
+            (first..end, values.split_off_mut(..starts[end] - starts[first]).unwrap_or_default())
+        })
+    }
+
+    #[inline(always)]
+    pub fn of(&self, pairs: Pairs, places: [usize; 2]) -> ByLead<'_> {
+        let pair = places[0] * pairs.rivals.len() + places[1];
+        let values = &self.values[self.starts[pair]..self.starts[pair + 1]];
+        ByLead { first: pairs.open_leads(places).start, values }
+    }
+
+    pub fn is_stored(&self) -> bool {
+        !self.starts.is_empty()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.starts.as_slice()) + size_of_val(self.values.as_slice())
+    }
+}
+
+/// One pair's shares from the lead `first` on. They are 0 before the values and 1 after them.
+#[derive(Clone, Copy)]
+pub struct ByLead<'s> {
+    first: i32,
+    values: &'s [f64],
+}
+
+impl ByLead<'_> {
+    pub fn at(self, lead: i32) -> f64 {
+        usize::try_from(lead - self.first).map_or(0.0, |at| *self.values.get(at).unwrap_or(&1.0))
+    }
+
+    /// Sets `shares` to the mover's at `lead`, `lead + 1` and so on.
+    #[inline(always)]
+    pub fn read(self, lead: i32, shares: &mut [f64]) {
+        let lost = ((self.first - lead).max(0) as usize).min(shares.len());
+        let values = self.values.get((lead - self.first).max(0) as usize..).unwrap_or_default();
+        let open = values.len().min(shares.len() - lost);
+        shares[..lost].fill(0.0);
+        shares[lost..][..open].copy_from_slice(&values[..open]);
+        shares[lost + open..].fill(1.0);
+    }
+
+    /// Like [`Self::read`], for the rival's shares at the rival's leads.
+    #[inline(always)]
+    pub fn read_for_rival(self, lead: i32, shares: &mut [f64]) {
+        self.read(1 - lead - shares.len() as i32, shares);
+        shares.reverse();
+        for share in shares {
+            *share = 1.0 - *share;
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! One player's half of a duel: the cards that can follow theirs, and bounds on each one's points.
+
+use std::ops::{Range, RangeInclusive};
+
+use fearless_simd::{dispatch, prelude::*};
+use fearless_simd_macros::simd;
+
+use crate::yatzy::game::card::{Card, Seat};
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::states::States;
+use crate::yatzy::search::prices::Prices;
+use crate::{Result, Runner, memory};
+
+/// The cards that are gone through between two chances to stop.
+const SLICE: usize = 4096;
+const UNREACHED: u32 = u32::MAX;
+
+/// A card, with the totals that it can have and the points that it can still bring.
+#[derive(Clone, Copy)]
+pub struct Prospect {
+    pub card: Card,
+    lowest: u16,
+    highest: u16,
+    /// The points to come that its player can be sure of, whatever the dice.
+    assured: u16,
+    /// The points to come with the best of luck.
+    most: u16,
+}
+
+impl Prospect {
+    fn new(card: Card, lowest: u16, highest: u16) -> Self {
+        Self { card, lowest, highest, assured: 0, most: 0 }
+    }
+
+    /// Looser bounds than a [`Side`] finds, which need no other card than the `root`.
+    pub fn rough(rules: &Rules, root: Seat, card: Card) -> Self {
+        let (mut least, mut most) = (0, card.most_gained_since(rules, root.card));
+        if card.upper < rules.top_threshold {
+            // The card tells what its upper rows have brought.
+            let upper_rows = card.filled & !root.card.filled & !rules.lower_rows();
+            least = card.upper.saturating_sub(root.card.upper);
+            most = (most + least).saturating_sub(rules.most_points(upper_rows));
+        }
+        let [lowest, highest] = [least, most].map(|gain| root.total.saturating_add(gain));
+        Self { most: card.most_to_come(rules), ..Self::new(card, lowest, highest) }
+    }
+
+    /// The leads that this card can have over a rival's.
+    pub fn reachable_leads(&self, rival: &Self) -> RangeInclusive<i32> {
+        difference(self.lowest, rival.highest)..=difference(self.highest, rival.lowest)
+    }
+
+    /// Those of them that leave the game open. Any below are lost, and any above are won.
+    #[inline(always)]
+    pub fn open_leads(&self, rival: &Self) -> Range<i32> {
+        let (first, last) = self.reachable_leads(rival).into_inner();
+        let (hopeful, at_risk) =
+            (difference(rival.assured, self.most), difference(rival.most, self.assured));
+        first.max(hopeful)..last.min(at_risk) + 1
+    }
+}
+
+#[inline(always)]
+pub fn difference(points: u16, less: u16) -> i32 {
+    i32::from(points) - i32::from(less)
+}
+
+pub struct Side {
+    states: States,
+    /// By a card's number, its place in its layer.
+    places: Vec<u32>,
+    /// The cards, by the rows written since the root.
+    pub layers: Vec<Vec<Prospect>>,
+}
+
+impl Side {
+    /// The memory that one card takes.
+    pub const CARD_BYTES: usize = size_of::<Prospect>() + size_of::<u32>();
+
+    pub fn new(runner: &Runner, rules: &Rules, states: States, root: Seat) -> Result<Self> {
+        let mut side = Self {
+            places: memory::filled(states.len(), UNREACHED)?,
+            layers: vec![vec![Prospect::new(root.card, root.total, root.total)]],
+            states,
+        };
+        side.places[side.states.number(root.card)] = 0;
+        let turns = root.card.turns_left(rules);
+        for _ in 0..turns {
+            side.add_layer(runner, rules)?;
+        }
+        for written in (0..turns).rev() {
+            dispatch!(runner.isa.level, simd => side.bound_to_come(simd, runner, rules, written))?;
+        }
+        Ok(side)
+    }
+
+    /// Lists the cards that one more write can leave, with their totals.
+    fn add_layer(&mut self, runner: &Runner, rules: &Rules) -> Result<()> {
+        let mut next: Vec<Prospect> = Vec::new();
+        for slice in self.layers[self.layers.len() - 1].chunks(SLICE) {
+            runner.report(0, 1)?;
+            for &Prospect { card, lowest, highest, .. } in slice {
+                for (_, after, gain) in writes(rules, card) {
+                    let place = &mut self.places[self.states.number(after)];
+                    if *place == UNREACHED {
+                        *place = next.len() as u32;
+                        memory::push(&mut next, Prospect::new(after, u16::MAX, 0))?;
+                    }
+                    let reached = &mut next[*place as usize];
+                    reached.lowest = reached.lowest.min(lowest.saturating_add(gain));
+                    reached.highest = reached.highest.max(highest.saturating_add(gain));
+                }
+            }
+        }
+        memory::push(&mut self.layers, next)
+    }
+
+    /// Bounds a layer's points to come by the next layer's. The best write of the worst roll is
+    /// what a player can be sure of.
+    #[simd]
+    fn bound_to_come<S: Simd>(
+        &mut self,
+        simd: S,
+        runner: &Runner,
+        rules: &Rules,
+        written: usize,
+    ) -> Result<()> {
+        let mut prices = Prices::new(simd, rules)?;
+        let mut rolls = memory::filled(rules.hand.rolls(), S::f64s::splat(simd, 0.0))?;
+        let (mut layer, mut cards) = (std::mem::take(&mut self.layers[written]), Vec::new());
+        for slice in layer.chunks_mut(SLICE) {
+            runner.report(0, 1)?;
+            for block in slice.chunks_mut(S::f64s::LEN) {
+                cards.clear();
+                cards.extend(block.iter().map(|prospect| prospect.card));
+                prices.set_by_cards(&cards, |lane, after, gain| {
+                    let later = self.layers[written + 1][self.place(after)];
+                    block[lane].most = block[lane].most.max(gain + later.most);
+                    (gain + later.assured).into()
+                });
+                prices.best_writes(simd, rules.rolls == 1, &mut rolls);
+                let mut worst = rolls[0];
+                for &roll in &rolls {
+                    worst = worst.min(roll);
+                }
+                for (prospect, &assured) in block.iter_mut().zip(worst.as_slice()) {
+                    prospect.assured = assured as u16;
+                }
+            }
+        }
+        self.layers[written] = layer;
+        Ok(())
+    }
+
+    pub fn covers(&self, card: Card) -> bool {
+        self.states.covers(card) && self.places[self.states.number(card)] != UNREACHED
+    }
+
+    /// The place of a covered card in its layer.
+    #[inline(always)]
+    pub fn place(&self, card: Card) -> usize {
+        self.places[self.states.number(card)] as usize
+    }
+
+    /// The rows that a covered card has filled since the root.
+    pub fn written(&self, card: Card) -> usize {
+        (card.filled & !self.states.root.filled).count_ones() as usize
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.layers.iter().map(Vec::len).sum::<usize>() * Self::CARD_BYTES
+    }
+}
+
+/// Each ending that a card may make, with the card that it leaves and the points that it adds.
+pub fn writes(rules: &Rules, card: Card) -> impl Iterator<Item = (usize, Card, u16)> {
+    let allowed = move |&ending: &usize| card.may_end(rules, rules.endings[ending]);
+    rules.endings_in(card.writable(rules)).filter(allowed).map(move |ending| {
+        let (after, gain) = card.after(rules, rules.endings[ending]);
+        (ending, after, gain)
+    })
+}

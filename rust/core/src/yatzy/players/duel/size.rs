@@ -1,0 +1,78 @@
+//! How large a duel is, found without solving it.
+
+use super::ply::{Ply, is_kept};
+use super::shares::{Pairs, Shares};
+use super::side::{Prospect, Side};
+use crate::yatzy::game::card::Seat;
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::states::States;
+use crate::{Isa, Result, Runner};
+
+/// A side with more cards than this is only sampled, since listing them would be a wait.
+const MOST_LISTED: usize = 8192;
+/// About as many of a layer's cards as are paired up to count the leads.
+const MOST_PAIRED: usize = 128;
+
+/// The bytes that a duel takes at its peak.
+pub fn peak_bytes(rules: &Rules, seats: [Seat; 2]) -> Result<f64> {
+    let samples = [Sample::new(rules, seats[0])?, Sample::new(rules, seats[1])?];
+    let plies = Ply::all(seats.map(|seat| seat.card.turns_left(rules)));
+    let mut held = samples.iter().map(Sample::bytes).sum::<f64>();
+    let (mut peak, mut to_drop) = (held, 0.0);
+    for (index, ply) in plies.iter().enumerate().rev() {
+        let [movers, rivals] =
+            ply.sides().map(|side| samples[side].layers[ply.written[side]].as_slice());
+        let bytes =
+            ply_bytes(Pairs { movers, rivals }) * samples[0].stands_for * samples[1].stands_for;
+        peak = peak.max(held + bytes);
+        held += bytes - to_drop;
+        to_drop = if is_kept(index, plies.len()) { 0.0 } else { bytes };
+    }
+    Ok(peak)
+}
+
+/// About the bytes that the shares of some pairs take.
+pub fn ply_bytes(pairs: Pairs) -> f64 {
+    let (mut paired, mut leads) = (0_usize, 0);
+    for mover in spread(pairs.movers) {
+        for rival in spread(pairs.rivals) {
+            paired += 1;
+            leads += mover.open_leads(rival).len();
+        }
+    }
+    let count = pairs.len() as f64;
+    Shares::bytes_for(count, count * leads as f64 / paired.max(1) as f64)
+}
+
+fn spread(layer: &[Prospect]) -> impl Iterator<Item = &Prospect> {
+    // An even step would keep meeting the same few of a row's six writes.
+    layer.iter().step_by((layer.len() / MOST_PAIRED) | 1)
+}
+
+/// Some or all of one side's cards, by the rows written since the root.
+struct Sample {
+    layers: Vec<Vec<Prospect>>,
+    stands_for: f64,
+}
+
+impl Sample {
+    fn new(rules: &Rules, root: Seat) -> Result<Self> {
+        let states = States::new(rules, root.card)?;
+        if states.len() <= MOST_LISTED {
+            let side = Side::new(&Runner::new(Isa::best(), 1), rules, states, root)?;
+            return Ok(Self { layers: side.layers, stands_for: 1.0 });
+        }
+        let turns = root.card.turns_left(rules);
+        let (mut layers, (cards, stands_for)) = (vec![Vec::new(); turns + 1], states.sample());
+        let root = Seat { card: states.card(states.number(root.card)), ..root };
+        for card in cards {
+            layers[turns - card.turns_left(rules)].push(Prospect::rough(rules, root, card));
+        }
+        Ok(Self { layers, stands_for })
+    }
+
+    fn bytes(&self) -> f64 {
+        let cards = self.layers.iter().map(Vec::len).sum::<usize>();
+        (cards * Side::CARD_BYTES) as f64 * self.stands_for
+    }
+}
