@@ -35,6 +35,7 @@ from ._target import Chase, solve_target
 if TYPE_CHECKING:
     from ._batch import Evaluation, action_move, position_arrays
     from ._distribution import LevelDistribution, LevelDistributionDict, distribution
+    from ._duel import Duel, solve_duel
     from ._events import Event, EventDict, LegalMoveDict, ViewDict
     from ._explanation import (
         Comparison,
@@ -63,6 +64,7 @@ else:
         __name__,
         _batch=["Evaluation", "action_move", "position_arrays"],
         _distribution=["LevelDistribution", "LevelDistributionDict", "distribution"],
+        _duel=["Duel", "solve_duel"],
         _events=["Event", "EventDict", "LegalMoveDict", "ViewDict"],
         _explanation=[
             "Comparison",
@@ -105,6 +107,7 @@ __all__ = [
     "DecisionDict",
     "Difference",
     "DifferenceDict",
+    "Duel",
     "Evaluation",
     "Event",
     "EventDict",
@@ -160,6 +163,7 @@ __all__ = [
     "score",
     "simulate",
     "solve",
+    "solve_duel",
     "solve_target",
     "table_bytes",
 ]

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from .. import _core
 from .._cache import CACHE, Key
-from .._checks import DiceLike, Progress, check_int, job
+from .._checks import Dice, DiceLike, Progress, check_int, job
 from .._errors import InvalidRulesError
 from ._card import Card, State, check_card
 from ._engine.compiling import moves_by_code, native_rules
@@ -58,17 +58,7 @@ class Chase:
         """Every legal move with its chance, best first. Of equal chances, the best mean leads."""
         decision = check_decision(self._rules, card, dice, rolls_left)
         ranking = self._covering(card._state).rank(*decision)
-        for_the_mean = expert(
-            solution_for_play(self._rules, job(self._job.threads), card._state)
-        ).rank(*decision)
-        by_mean = {code: place for place, (code, _, _) in enumerate(for_the_mean)}
-        tied = sum(loss == 0 for _, _, loss in ranking)
-        ranking[:tied] = sorted(
-            ((code, ranking[0][1], 0.0) for code, _, _ in ranking[:tied]),
-            key=lambda entry: by_mean[entry[0]],
-        )
-        moves = moves_by_code(self._rules)
-        return [Chance(moves[code], min(chance, 1.0)) for code, chance, _ in ranking]
+        return best_mean_first(self._rules, decision, ranking, self._job.threads)
 
     def _covering(self, state: State) -> _core.Chase:
         table = self._table
@@ -129,6 +119,25 @@ def solve_target(
         InvalidRulesError: The rules have saved rolls.
     """
     return Chase(target, rules, threads, progress=progress)
+
+
+def best_mean_first(
+    rules: Rules,
+    decision: tuple[State, Dice, int],
+    ranking: list[tuple[int, float, float]],
+    threads: int,
+    rounding: float = 0.0,
+) -> list[Chance]:
+    """A native ranking by chance, with the moves within `rounding` of the best in order of mean."""
+    chances = {code: min(chance, 1.0) for code, chance, _ in ranking}
+    tied = {code for code, _, loss in ranking if loss <= rounding}
+    if len(tied) > 1:
+        by_mean = expert(solution_for_play(rules, job(threads), decision[0])).rank(*decision)
+        best = chances[ranking[0][0]]
+        others = {code: chance for code, chance in chances.items() if code not in tied}
+        chances = {code: best for code, _, _ in by_mean if code in tied} | others
+    moves = moves_by_code(rules)
+    return [Chance(moves[code], chance) for code, chance in chances.items()]
 
 
 def refuse_saved_rolls(what: str, rules: Rules) -> None:

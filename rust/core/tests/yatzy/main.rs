@@ -3,6 +3,7 @@
 //! These run with overflow checks, which the Python tests' release build lacks.
 
 mod checksum;
+mod duel;
 mod games;
 mod levels;
 mod naive;

@@ -13,9 +13,10 @@ use std::sync::Arc;
 
 use fearless_simd::{dispatch, prelude::*};
 
-use self::ply::{Ply, is_kept};
+use self::ply::Ply;
 use self::shares::{Pairs, Shares};
 use self::side::{Side, difference, writes};
+use self::size::{is_kept, peak_bytes, ply_bytes};
 use self::sweep::{Sweep, Workspace};
 use crate::error::ensure;
 use crate::yatzy::game::card::{Card, Seat};
@@ -50,7 +51,7 @@ impl Duel {
     /// About the bytes that solving from `seats` takes at its peak.
     pub fn bytes_needed(rules: &Rules, seats: [Seat; 2]) -> Result<u64> {
         check_rules(rules)?;
-        Ok(size::peak_bytes(rules, seats)? as u64)
+        Ok(peak_bytes(rules, seats)? as u64)
     }
 
     /// Solves what is left of the game from `seats`.
@@ -62,16 +63,15 @@ impl Duel {
         let shares = memory::collect(plies.iter().map(|_| Shares::default()))?;
         let mut duel = Self { rules, sides, plies, shares };
 
-        let count = duel.plies.len();
-        let sizes: Vec<_> =
-            (0..count).map(|ply| size::ply_bytes(duel.pairs(ply)) as usize).collect();
-        let (mut done, total) = (0, sizes.iter().sum());
-        for (ply, size) in sizes.into_iter().enumerate().rev() {
-            duel.shares[ply] = duel.solve_ply(&runner.part(done..done + size, total), ply)?;
-            if ply + 1 < count && !is_kept(ply + 1, count) {
+        let sizes: Vec<_> = (0..duel.plies.len()).map(|ply| ply_bytes(duel.pairs(ply))).collect();
+        let (mut done, total) = (0, sizes.iter().sum::<f64>() as usize);
+        for (ply, &size) in sizes.iter().enumerate().rev() {
+            let part = done..done + size as usize;
+            done = part.end;
+            duel.shares[ply] = duel.solve_ply(&runner.part(part, total), ply)?;
+            if sizes.get(ply + 1).is_some_and(|&size| !is_kept(ply + 1, size)) {
                 duel.shares[ply + 1] = Shares::default();
             }
-            done += size;
         }
         Ok(duel)
     }
@@ -203,4 +203,32 @@ fn pricer<S: Simd>(card: Card, worths: &[f64]) -> impl Pricer<S> {
 fn check_rules(rules: &Rules) -> Result<()> {
     ensure!(!rules.saves_rolls, "a duel does not support saved rolls");
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::yatzy::game::hand::Hand;
+    use crate::yatzy::game::tables::{ScoreTable, Tables};
+
+    /// Only a duel of many megabytes lets go of a ply by itself.
+    #[test]
+    fn a_ply_that_is_not_kept_gives_the_same_bits() {
+        let row = |most| (0..Hand::new(3).rolls() as u16).map(|roll| roll % most).collect();
+        let scores = ScoreTable { points: vec![row(3), row(5), row(8)], ..ScoreTable::default() };
+        let rules = Rules::new(&Tables { dice: 3, rolls: 2, scores, ..Tables::default() }).unwrap();
+        let (isa, seats) = (Isa::best(), [Seat::default(); 2]);
+        let mut duel = Duel::new(&Runner::new(isa, 1), Arc::new(rules), seats).unwrap();
+        let shares = |duel: &Duel| {
+            let seat = |filled, total| Seat { card: Card { filled, ..Card::default() }, total };
+            let later = (0..8).map(|total| [seat(0b100, total), seat(0b010, 3)]);
+            later.chain([seats]).map(|seats| duel.share(isa, seats).unwrap()).collect::<Vec<_>>()
+        };
+        let stored = shares(&duel);
+        for ply in [0, 2, 4] {
+            duel.shares[ply] = Shares::default();
+        }
+        assert_eq!(shares(&duel), stored);
+        assert!(stored[..8].is_sorted_by(|a, b| a < b));
+    }
 }

@@ -30,10 +30,3 @@ impl Ply {
         [self.mover, 1 - self.mover]
     }
 }
-
-/// Whether the shares of the ply with this index outlive the solving of the one before it.
-///
-/// Keeping every other ply halves the memory, and a share in between is one turn's search away.
-pub fn is_kept(index: usize, plies: usize) -> bool {
-    index % 2 == 1 || index + 1 == plies
-}

@@ -1,6 +1,6 @@
 //! How large a duel is, found without solving it.
 
-use super::ply::{Ply, is_kept};
+use super::ply::Ply;
 use super::shares::{Pairs, Shares};
 use super::side::{Prospect, Side};
 use crate::yatzy::game::card::Seat;
@@ -12,6 +12,15 @@ use crate::{Isa, Result, Runner};
 const MOST_LISTED: usize = 8192;
 /// About as many of a layer's cards as are paired up to count the leads.
 const MOST_PAIRED: usize = 128;
+/// The bytes up to which every ply is kept.
+const ALWAYS_KEPT: f64 = 64e6;
+
+/// Whether the shares of a ply of this size outlive the solving of the one before it.
+///
+/// Letting go of every other ply halves the memory, and a share there is one turn's search away.
+pub fn is_kept(ply: usize, bytes: f64) -> bool {
+    ply % 2 == 1 || bytes <= ALWAYS_KEPT
+}
 
 /// The bytes that a duel takes at its peak.
 pub fn peak_bytes(rules: &Rules, seats: [Seat; 2]) -> Result<f64> {
@@ -26,7 +35,7 @@ pub fn peak_bytes(rules: &Rules, seats: [Seat; 2]) -> Result<f64> {
             ply_bytes(Pairs { movers, rivals }) * samples[0].stands_for * samples[1].stands_for;
         peak = peak.max(held + bytes);
         held += bytes - to_drop;
-        to_drop = if is_kept(index, plies.len()) { 0.0 } else { bytes };
+        to_drop = if is_kept(index, bytes) { 0.0 } else { bytes };
     }
     Ok(peak)
 }
