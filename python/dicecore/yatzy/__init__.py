@@ -46,7 +46,9 @@ if TYPE_CHECKING:
         ExplanationDict,
     )
     from ._game import Game
+    from ._judgement import Judgement, JudgementDict, Verdict, VerdictDict, judge
     from ._odds import RowOdds, RowOddsDict, odds
+    from ._practice import Puzzle, PuzzleDict, practice
     from ._resemblance import resembles
     from ._review import Decision, DecisionDict, Luck, LuckDict, Review, ReviewDict, review
     from ._simulate import (
@@ -75,7 +77,9 @@ else:
             "ExplanationDict",
         ],
         _game=["Game"],
+        _judgement=["Judgement", "JudgementDict", "Verdict", "VerdictDict", "judge"],
         _odds=["RowOdds", "RowOddsDict", "odds"],
+        _practice=["Puzzle", "PuzzleDict", "practice"],
         _resemblance=["resembles"],
         _review=["Decision", "DecisionDict", "Luck", "LuckDict", "Review", "ReviewDict", "review"],
         _solved_table=["SolvedTable"],
@@ -115,6 +119,8 @@ __all__ = [
     "ExplanationDict",
     "Game",
     "Joker",
+    "Judgement",
+    "JudgementDict",
     "Keep",
     "LegalMoveDict",
     "Level",
@@ -132,6 +138,8 @@ __all__ = [
     "PlayerLike",
     "Position",
     "PositionDict",
+    "Puzzle",
+    "PuzzleDict",
     "Review",
     "ReviewDict",
     "Row",
@@ -144,12 +152,15 @@ __all__ = [
     "SimulationDict",
     "SolvedTable",
     "Solver",
+    "Verdict",
+    "VerdictDict",
     "ViewDict",
     "Write",
     "action_move",
     "advise_win",
     "computer",
     "distribution",
+    "judge",
     "load_card",
     "load_rules",
     "load_solver",
@@ -157,6 +168,7 @@ __all__ = [
     "move_from_dict",
     "odds",
     "position_arrays",
+    "practice",
     "prepare",
     "resembles",
     "review",

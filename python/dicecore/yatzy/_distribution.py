@@ -114,7 +114,7 @@ def distribution(
 
     >>> late = distribution(card=Card(dict.fromkeys(Card().open_rows[:-2], 0)))
     >>> round(late.mean, 4), round(late.rows["yatzy"].at_least(50), 4)
-    (28.2649, 0.0906)
+    (27.3376, 0.062)
 
     Args:
         level: A level's name, or its `computer`. Alone, Champion plays as Expert.

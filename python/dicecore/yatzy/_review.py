@@ -9,6 +9,7 @@ from .. import _html
 from .._checks import Dice, Job, Progress, check_type, job
 from .._drawn_list import DrawnList
 from .._text import spaced, when
+from ._card import Card
 from ._events import Event
 from ._explanation import Comparison
 from ._game import Game
@@ -199,8 +200,7 @@ def review(
         OverBudgetError: A table is past `dicecore.memory_budget()`.
     """
     cards, work = check_type(game, Game)._opening.cards, job(threads, progress)
-    # An emptier card's table may serve the others too.
-    distinct = sorted(dict.fromkeys(cards), key=lambda card: -len(card.open_rows))
+    distinct = first_cards(game)
     solvers = {
         card: solve(card=card, threads=threads, progress=stage(work, number, len(distinct)))
         for number, card in enumerate(distinct)
@@ -209,6 +209,11 @@ def review(
     if progress:
         progress(1.0)
     return reviews
+
+
+def first_cards(game: Game) -> list[Card]:
+    """A game's distinct first cards, the emptiest first, since its table may serve them all."""
+    return sorted(dict.fromkeys(game._opening.cards), key=lambda card: -len(card.open_rows))
 
 
 def stage(work: Job, number: int, stages: int) -> Progress | None:
