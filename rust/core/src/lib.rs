@@ -10,6 +10,7 @@ pub mod dropdead;
 mod error;
 mod isa;
 mod memory;
+mod places;
 mod runner;
 pub mod yatzy;
 

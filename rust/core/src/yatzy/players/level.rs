@@ -127,8 +127,9 @@ impl Level {
         }
         prices.set_by_steps(
             Allowed::by_cards(simd, rules, cards),
+            &rules.endings,
             #[inline(always)]
-            |_, ending| armed * f64::from(ending.extra) + f64::from(ending.points),
+            |ending| armed * f64::from(ending.extra) + f64::from(ending.points),
         );
     }
 

@@ -5,6 +5,7 @@
 //! line in hand, and next to no lane is idle. Threads take separate lines.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::{dispatch, prelude::*};
@@ -14,7 +15,6 @@ use crate::yatzy::game::card::Card;
 use crate::yatzy::game::rows::{Rows, rows_in};
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::states::{Layer, States};
-use crate::yatzy::game::uppers::MAX_LANES;
 use crate::yatzy::search::prices::{Allowed, CLOSED, Prices};
 use crate::yatzy::search::turn::Turn;
 use crate::{Result, Runner, memory};
@@ -26,19 +26,22 @@ pub struct Solution {
     to_come: Vec<f64>,
 }
 
-/// Where one step in an upper row takes each lane of a block.
-struct Gather {
-    step: usize,
-    uppers: [u16; MAX_LANES],
-    /// What the step adds to the bonus, or [`CLOSED`].
-    bonuses: [f32; MAX_LANES],
-}
-
 /// A vector's worth of upper halves; the same for every lower half.
 struct Block {
     /// The upper rows that some lane may write.
     writable: Rows,
-    gathers: Vec<Gather>,
+    /// Its part of [`Blocks::steps`].
+    steps: Range<usize>,
+}
+
+/// The blocks, and where their steps lead. Every line reads all of this, so it is kept compact.
+#[derive(Default)]
+struct Blocks {
+    blocks: Vec<Block>,
+    steps: Vec<u16>,
+    /// By step and lane: the upper half after it, and what it adds to the bonus, or [`CLOSED`].
+    uppers: Vec<u16>,
+    bonuses: Vec<f32>,
 }
 
 impl Solution {
@@ -103,9 +106,10 @@ impl Solution {
 }
 
 fn solve<S: Simd>(simd: S, runner: &Runner, rules: &Rules, states: &States) -> Result<Vec<f64>> {
-    let blocks =
-        states.uppers.cards.chunks(S::f64s::LEN).map(|cards| Block::new(rules, states, cards));
-    let blocks = blocks.collect::<Result<Vec<_>>>()?;
+    let mut blocks = Blocks::default();
+    for cards in states.uppers.cards.chunks(S::f64s::LEN) {
+        blocks.add(rules, states, cards)?;
+    }
     let mut table = memory::with_capacity(states.len())?;
     for layer in &states.layers {
         let runner = runner.part(layer.numbers(), states.len());
@@ -124,25 +128,41 @@ fn solve<S: Simd>(simd: S, runner: &Runner, rules: &Rules, states: &States) -> R
     Ok(table)
 }
 
-impl Block {
-    fn new(rules: &Rules, states: &States, cards: &[Card]) -> Result<Self> {
+impl Blocks {
+    fn add(&mut self, rules: &Rules, states: &States, cards: &[Card]) -> Result<()> {
         let upper_rows = |card: &Card| card.writable(rules) & !rules.lower_rows();
         let writable = cards.iter().map(upper_rows).fold(0, |all, rows| all | rows);
-        let steps = rows_in(writable).flat_map(|row| rules.rows[row].steps.clone());
-        let gathers = memory::collect(steps.map(|index| {
+        let first = self.steps.len();
+        for index in rows_in(writable).flat_map(|row| rules.rows[row].steps.clone()) {
+            memory::push(&mut self.steps, index as u16)?;
             let step = rules.steps[index];
-            let mut gather =
-                Gather { step: index, uppers: [0; MAX_LANES], bonuses: [CLOSED as f32; MAX_LANES] };
-            for (lane, card) in cards.iter().enumerate() {
-                if upper_rows(card) >> step.row & 1 == 1 {
+            for card in cards {
+                let (upper, bonus) = if upper_rows(card) >> step.row & 1 == 1 {
                     let (after, bonus) = card.after_step(rules, step);
-                    gather.uppers[lane] = states.uppers.number(after) as u16;
-                    gather.bonuses[lane] = bonus.into();
-                }
+                    (states.uppers.number(after) as u16, bonus.into())
+                } else {
+                    (0, CLOSED as f32)
+                };
+                memory::push(&mut self.uppers, upper)?;
+                memory::push(&mut self.bonuses, bonus)?;
             }
-            gather
-        }))?;
-        Ok(Self { writable, gathers })
+        }
+        memory::push(&mut self.blocks, Block { writable, steps: first..self.steps.len() })
+    }
+
+    /// Sets what comes `later` than each of a block's steps, from one strip of the line.
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, block: &Block, strip: &[Cell<f64>], later: &mut [S::f64s]) {
+        let lanes = S::f64s::LEN;
+        let uppers = self.uppers[block.steps.start * lanes..].chunks_exact(lanes);
+        let bonuses = self.bonuses[block.steps.start * lanes..].chunks_exact(lanes);
+        for (&step, (uppers, bonuses)) in
+            self.steps[block.steps.clone()].iter().zip(uppers.zip(bonuses))
+        {
+            later[usize::from(step)] =
+                S::f64s::from_fn(simd, |lane| strip[usize::from(uppers[lane])].get())
+                    + S::f64s::from_fn(simd, |lane| bonuses[lane].into());
+        }
     }
 }
 
@@ -150,7 +170,7 @@ impl Block {
 struct Job<'j> {
     states: &'j States,
     layer: &'j Layer,
-    blocks: &'j [Block],
+    blocks: &'j Blocks,
     /// The table up to this layer.
     solved: &'j [f64],
 }
@@ -171,7 +191,9 @@ impl Job<'_> {
         let line = Cell::from_mut(line).as_slice_of_cells();
 
         let mut most_saved = (strips.len() - 2) as u8;
-        for (block, place) in self.blocks.iter().zip((0..self.layer.strip_len(0)).step_by(lanes)) {
+        for (block, place) in
+            self.blocks.blocks.iter().zip((0..self.layer.strip_len(0)).step_by(lanes))
+        {
             while self.layer.strip_len(most_saved) <= place {
                 most_saved -= 1;
             }
@@ -189,17 +211,13 @@ impl Job<'_> {
                         prices.later[step] =
                             S::f64s::from_slice(simd, &self.solved[strip + place..][..lanes]);
                     }
-                    for Gather { step, uppers, bonuses } in &block.gathers {
-                        let strip = &line[strips[usize::from(saved_rolls)]..];
-                        let later =
-                            S::f64s::from_fn(simd, |lane| strip[usize::from(uppers[lane])].get());
-                        prices.later[*step] =
-                            later + S::f64s::from_fn(simd, |lane| bonuses[lane].into());
-                    }
+                    let strip = &line[strips[usize::from(saved_rolls)]..];
+                    self.blocks.gather(simd, block, strip, &mut prices.later);
                     prices.set_by_steps(
                         Allowed::new(simd, rows, lower.has_joker(rules)),
+                        &payments,
                         #[inline(always)]
-                        |ending, _| S::f64s::splat(simd, payments[ending]),
+                        |&payment| S::f64s::splat(simd, payment),
                     );
                 },
                 #[inline(always)]

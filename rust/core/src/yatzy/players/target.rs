@@ -91,8 +91,8 @@ impl Chase {
             let runner = runner.part(done..done + size, total);
             let sheets = dispatch!(runner.isa.level, simd => runner.map_with(
                 layer.chunks(SLICE),
-                || Turn::new(simd, &chase.rules),
-                |turn, cards| chase.solve_cards(simd, turn, cards),
+                || Ok((Turn::new(simd, &chase.rules)?, Sheet::default())),
+                |(turn, sheet), cards| chase.solve_cards(simd, turn, sheet, cards),
             ))?;
             chase.curves.extend(sheets)?;
             done += size;
@@ -150,11 +150,10 @@ impl Chase {
         &self,
         simd: S,
         turn: &mut Turn<S>,
+        sheet: &mut Sheet<f64>,
         cards: &[Card],
     ) -> Result<Sheet<f64>> {
         let (rules, lanes) = (turn.rules, S::f64s::LEN);
-        let values = cards.iter().map(|&card| self.needs(card).count()).sum();
-        let mut sheet = Sheet::with_capacity(cards.len(), values)?;
         // For each ending, the chances after it; those of filled rows go unread.
         let mut onward = memory::filled(rules.endings.len(), self.curve(self.states.root))?;
         let mut chances = Vec::new();
@@ -165,7 +164,10 @@ impl Chase {
                 onward[ending] = self.curve(after).plus(gain);
             }
             chances.clear();
-            for need in needs.clone().step_by(lanes) {
+            // From the highest need down, until one is met for certain. Rounding is monotonic, so
+            // every lower need would come out as exactly 1 too.
+            for highest in needs.clone().rev().step_by(lanes) {
+                let need = highest + 1 - lanes as i32;
                 let chance = turn.expected(
                     #[inline(always)]
                     |prices: &mut Prices<S>, _| {
@@ -178,14 +180,18 @@ impl Chase {
                         );
                     },
                 );
-                chances.extend(chance.min(1.0).as_slice());
+                chances.extend(chance.min(1.0).as_slice().iter().rev());
+                if chances.last() == Some(&1.0) {
+                    break;
+                }
             }
             chances.truncate(needs.clone().count());
+            chances.reverse();
             // With nothing to store, the step from ones to zeros must still be in its place.
-            let first = if needs.is_empty() { 1 } else { *needs.start() };
+            let first = if needs.is_empty() { 1 } else { needs.end() + 1 - chances.len() as i32 };
             sheet.push(self.states.number(card), first, &chances)?;
         }
-        Ok(sheet)
+        sheet.take()
     }
 
     /// Whether `seat` is among those solved.

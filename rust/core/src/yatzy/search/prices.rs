@@ -3,14 +3,18 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use crate::places::Places;
 use crate::yatzy::game::card::Card;
-use crate::yatzy::game::classes::{BUNCH, MAX_SECTIONS};
-use crate::yatzy::game::rows::{Rows, rows_in};
+use crate::yatzy::game::classes::{BUNCH, Classes, MAX_SECTIONS};
+use crate::yatzy::game::rows::{Row, Rows, rows_in};
 use crate::yatzy::game::rules::{Ending, Rules, Scoring};
 use crate::{Result, memory};
 
 /// The worth of an ending in a lane that may not write its row. Real worths are not negative.
 pub const CLOSED: f64 = -1e9;
+
+/// Divides the rolls of every hand: 56, 126, 252 and 462.
+const ROLLS_AT_ONCE: usize = 2;
 
 /// What the lanes' cards allow.
 #[derive(Clone, Copy)]
@@ -92,20 +96,29 @@ impl<'r, S: Simd> Prices<'r, S> {
         }
     }
 
-    /// Prices each ending at [`Self::later`] plus its `payment`.
+    /// Prices each ending at [`Self::later`] plus the `payment` for its entry in `by_ending`.
     #[inline(always)]
-    pub fn set_by_steps(
+    pub fn set_by_steps<T>(
         &mut self,
         allowed: Allowed<S>,
-        payment: impl Fn(usize, Ending) -> S::f64s,
+        by_ending: &[T],
+        payment: impl Fn(&T) -> S::f64s,
     ) {
-        let later = std::mem::take(&mut self.later);
-        self.set(
-            allowed,
-            #[inline(always)]
-            |index, ending| later[usize::from(ending.step)] + payment(index, ending),
-        );
-        self.later = later;
+        self.allowed = allowed;
+        let (rules, later) = (self.rules, self.later.as_slice());
+        for row in rows_in(allowed.rows) {
+            let Row { steps, endings, .. } = &rules.rows[row];
+            let worths = self.worths[endings.clone()].iter_mut().zip(&by_ending[endings.clone()]);
+            if let &[later] = &later[steps.clone()] {
+                for (worth, entry) in worths {
+                    *worth = later + payment(entry);
+                }
+            } else {
+                for ((worth, entry), ending) in worths.zip(&rules.endings[endings.clone()]) {
+                    *worth = later[usize::from(ending.step)] + payment(entry);
+                }
+            }
+        }
     }
 
     /// Prices a card in each lane, by the card that an ending leaves and the points that it adds.
@@ -133,20 +146,26 @@ impl<'r, S: Simd> Prices<'r, S> {
     #[simd]
     pub fn best_writes(&mut self, simd: S, first_roll: bool, rolls: &mut [S::f64s]) {
         let (scoring, closed) = (self.rules.scoring(first_roll), S::f64s::splat(simd, CLOSED));
-        let mut sections = [Section { of_roll: &[], best: &[] }; MAX_SECTIONS];
-        for ((priced, section), best) in
-            sections.iter_mut().zip(&scoring.sections).zip(&mut self.by_class)
-        {
-            let (rows, classes) = section.among(self.allowed.rows);
-            let best = &mut best[..classes.len.div_ceil(BUNCH)];
-            price_classes::<S>(&self.worths, &classes.endings, rows, closed, best);
-            *priced = Section { of_roll: &classes.of_roll, best: best.as_flattened() };
-        }
-        match sections {
-            [upper, lower, _] if scoring.sections.len() == 2 => {
-                best_of(simd, [upper, lower], rolls)
+        let (worths, open) = (self.worths.as_slice(), self.allowed.rows);
+        let [first, second, third] = &mut self.by_class;
+        let upper = price_classes::<S>(worths, scoring.sections[0].among(open), closed, first);
+        let lower = price_classes::<S>(worths, scoring.sections[1].among(open), closed, second);
+        let pairs = upper.of_rolls().zip(lower.of_rolls());
+        let (bunches, _) = rolls.as_chunks_mut::<ROLLS_AT_ONCE>();
+        if let Some(section) = scoring.sections.get(2) {
+            let rest = price_classes::<S>(worths, section.among(open), closed, third);
+            for (best, ((upper, lower), rest)) in bunches.iter_mut().zip(pairs.zip(rest.of_rolls()))
+            {
+                for roll in 0..ROLLS_AT_ONCE {
+                    best[roll] = upper[roll].max(*lower[roll]).max(*rest[roll]);
+                }
             }
-            all => best_of(simd, all, rolls),
+        } else {
+            for (best, (upper, lower)) in bunches.iter_mut().zip(pairs) {
+                for roll in 0..ROLLS_AT_ONCE {
+                    best[roll] = upper[roll].max(*lower[roll]);
+                }
+            }
         }
         self.apply_tiers(scoring, closed, rolls);
     }
@@ -159,8 +178,8 @@ impl<'r, S: Simd> Prices<'r, S> {
             return;
         }
         for (tiers, roll) in scoring.tiers.iter().zip(self.rules.hand.alike_rolls()) {
-            let mut best = closed;
-            for tier in tiers.iter().rev() {
+            let (mut best, mut undecided) = (rolls[roll], has_joker);
+            for tier in tiers.iter().filter(|tier| tier.when_open & self.allowed.rows != 0) {
                 let mut offer = closed;
                 for row in rows_in(tier.allowed & self.allowed.rows) {
                     offer = offer.max(self.worths[usize::from(tier.endings[row])]);
@@ -170,9 +189,14 @@ impl<'r, S: Simd> Prices<'r, S> {
                 } else {
                     self.any_open(closed, tier.when_open)
                 };
-                best = applies.simd_lt(0.0).select(best, offer);
+                // Where the tier does not apply, a later one will overwrite its offer.
+                best = undecided.select(offer, best);
+                undecided &= applies.simd_lt(0.0);
+                if undecided.all_false() {
+                    break;
+                }
             }
-            rolls[roll] = has_joker.select(best, rolls[roll]);
+            rolls[roll] = best;
         }
     }
 
@@ -187,46 +211,37 @@ impl<'r, S: Simd> Prices<'r, S> {
     }
 }
 
-/// One section of the card, priced.
-#[derive(Clone, Copy)]
-struct Section<'s, V> {
-    of_roll: &'s [u16],
-    best: &'s [V],
+/// The best write in one section of the card, for each class of rolls.
+struct Priced<'p, V> {
+    of_roll: &'p Places,
+    by_class: &'p [V],
 }
 
-/// Finds the best write among some rows for each class of rolls.
+impl<'p, V> Priced<'p, V> {
+    #[inline(always)]
+    fn of_rolls(&self) -> impl Iterator<Item = [&'p V; ROLLS_AT_ONCE]> {
+        self.of_roll.pick(self.by_class)
+    }
+}
+
+/// Finds the best write among so many rows for each of their classes.
 #[inline(always)]
-fn price_classes<S: Simd>(
+fn price_classes<'p, S: Simd>(
     worths: &[S::f64s],
-    mut endings: &[[u16; BUNCH]],
-    rows: usize,
+    (rows, classes): (usize, &'p Classes),
     closed: S::f64s,
-    bunches: &mut [[S::f64s; BUNCH]],
-) {
-    for bunch in bunches {
+    bunches: &'p mut [[S::f64s; BUNCH]],
+) -> Priced<'p, S::f64s> {
+    let mut offers = classes.endings.pick::<_, BUNCH>(worths);
+    for bunch in &mut bunches[..classes.len.div_ceil(BUNCH)] {
         let mut best = [closed; BUNCH];
-        for endings in endings.split_off(..rows).unwrap_or_default() {
-            for (best, &ending) in best.iter_mut().zip(endings) {
-                *best = best.max(worths[usize::from(ending)]);
+        for _ in 0..rows {
+            let Some(offers) = offers.next() else { break };
+            for (best, &offer) in best.iter_mut().zip(offers) {
+                *best = best.max(offer);
             }
         }
         *bunch = best;
     }
-}
-
-/// Sets each roll to the best of its classes.
-#[inline(never)]
-#[simd]
-fn best_of<S: Simd, const N: usize>(
-    _: S,
-    sections: [Section<'_, S::f64s>; N],
-    rolls: &mut [S::f64s],
-) {
-    let of_roll = sections.map(|section| &section.of_roll[..rolls.len()]);
-    for (roll, best) in rolls.iter_mut().enumerate() {
-        *best = sections[0].best[usize::from(of_roll[0][roll])];
-        for (section, of_roll) in sections.iter().zip(of_roll).skip(1) {
-            *best = best.max(section.best[usize::from(of_roll[roll])]);
-        }
-    }
+    Priced { of_roll: &classes.of_roll, by_class: bunches.as_flattened() }
 }
