@@ -1,5 +1,7 @@
 //! Allocation that reports a shortage, where `vec!` and `collect` would abort the process.
 
+use std::mem::MaybeUninit;
+
 use crate::{Result, Runner};
 
 /// The items that [`grow`] adds between two chances to stop.
@@ -8,8 +10,28 @@ const GROWTH: usize = 1 << 24;
 pub fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
     items.try_reserve_exact(len)?;
+    prefer_huge_pages(items.spare_capacity_mut());
     Ok(items)
 }
+
+/// Scattered reads of a large table spend most of their time finding its pages, if those are small.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages<T>(memory: &mut [MaybeUninit<T>]) {
+    use rustix::mm::{Advice, madvise};
+    const HUGE_PAGE: usize = 2 << 20;
+
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let skipped = start.align_offset(HUGE_PAGE);
+    let len = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if len > 0 {
+        // SAFETY: the range lies within `memory`, and this advice never changes what it holds.
+        #[expect(unsafe_code)]
+        let _declined = unsafe { madvise(start.add(skipped).cast(), len, Advice::LinuxHugepage) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages<T>(_: &mut [MaybeUninit<T>]) {}
 
 /// Like [`resize`], for a table so large that clearing it must be open to interruption.
 pub fn grow<T: Clone>(runner: &Runner, items: &mut Vec<T>, len: usize, value: T) -> Result<()> {

@@ -38,6 +38,11 @@ impl Layout {
         self.throws * self.stage_len
     }
 
+    /// The workspace that [`Self::record`] needs.
+    pub fn words_in_a_stage(self) -> usize {
+        self.stage_len / WORD
+    }
+
     #[inline(always)]
     fn stage_start(self, plan: usize, throw: usize) -> usize {
         plan * self.plan_len() + throw * self.stage_len
@@ -69,7 +74,7 @@ impl Layout {
         keys: &[S::f64s],
         plans: &mut [u8],
         lanes_and_throws: impl Iterator<Item = (usize, usize)>,
-        words: &mut Vec<S::u64s>,
+        words: &mut [S::u64s],
     ) {
         match self.is_wide {
             true => pack::<S, { WORD / 2 }>(keys, words),
@@ -86,14 +91,13 @@ impl Layout {
 
 /// Packs the codes of `MOVES` keys into each word, so that they are stored together.
 #[inline(always)]
-fn pack<S: Simd, const MOVES: usize>(keys: &[S::f64s], words: &mut Vec<S::u64s>) {
+fn pack<S: Simd, const MOVES: usize>(keys: &[S::f64s], words: &mut [S::u64s]) {
     let (whole, rest) = keys.as_chunks::<MOVES>();
-    words.clear();
-    for keys in whole {
-        words.push(word::<S, MOVES>(keys));
+    for (packed, keys) in words.iter_mut().zip(whole) {
+        *packed = word::<S, MOVES>(keys);
     }
     if !rest.is_empty() {
-        words.push(word::<S, MOVES>(rest));
+        words[whole.len()] = word::<S, MOVES>(rest);
     }
 }
 

@@ -17,7 +17,6 @@ use crate::{Result, memory};
 pub struct Planner<'r, S: Simd> {
     pub turn: Turn<'r, S>,
     write_keys: Prices<'r, S>,
-    best_writes: Vec<S::f64s>,
     best_moves: Lattice<S>,
     words: Vec<S::u64s>,
 }
@@ -28,9 +27,11 @@ impl<'r, S: Simd> Planner<'r, S> {
         Ok(Self {
             turn: Turn::new(simd, rules)?,
             write_keys: Prices::new(simd, rules)?,
-            best_writes: memory::filled(rules.hand.rolls(), S::f64s::splat(simd, 0.0))?,
             best_moves: Lattice::new(simd, rules.hand)?,
-            words: Vec::new(),
+            words: memory::filled(
+                Layout::new(rules, []).words_in_a_stage(),
+                S::u64s::splat(simd, 0),
+            )?,
         })
     }
 
@@ -83,18 +84,15 @@ impl<'r, S: Simd> Planner<'r, S> {
             if lanes.peek().is_none() {
                 continue;
             }
+            // As for the worths, the keys of the stage below will otherwise do.
             if rolls_left == 0 || rules.writes_vary() {
-                self.write_keys.best_writes(simd, first_roll, &mut self.best_writes);
+                self.write_keys.best_writes(simd, first_roll, self.best_moves.rolls_mut());
             }
-            let best = if may_keep && rolls_left > 0 {
+            if may_keep && rolls_left > 0 {
                 self.key_keeps();
-                self.best_moves.rolls_mut().copy_from_slice(&self.best_writes);
                 self.best_moves.maximise_up(simd);
-                self.best_moves.rolls()
-            } else {
-                &self.best_writes
-            };
-            layout.record::<S>(best, plans, lanes, &mut self.words);
+            }
+            layout.record::<S>(self.best_moves.rolls(), plans, lanes, &mut self.words);
         }
     }
 
