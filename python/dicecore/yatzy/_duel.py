@@ -94,7 +94,7 @@ class Duel:
     def _covering(self, position: Position) -> _core.Duel:
         states = _next_turn(position)
         # The table may be from an earlier position, which must not change what is refused.
-        if self._table and self._table.covers(states) and _follows(states, self._position):
+        if self._table and self._table.covers(states) and _follows(position, self._position):
             return self._table
         message = "that position cannot follow the one that was solved"
         raise DiceError(message, code="position_not_covered", parameter="position")
@@ -166,9 +166,10 @@ def _next_turn(position: Position) -> _States:
     return start.card._state, start._rivals[0]._state
 
 
-def _follows(states: _States, earlier: Position) -> bool:
-    """Whether the cards have all the rows of the earlier ones, whichever seats they are in."""
+def _follows(later: Position, earlier: Position) -> bool:
+    """Whether the later cards have all that the earlier ones had, whichever seats they are in."""
+    olds = [earlier.card, *earlier._rivals]
     return any(
-        all(not old.filled & ~new.filled for old, new in zip(olds, states, strict=True))
-        for olds in permutations(_next_turn(earlier))
+        all(old.points.items() <= new.points.items() for old, new in zip(olds, news, strict=True))
+        for news in permutations([later.card, *later._rivals])
     )
