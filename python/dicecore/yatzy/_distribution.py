@@ -92,7 +92,7 @@ class LevelDistribution(Distribution):
             "bonus_chance": self._bonus_chance,
             "extra_mean": self._extra_mean,
             "rows": {row: points.to_dict() for row, points in self._rows.items()},
-            "extra_yatzys": self._extra_yatzys and self._extra_yatzys.to_dict(),
+            "extra_yatzys": self._extra_yatzys.to_dict() if self._extra_yatzys else None,
         }
 
     def __reduce__(self) -> tuple[Any, ...]:

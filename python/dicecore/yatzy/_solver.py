@@ -34,8 +34,17 @@ else:
 class Solver:
     """A solved game. It never changes, so threads may share it, and it pickles as its rules.
 
-    The constructor takes the arguments of `solve` and always solves afresh, whereas `solve` reuses
-    a table that is in memory.
+    The constructor always solves afresh, whereas `solve` reuses a table that is in memory.
+
+    Args:
+        rules: A `Rules` value or a preset's name. A `card` brings its own.
+        threads: By default, every core.
+        card: Solves only what can follow this card.
+        progress: Is told the share done, from 0 to 1.
+
+    Raises:
+        OverBudgetError: The table is past `dicecore.memory_budget()`. Nothing was allocated.
+        InvalidCardError: The card is under other rules.
     """
 
     def __init__(
@@ -102,6 +111,9 @@ class Solver:
             card: The player's card.
             dice: The faces on the table, in any order.
             rolls_left: The rolls that the turn still has, saved ones included.
+
+        Returns:
+            A list, which a notebook draws as a table.
 
         Raises:
             DiceError: The card is full or not covered, or the dice or rolls do not fit the rules.
@@ -235,6 +247,9 @@ class Solver:
     def save(self, path: PathLike) -> None:
         """Writes the table to a file of about `table_bytes`, for `load_solver`.
 
+        Args:
+            path: The file, which is replaced if it exists.
+
         Raises:
             OSError: The file cannot be written.
         """
@@ -286,6 +301,9 @@ def solve(
         card: Solves only what can follow this card, which is quick for a late one.
         progress: Is told the share done, from 0 to 1.
 
+    Returns:
+        The solver.
+
     Raises:
         OverBudgetError: The table is past `dicecore.memory_budget()`. Nothing was allocated.
         InvalidCardError: The card is under other rules.
@@ -296,6 +314,12 @@ def solve(
 
 def load_solver(path: PathLike) -> Solver:
     """The solver that `Solver.save` wrote. Its table then serves `solve` and the levels too.
+
+    Args:
+        path: The file.
+
+    Returns:
+        A solver from the card that the table was solved from.
 
     Raises:
         InvalidSaveError: The file is no table, or is damaged, cut off or from a newer version.
@@ -312,6 +336,13 @@ def table_bytes(rules: RulesLike = "standard", card: Card | None = None) -> int:
 
     >>> table_bytes("maxi") // 2**20
     250
+
+    Args:
+        rules: A `Rules` value or a preset's name. A `card` brings its own.
+        card: Counts only what can follow this card.
+
+    Returns:
+        The size in bytes.
     """
     root = start_card(rules, card)
     return solution_bytes(root.rules, root._state)
