@@ -26,6 +26,7 @@ __all__ = [
     "roll",
     "simulate",
     "simulate_drop_dead",
+    "tally_games",
 ]
 
 # The threads, and what to tell the share done. A call that takes one releases the GIL.
@@ -40,6 +41,10 @@ _Ranking: TypeAlias = list[tuple[int, float, float]]
 _Parts: TypeAlias = tuple[list[list[float]], float, float, float]
 # One row for each position, with the fields that `yatzy._batch` lists.
 _Records: TypeAlias = NDArray[np.uint16]
+# Each player's card, with tables that cover it.
+_Players: TypeAlias = Sequence[tuple[Champion, _State]]
+# The fields of a `yatzy._simulate.tally.Tally`.
+_Tally: TypeAlias = tuple[int, int, int, int, int, int, int]
 
 VERSION: str
 
@@ -146,8 +151,24 @@ class Champion:
     def size(self) -> int: ...
     def covers(self, state: _State) -> bool: ...
     def rank(
-        self, state: _State, dice: Sequence[int], rolls_left: int, rival: _State
-    ) -> _Ranking: ...
+        self, state: _State, dice: Sequence[int], rolls_left: int, rivals: _Players
+    ) -> list[tuple[int, float]]:
+        """Each move's code and chance, best first."""
+    @staticmethod
+    def shares(players: _Players) -> list[float]: ...
+    def luck(
+        self,
+        records: _Records,
+        kept: NDArray[np.uint8],
+        rivals: _Records,
+        leads: NDArray[np.int32],
+        out: NDArray[np.float64],
+        job: _Job,
+    ) -> None:
+        """What each roll, just made, added to the mover's chance against one rival.
+
+        `kept` has six places for the faces that were held through the roll, and 0 in the others.
+        """
 
 def simulate(
     games: _Games,
@@ -160,12 +181,14 @@ def simulate(
 def play_match(
     games: _Games,
     players: Sequence[Level | Champion],
+    referee: Champion | None,
     first: int,
     count: int,
     job: _Job,
-) -> tuple[int, int, int]:
-    """The first player's wins, draws and losses."""
+) -> list[_Tally]:
+    """The games that the first player started, and the others. A referee counts their luck."""
 
+def tally_games(totals: Sequence[Sequence[int]], luck: Sequence[float] | None) -> _Tally: ...
 def evaluate(
     level: Level,
     records: _Records,

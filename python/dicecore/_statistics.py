@@ -27,11 +27,15 @@ def sample_sd(values: NDArray[Any]) -> float:
 
 def mean_interval(values: NDArray[Any]) -> tuple[float, float]:
     """The 95% interval for the mean: Student's, widened for skew; unbounded for a single value."""
-    count, mean = len(values), float(values.mean())
+    return student_interval(float(values.mean()), sample_sd(values), len(values))
+
+
+def student_interval(mean: float, sd: float, count: int) -> tuple[float, float]:
+    """`mean_interval` for a sample that is known only by its mean and standard deviation."""
     if count < 2:
         return -math.inf, math.inf
     errors = student_quantile(count - 1) * (1 + _SKEW_WIDENING / count)
-    margin = errors * sample_sd(values) / math.sqrt(count)
+    margin = errors * sd / math.sqrt(count)
     return mean - margin, mean + margin
 
 

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from .._lazy import lazy_exports
 from ._card import Card, CardDict, score
 from ._card_files import load_card
-from ._levels import Computer, Level, advise_win, computer, prepare
+from ._champion import advise_win
+from ._levels import Computer, Level, computer, prepare
 from ._moves import (
     Advice,
     AdviceDict,
@@ -55,6 +56,7 @@ if TYPE_CHECKING:
         MatchResult,
         MatchResultDict,
         MeanDict,
+        ShareDict,
         Simulation,
         SimulationDict,
         match,
@@ -87,6 +89,7 @@ else:
             "MatchResult",
             "MatchResultDict",
             "MeanDict",
+            "ShareDict",
             "Simulation",
             "SimulationDict",
             "match",
@@ -148,6 +151,7 @@ __all__ = [
     "RowOddsDict",
     "Rules",
     "RulesLike",
+    "ShareDict",
     "Simulation",
     "SimulationDict",
     "SolvedTable",

@@ -5,26 +5,19 @@ from enum import StrEnum
 from functools import lru_cache
 
 from .. import _core
-from .._cache import CACHE, Key
+from .._cache import CACHE
 from .._checks import Job, Progress, check_type, job
 from .._documents import known_name
 from .._errors import DiceError
 from ._card import Card, State
-from ._engine.compiling import keep_codes, moves_by_code, native_rules, row_bits
-from ._engine.solutions import (
-    EMPTY,
-    expert,
-    root_for_play,
-    solution,
-    solution_for_play,
-    solve_first,
-)
-from ._moves import Chance, Move
+from ._champion import advise_win, held_champion, native_champion
+from ._engine.compiling import keep_codes, moves_by_code, row_bits
+from ._engine.solutions import EMPTY, expert, is_quick, solution_for_play, solution_key
+from ._moves import Move
 from ._position import Position
 from ._rules import Rules, RulesLike
 from ._rules.rows import rolls_of
 from ._solver import start_card
-from ._target import overtake, refuse_saved_rolls
 
 
 class Level(StrEnum):
@@ -42,9 +35,6 @@ class Level(StrEnum):
 # afterwards in a game with no upper bonus.
 _FORESIGHT = {Level.BEGINNER: 0.0, Level.EASY: 0.0, Level.MEDIUM: 0.4, Level.HARD: 0.82}
 
-# Champion adds a trace of the mean to each chance, to settle ties. Up to here, that is all it is.
-_NO_CHANCE = 5e-9
-
 # In a habit, any code that is no keep means the best write.
 _WRITE = 0
 
@@ -56,12 +46,24 @@ class Computer:
     level: Level
 
     def choose(self, position: Position, /) -> Move:
-        """The move that this level makes."""
+        """Decides one move. Only Champion looks at the other cards.
+
+        Args:
+            position: The player's own turn, with the dice rolled.
+
+        Returns:
+            One of `position.moves`.
+
+        Raises:
+            IllegalMoveError: The dice are not rolled, or the game is over.
+            InvalidRulesError: Champion has rivals under rules with saved rolls.
+            OverBudgetError: The level's tables are past `dicecore.memory_budget()`.
+        """
         check_type(position, Position)._check_rolled()
         if self.level is Level.CHAMPION and position._rivals:
             return advise_win(position)[0].move
         state = position.card._state
-        level = native_level(self.level, position.rules, job(), state)
+        level = native_level(self.level, position.rules, None, state)
         code = level.choose(state, position.dice, position.rolls_left)
         return moves_by_code(position.rules)[code]
 
@@ -70,29 +72,21 @@ class Computer:
 
 
 def computer(level: str = Level.EXPERT) -> Computer:
-    """The player for a level: beginner, easy, medium, hard, expert or champion."""
-    return Computer(as_level(level))
+    """The player for a level.
 
+    >>> computer("Hard")
+    computer('hard')
 
-def advise_win(position: Position) -> list[Chance]:
-    """Champion's advice: every legal move with its chance of winning, best first.
+    Args:
+        level: beginner, easy, medium, hard, expert or champion.
 
-    The chance is against the rival with the best expected total, and a draw counts half. It is
-    exact once that rival has finished; before that it supposes that both go on as Expert.
+    Returns:
+        A player for any rules. Its first move under them builds its tables; see `prepare`.
+
+    Raises:
+        DiceError: There is no such level.
     """
-    check_type(position, Position)._check_rolled()
-    rules, card = position.rules, position.card
-    rivals = position._rivals
-    if not rivals:
-        raise DiceError("there is nobody to beat in a game for one")
-    refuse_saved_rolls("Champion", rules)
-    rival = max(rivals, key=_expected_total)
-    # In a game the tables are exact by then; only a card that plays catch-up needs more.
-    if not rival.open_rows and len(card.open_rows) > 1:
-        return overtake(rival.total, rules).advise(card, position.dice, position.rolls_left)
-    champion, moves = native_champion(rules, job(), card._state, rival._state), moves_by_code(rules)
-    ranking = champion.rank(card._state, position.dice, position.rolls_left, rival._state)
-    return [Chance(moves[code], min(p, 1.0) if p > _NO_CHANCE else 0.0) for code, p, _ in ranking]
+    return Computer(as_level(level))
 
 
 def as_level(level: str) -> Level:
@@ -121,11 +115,7 @@ def prepare(
         OverBudgetError: A table is past `dicecore.memory_budget()`.
         InvalidRulesError: The level is Champion and the rules have saved rolls.
     """
-    start, work = start_card(rules, card), job(threads, progress)
-    if (level := as_level(level)) is Level.CHAMPION:
-        native_champion(start.rules, work, start._state)
-    else:
-        native_level(level, start.rules, work, start._state)
+    native_player(as_level(level), start_card(rules, card), job(threads, progress))
 
 
 def solved_rules(level: Level, rules: Rules) -> Rules:
@@ -133,34 +123,34 @@ def solved_rules(level: Level, rules: Rules) -> Rules:
     return _without_bonus(rules) if level in _FORESIGHT else rules
 
 
-def native_level(level: Level, rules: Rules, job: Job, state: State = EMPTY) -> _core.Level:
+def native_level(level: Level, rules: Rules, work: Job | None, state: State = EMPTY) -> _core.Level:
     """A level as it plays alone, from a card on."""
-    solved = solution_for_play(solved_rules(level, rules), job, state)
+    its_rules = solved_rules(level, rules)
+    solved = _held_solution(its_rules, state) or solution_for_play(its_rules, work or job(), state)
     if level not in _FORESIGHT:
         return expert(solved)
     habit = _beginners_habit(rules) if level is Level.BEGINNER else None
     return _core.Level(solved, _FORESIGHT[level], habit)
 
 
-def native_champion(rules: Rules, job: Job, *states: State) -> _core.Champion:
-    """Champion's tables for these cards and all that follow."""
-    refuse_saved_rolls("Champion", rules)
-    root = root_for_play(rules, *states)
-
-    def build() -> _core.Champion:
-        solving, rest = solve_first(rules, job, root)
-        return _core.Champion(solution(rules, solving, root), rest)
-
-    return CACHE.get(
-        Key("champion", rules),
-        lambda table: all(map(table.covers, states or [EMPTY])),
-        lambda: _core.Champion.bytes_needed(native_rules(rules), root),
-        build,
-    )
+def native_player(level: Level, card: Card, job: Job) -> _core.Level | _core.Champion:
+    """A level as it plays against others, from a card on."""
+    if level is Level.CHAMPION:
+        return native_champion(card.rules, job, card._state)
+    return native_level(level, card.rules, job, card._state)
 
 
-def _expected_total(card: Card) -> float:
-    return card.total + solution_for_play(card.rules, job(), card._state).to_come(card._state)
+def is_ready(level: Level, card: Card) -> bool:
+    """Whether a level can play from a card with no wait that anybody would notice."""
+    if level is Level.CHAMPION:
+        return held_champion(card.rules, card._state) is not None
+    rules = solved_rules(level, card.rules)
+    return is_quick(rules, card._state) or _held_solution(rules, card._state) is not None
+
+
+def _held_solution(rules: Rules, state: State) -> _core.Solution | None:
+    held: _core.Solution | None = CACHE.find(solution_key(rules), lambda held: held.covers(state))
+    return held
 
 
 @lru_cache(maxsize=16)

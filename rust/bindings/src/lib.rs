@@ -25,7 +25,7 @@ mod _core {
     #[pymodule_export]
     use crate::yatzy::{
         Champion, Chase, Duel, Level, Rules, Solution, deal, evaluate, play_actions, play_match,
-        simulate,
+        simulate, tally_games,
     };
 
     #[pymodule_export]

@@ -1,12 +1,14 @@
 """Many games at once: of one player alone, or of two against each other."""
 
 from .alone import MeanDict, Simulation, SimulationDict, simulate
-from .head_to_head import MatchResult, MatchResultDict, match
+from .head_to_head import match
+from .match_result import MatchResult, MatchResultDict, ShareDict
 
 __all__ = [
     "MatchResult",
     "MatchResultDict",
     "MeanDict",
+    "ShareDict",
     "Simulation",
     "SimulationDict",
     "match",

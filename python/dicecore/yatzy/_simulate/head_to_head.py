@@ -2,81 +2,44 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
 from functools import partial
-from typing import TypedDict
-
-import numpy as np
+from typing import NamedTuple
 
 from ... import _core
-from ..._checks import Job, Progress, job
-from ..._statistics import share_interval
+from ..._checks import Job, Progress, check_bool, job
 from ..._stream import DiceStream, check_games, key_of
+from .._card import Card
+from .._champion import native_champion
 from .._engine.compiling import native_rules
-from .._engine.solutions import EMPTY
-from .._levels import Computer, Level, computer, native_champion, native_level
+from .._levels import Computer, Level, is_ready, native_player
 from .._players import Player, PlayerLike, as_player
-from .._rules import Rules, RulesLike, as_rules
+from .._rules import RulesLike
+from .._solver import start_card
+from .._target import refuse_saved_rolls
+from .luck import first_players_luck
+from .match_result import MatchResult, match_result
 from .pieces import play_in_pieces
 from .playing import piece_job, piece_size, play_out
+from .tally import BySeat, Tally, combined, tally_games
 
 MAX_MATCH = 10**12
 
 
-class MatchResultDict(TypedDict):
-    """A `MatchResult` as plain JSON data. The seed is hexadecimal text."""
+class _Match(NamedTuple):
+    """What all the games of a match have in common."""
 
-    games: int
-    wins: int
-    draws: int
-    losses: int
-    share: float
-    interval: list[float]
-    seed: str
-
-
-@dataclass(frozen=True)
-class MatchResult:
-    """A match as its first player sees it.
-
-    Attributes:
-        wins: The games that it won.
-        draws: The games that ended level.
-        losses: The games that it lost.
-        seed: The seed, given or drawn.
-    """
-
-    wins: int
-    draws: int
-    losses: int
-    seed: int = field(repr=False)
+    players: Sequence[Player]
+    card: Card
+    seed: int
+    remove_luck: bool
 
     @property
-    def games(self) -> int:
-        """The games played."""
-        return self.wins + self.draws + self.losses
+    def levels(self) -> list[Level]:
+        return [player.level for player in self.players if isinstance(player, Computer)]
 
     @property
-    def share(self) -> float:
-        """The share of the games won, a draw counting half."""
-        return (self.wins + self.draws / 2) / self.games
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval for the share."""
-        return share_interval(self.share, self.games)
-
-    def to_dict(self) -> MatchResultDict:
-        """The tally, the share and its interval, as plain JSON data."""
-        return {
-            "games": self.games,
-            "wins": self.wins,
-            "draws": self.draws,
-            "losses": self.losses,
-            "share": self.share,
-            "interval": list(self.interval),
-            "seed": hex(self.seed),
-        }
+    def is_native(self) -> bool:
+        return len(self.levels) == len(self.players)
 
 
 def match(
@@ -89,6 +52,8 @@ def match(
     threads: int | None = None,
     executor: Executor | None = None,
     *,
+    card: Card | None = None,
+    remove_luck: bool = False,
     progress: Progress | None = None,
 ) -> MatchResult:
     """Plays two players against each other. Game `n` is `Game(seed=seed, game=n, first=n % 2)`.
@@ -109,41 +74,66 @@ def match(
         threads: How many to use: by default every core, or one for each piece on an executor.
         executor: Plays the games in pieces, with the same results. A player of your own must then
             pickle, and must not depend on the games that it played before.
-        progress: Told the share done, now and then. Its exception stops the games.
+        card: The card that both start with. It brings its own rules.
+        remove_luck: Also take out what each roll did to the chance of winning, which gives the
+            share from far fewer games. It needs Champion's tables, and each game takes longer.
+        progress: Told the share done, now and then, also while slow tables are built. Its
+            exception stops the games.
 
     Returns:
-        The wins, draws and losses of `player`.
+        The wins, draws and losses of `player`, in all and by seat.
 
     Raises:
         DiceError: If a level or the rules are unknown, or a number is out of range.
         IllegalMoveError: If a player of your own makes an illegal move.
+        InvalidRulesError: If Champion or `remove_luck` meets rules with saved rolls.
+        OverBudgetError: If a table is past `dicecore.memory_budget()`.
         TypeError: If a player or the executor is not one.
         concurrent.futures.CancelledError: If the executor cancels the games, as on a shutdown.
     """
     players, seed = [as_player(player), as_player(opponent)], DiceStream(seed).seed
     numbers, work = check_games("games", games, start, MAX_MATCH), job(threads, progress)
-    play = partial(_play_match, players, as_rules(rules), seed)
-    if executor is None and all(isinstance(player, Computer) for player in players):
-        return MatchResult(*play(work, numbers), seed)
-    largest = piece_size(players, searched=computer(Level.CHAMPION) in players)
-    pieces = play_in_pieces(partial(play, piece_job(threads)), numbers, largest, executor, progress)
-    wins, draws, losses = sum((np.array(tally) for _, tally in pieces), np.zeros(3, int)).tolist()
-    return MatchResult(wins, draws, losses, seed)
+    setup = _Match(players, start_card(rules, card), seed, check_bool("remove_luck", remove_luck))
+    if remove_luck:
+        refuse_saved_rolls("remove_luck", setup.card.rules)
+    if executor is None:
+        work = _build_slow_tables(setup, work)
+        if setup.is_native:
+            return match_result(_play_match(setup, work, numbers), seed, remove_luck)
+    play = partial(_play_match, setup, piece_job(threads))
+    largest = piece_size(players, searched=remove_luck or Level.CHAMPION in setup.levels)
+    starting = second = Tally()
+    for _, piece in play_in_pieces(play, numbers, largest, executor, work.progress):
+        starting, second = combined([starting, piece[0]]), combined([second, piece[1]])
+    return match_result((starting, second), seed, remove_luck)
 
 
-def _play_match(
-    players: Sequence[Player], rules: Rules, seed: int, work: Job, numbers: range
-) -> tuple[int, int, int]:
-    levels = [player.level for player in players if isinstance(player, Computer)]
-    if len(levels) < len(players):
-        winners = [play_out(players, rules, seed, number).winners for number in numbers]
-        return winners.count((0,)), winners.count((0, 1)), winners.count((1,))
-    quiet = job(work.threads)
-    natives = [
-        native_champion(rules, quiet)
-        if level is Level.CHAMPION
-        else native_level(level, rules, quiet)
-        for level in levels
+def _build_slow_tables(setup: _Match, work: Job) -> Job:
+    """Gives each slow table an equal part of the progress, and returns the job for the games."""
+    levels = {*setup.levels, *[Level.CHAMPION] * setup.remove_luck}
+    # Champion goes first: it is the likeliest to be refused, and it solves for Expert too.
+    slow = [
+        level for level in reversed(Level) if level in levels and not is_ready(level, setup.card)
     ]
-    games = (native_rules(rules), key_of(seed), EMPTY)
-    return _core.play_match(games, natives, numbers.start, len(numbers), work)
+
+    def part(index: int) -> Job:
+        if not (slow and (progress := work.progress)):
+            return work
+        return Job(work.threads, lambda share: progress((index + share) / (len(slow) + 1)))
+
+    for index, level in enumerate(slow):
+        native_player(level, setup.card, part(index))
+    return part(len(slow))
+
+
+def _play_match(setup: _Match, work: Job, numbers: range) -> BySeat:
+    card, quiet = setup.card, job(work.threads)
+    referee = native_champion(card.rules, quiet, card._state) if setup.remove_luck else None
+    if setup.is_native:
+        natives = [native_player(level, card, quiet) for level in setup.levels]
+        games = (native_rules(card.rules), key_of(setup.seed), card._state)
+        tallies = _core.play_match(games, natives, referee, numbers.start, len(numbers), work)
+        return Tally(*tallies[0]), Tally(*tallies[1])
+    played = [play_out(setup.players, card.rules, setup.seed, n, card=card) for n in numbers]
+    luck = [first_players_luck(game, referee, quiet) for game in played] if referee else None
+    return tally_games(numbers, [game.totals for game in played], luck)

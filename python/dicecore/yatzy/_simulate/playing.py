@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from ..._checks import Job, job
+from .._card import Card
 from .._game import Game
 from .._levels import Computer
 from .._players import Player
+from .._position import turn_of
 from .._rules import Rules
 
 # The games in a piece, so that one takes a core well under a second.
@@ -26,10 +28,14 @@ def piece_size(players: Sequence[Player], searched: bool) -> int:
     return _SEARCHED_PIECE if searched else _LEVEL_PIECE
 
 
-def play_out(players: Sequence[Player], rules: Rules, seed: int, number: int) -> Game:
+def play_out(
+    players: Sequence[Player], rules: Rules, seed: int, number: int, *, card: Card | None = None
+) -> Game:
     """One numbered game, played to its end."""
     names = ["player", "opponent"][: len(players)]
-    game = Game(names, rules, seed, number, first=number % len(players))
+    first = number % len(players)
+    start = None if card is None else turn_of((card,) * len(players), first)
+    game = Game(names, rules, seed, number, first, start=start)
     while not game.over:
         if game.position.dice:
             game.play(players[game.position.player].choose(game.position))

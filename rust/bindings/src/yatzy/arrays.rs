@@ -12,10 +12,10 @@ use crate::run::Job;
 
 /// Filled rows (low half, high half), upper total, armed, saved rolls, rolls left, rolls made, and
 /// the dice.
-type Record = [u16; FIRST_DIE + size_of::<Faces>()];
+pub(super) type Record = [u16; FIRST_DIE + size_of::<Faces>()];
 const FIRST_DIE: usize = 7;
 
-fn read(record: &Record, game: u64) -> Solitaire {
+pub(super) fn read(record: &Record, game: u64) -> Solitaire {
     let [low, high, upper, armed, saved_rolls, rolls_left, rolls_made, dice @ ..] = *record;
     let filled = u32::from(high) << u16::BITS | u32::from(low);
     let card = Card { filled, upper, armed: armed != 0, saved_rolls: saved_rolls as u8 };

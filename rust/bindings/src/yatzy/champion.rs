@@ -1,20 +1,36 @@
 //! The play for the win.
 
-use dicecore::yatzy;
+use dicecore::yatzy::{self, Contender, Roll, Seat};
+use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray1};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use super::arrays::read;
 use super::solution::Solution;
-use super::values::{Ranking, Rules, State, ranking};
+use super::values::{Rules, State};
 use crate::run::{Job, isa, raise};
 
 #[pyclass(frozen, weakref, module = "dicecore._core")]
-pub struct Champion(pub yatzy::Champion);
+pub struct Champion {
+    pub tables: yatzy::Champion,
+    /// The tables share its memory, so the cache must go on counting it.
+    _solution: Py<Solution>,
+}
+
+/// Each player's card, with tables that cover it.
+type Players = Vec<(Py<Champion>, State)>;
+
+fn contenders(players: &Players) -> Vec<Contender<'_>> {
+    players.iter().map(|(champion, state)| champion.get().tables.contender(state.seat())).collect()
+}
 
 #[pymethods]
 impl Champion {
     #[new]
-    fn new(py: Python<'_>, solution: &Solution, job: Job) -> PyResult<Self> {
-        job.run(py, |runner| yatzy::Champion::new(runner, solution.0.clone())).map(Self)
+    fn new(py: Python<'_>, solution: Py<Solution>, job: Job) -> PyResult<Self> {
+        let tables =
+            job.run(py, |runner| yatzy::Champion::new(runner, solution.get().0.clone()))?;
+        Ok(Self { tables, _solution: solution })
     }
 
     #[staticmethod]
@@ -22,12 +38,17 @@ impl Champion {
         yatzy::Champion::bytes_needed(&rules.0, root.card()).map_err(raise)
     }
 
+    #[staticmethod]
+    fn shares(py: Python<'_>, players: Players) -> PyResult<Vec<f64>> {
+        yatzy::Champion::shares(isa(py)?, &contenders(&players)).map_err(raise)
+    }
+
     fn size(&self) -> usize {
-        self.0.bytes()
+        self.tables.bytes()
     }
 
     fn covers(&self, state: State) -> bool {
-        self.0.covers(state.card())
+        self.tables.covers(state.card())
     }
 
     fn rank(
@@ -36,13 +57,40 @@ impl Champion {
         state: State,
         dice: Vec<u8>,
         rolls_left: u8,
-        rival: State,
-    ) -> PyResult<Ranking> {
-        ranking(self.0.rank(
-            isa(py)?,
-            &state.decision(&dice, rolls_left),
-            state.seat().total,
-            rival.seat(),
-        ))
+        rivals: Players,
+    ) -> PyResult<Vec<(u16, f64)>> {
+        let (decision, total) = (state.decision(&dice, rolls_left), state.seat().total);
+        let ranking = self.tables.rank(isa(py)?, &decision, total, &contenders(&rivals));
+        Ok(ranking.map_err(raise)?.iter().map(|choice| (choice.action.0, choice.worth)).collect())
+    }
+
+    fn luck(
+        &self,
+        records: PyReadonlyArray2<'_, u16>,
+        kept: PyReadonlyArray2<'_, u8>,
+        rivals: PyReadonlyArray2<'_, u16>,
+        leads: PyReadonlyArray1<'_, i32>,
+        mut out: PyReadwriteArray1<'_, f64>,
+        job: Job,
+    ) -> PyResult<()> {
+        let py = records.py();
+        let (records, rivals) =
+            (records.as_slice()?.as_chunks().0, rivals.as_slice()?.as_chunks().0);
+        let (kept, leads, out) =
+            (kept.as_slice()?.as_chunks().0, leads.as_slice()?, out.as_slice_mut()?);
+        if [records.len(), kept.len(), rivals.len(), leads.len()] != [out.len(); 4] {
+            return Err(PyValueError::new_err("each array needs a row for every roll"));
+        }
+        // Only the difference between the totals matters.
+        let roll = |index: usize| Roll {
+            decision: read(&records[index], 0).decision,
+            kept: kept[index],
+            total: leads[index].max(0) as u16,
+            rival: Seat {
+                card: read(&rivals[index], 0).decision.card,
+                total: leads[index].min(0).unsigned_abs() as u16,
+            },
+        };
+        job.run(py, |runner| self.tables.luck_of_rolls(runner, roll, out))
     }
 }

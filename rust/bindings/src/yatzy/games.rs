@@ -21,7 +21,7 @@ impl Player<'_> {
     fn native(&self) -> yatzy::Player<'_> {
         match self {
             Self::Level(level) => yatzy::Player::Level(&level.get().0),
-            Self::Champion(champion) => yatzy::Player::Champion(&champion.get().0),
+            Self::Champion(champion) => yatzy::Player::Champion(&champion.get().tables),
         }
     }
 }
@@ -56,18 +56,35 @@ pub fn simulate<'py>(
     })
 }
 
+/// The wins, draws and losses, each side's points, and the sums of the adjusted results.
+type Counts = (u64, u64, u64, u64, u64, i128, i128);
+
+fn counts(tally: Tally) -> Counts {
+    let Tally { wins, draws, losses, points: [ours, theirs], adjusted, adjusted_squares } = tally;
+    (wins, draws, losses, ours, theirs, adjusted, adjusted_squares)
+}
+
 #[pyfunction]
 pub fn play_match(
     py: Python<'_>,
     games: Games,
     players: [Player<'_>; 2],
+    referee: Option<&Champion>,
     first: u64,
     count: u64,
     job: Job,
-) -> PyResult<(u64, u64, u64)> {
+) -> PyResult<[Counts; 2]> {
     let players = players.each_ref().map(Player::native);
-    let Tally { wins, draws, losses } = job.run(py, |runner| {
-        games.with(|setup| yatzy::play_match(runner, setup, players, first, count))
+    let referee = referee.map(|referee| &referee.tables);
+    let tallies = job.run(py, |runner| {
+        games.with(|setup| yatzy::play_match(runner, setup, players, referee, first, count))
     })?;
-    Ok((wins, draws, losses))
+    Ok(tallies.map(counts))
+}
+
+#[pyfunction]
+pub fn tally_games(totals: Vec<[u16; 2]>, luck: Option<Vec<f64>>) -> Counts {
+    let (mut tally, mut luck) = (Tally::default(), luck.into_iter().flatten());
+    totals.into_iter().for_each(|totals| tally.count(totals, luck.next()));
+    counts(tally)
 }

@@ -10,7 +10,7 @@ mod values;
 pub use arrays::{deal, evaluate, play_actions};
 pub use champion::Champion;
 pub use duel::Duel;
-pub use games::{play_match, simulate};
+pub use games::{play_match, simulate, tally_games};
 pub use level::Level;
 pub use solution::Solution;
 pub use target::Chase;

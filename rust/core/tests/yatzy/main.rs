@@ -2,6 +2,7 @@
 //!
 //! These run with overflow checks, which the Python tests' release build lacks.
 
+mod champion;
 mod checksum;
 mod duel;
 mod games;

@@ -28,7 +28,7 @@ struct Planned {
 }
 
 pub struct Playbook<'l> {
-    level: &'l Level,
+    pub level: &'l Level,
     /// A bit for each card's number: whether a game will hold it next turn.
     wanted: Vec<AtomicU64>,
     planned: Vec<Planned>,

@@ -45,17 +45,6 @@ pub enum Player<'p> {
     Champion(&'p Champion),
 }
 
-/// A match's games, as its first player sees them.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Tally {
-    /// Games won.
-    pub wins: u64,
-    /// Games drawn.
-    pub draws: u64,
-    /// Games lost.
-    pub losses: u64,
-}
-
 /// Sets `totals[i]` to what `level` scores alone in game `first + i`. Given a judge, also sets
 /// its `losses[i]` to what the game's moves give up in the judge's eyes.
 pub fn simulate(
@@ -76,34 +65,6 @@ pub fn simulate(
     })
 }
 
-/// Plays games `first..first + count`. The first player starts those with an even number.
-pub fn play_match(
-    runner: &Runner,
-    setup: Setup,
-    players: [Player; 2],
-    first: u64,
-    count: u64,
-) -> Result<Tally> {
-    let mut tally = Tally::default();
-    for offset in 0..count.min(2) {
-        let games = Games { first: first + offset, step: 2, count: (count - offset).div_ceil(2) };
-        let ours = (games.first % 2) as usize;
-        let runner = runner.part(offset as usize..offset as usize + 1, 2);
-        Batch::new(setup, &[players[ours], players[1 - ours]], None)?.play_all(
-            &runner,
-            games,
-            |tile| {
-                for (ours, theirs) in tile.seats(ours).iter().zip(tile.seats(1 - ours)) {
-                    tally.wins += u64::from(ours.total > theirs.total);
-                    tally.draws += u64::from(ours.total == theirs.total);
-                    tally.losses += u64::from(ours.total < theirs.total);
-                }
-            },
-        )?;
-    }
-    Ok(tally)
-}
-
 /// How a seat comes by its plans.
 enum Planning<'p> {
     Shared(Playbook<'p>),
@@ -111,17 +72,19 @@ enum Planning<'p> {
 }
 
 /// The games in play. Its buffers serve one batch after another.
-struct Batch<'b> {
+pub(super) struct Batch<'b> {
     setup: Setup<'b>,
     landings: Landings,
     /// In order of play.
     seats: Vec<Planning<'b>>,
     judge: Option<&'b Level>,
+    /// The tables by which the luck in a game for two is counted.
+    referee: Option<&'b Champion>,
     tiles: Vec<Tile>,
 }
 
 impl<'b> Batch<'b> {
-    fn new(setup: Setup<'b>, players: &[Player<'b>], judge: Option<&'b Level>) -> Result<Self> {
+    pub fn new(setup: Setup<'b>, players: &[Player<'b>], judge: Option<&'b Level>) -> Result<Self> {
         let check = |level: &Level| level.check_game(setup.rules, setup.start.card);
         judge.map_or(Ok(()), check)?;
         let seats = players.iter().map(|&player| match player {
@@ -133,7 +96,13 @@ impl<'b> Batch<'b> {
             }
         });
         let (seats, landings) = (seats.collect::<Result<_>>()?, Landings::new(setup.rules.hand)?);
-        Ok(Self { setup, landings, seats, judge, tiles: Vec::new() })
+        Ok(Self { setup, landings, seats, judge, referee: None, tiles: Vec::new() })
+    }
+
+    pub fn refereed_by(self, referee: Option<&'b Champion>) -> Result<Self> {
+        let Setup { rules, start, .. } = self.setup;
+        referee.map_or(Ok(()), |referee| referee.expert.check_game(rules, start.card))?;
+        Ok(Self { referee, ..self })
     }
 
     fn turns(&self) -> usize {
@@ -160,7 +129,7 @@ impl<'b> Batch<'b> {
     }
 
     /// Shows `finished` each tile of games, in order.
-    fn play_all(
+    pub fn play_all(
         &mut self,
         runner: &Runner,
         games: Games,
@@ -192,13 +161,15 @@ impl<'b> Batch<'b> {
         for turn in 0..turns {
             let seat = turn % self.seats.len();
             let tiles = self.tiles.chunks_mut(SLICE);
-            let playing = runner.part(turn..turn + 1, turns);
+            let runner = runner.part(turn..turn + 1, turns);
+            let stages = 1 + usize::from(self.referee.is_some());
+            let playing = runner.part(0..1, stages);
             match &mut self.seats[seat] {
                 Planning::Shared(playbook) => {
                     if turn == seat {
                         playbook.begin(start.card);
                     }
-                    playbook.plan(simd, &runner.part(turn..turn, turns))?;
+                    playbook.plan(simd, &runner.part(0..0, 1))?;
                     let judging = || {
                         judge.map(|judge| Ok((judge, Turn::new(simd, judge.rules())?))).transpose()
                     };
@@ -221,7 +192,6 @@ impl<'b> Batch<'b> {
                     playing.for_each_with(tiles, scratch, |(planner, plans), tiles| {
                         for tile in tiles {
                             champion.plan(
-                                simd,
                                 planner,
                                 tile.seats(seat),
                                 tile.seats(1 - seat),
@@ -238,6 +208,17 @@ impl<'b> Batch<'b> {
                         Ok(())
                     })?;
                 }
+            }
+            if let Some(referee) = self.referee {
+                let level = match &self.seats[seat] {
+                    Planning::Shared(playbook) => Some(playbook.level),
+                    Planning::PerGame(_) => None,
+                };
+                runner.part(1..2, stages).for_each(self.tiles.iter_mut(), |tile| {
+                    tile.count_luck(seat, (turn == 0).then_some(start), |turns| {
+                        referee.luck_of_turns(simd, level, turns)
+                    })
+                })?;
             }
         }
         Ok(())

@@ -11,6 +11,7 @@ use crate::dice::{Key, Numbers, ROLLS_PER_BLOCK};
 use crate::yatzy::game::card::Seat;
 use crate::yatzy::game::moves::{Decision, Move};
 use crate::yatzy::game::rules::Rules;
+use crate::yatzy::players::champion::Turns;
 use crate::yatzy::players::level::Level;
 use crate::yatzy::search::plan::Layout;
 use crate::yatzy::search::turn::Turn;
@@ -60,6 +61,9 @@ pub struct Tile {
     /// By player, in order of play, and then by game.
     seats: [Vec<Seat>; 2],
     losses: Vec<f64>,
+    /// The seats as far as their luck has been counted.
+    counted: [Vec<Seat>; 2],
+    luck: Vec<f64>,
 }
 
 /// The dice in each game's turn, and what its player does with them.
@@ -78,6 +82,32 @@ impl Tile {
     /// What each game's moves gave up; empty unless they were judged.
     pub fn losses(&self) -> &[f64] {
         &self.losses
+    }
+
+    /// The luck of the player who starts each game; empty unless it was counted.
+    pub fn luck(&self) -> &[f64] {
+        &self.luck
+    }
+
+    /// Counts the luck of the turn that a seat has just played. The first turn comes with `start`.
+    pub fn count_luck(
+        &mut self,
+        seat: usize,
+        start: Option<Seat>,
+        luck_of: impl FnOnce(Turns) -> Result<Vec<f64>>,
+    ) -> Result<()> {
+        let (after, rivals) = (&self.seats[seat], &self.seats[1 - seat]);
+        if let Some(start) = start {
+            memory::refill(&mut self.luck, after.len(), 0.0)?;
+            for counted in &mut self.counted {
+                memory::refill(counted, after.len(), start)?;
+            }
+        }
+        let turns = luck_of(Turns { before: &self.counted[seat], after, rivals })?;
+        let sign = if seat == 0 { 1.0 } else { -1.0 };
+        self.luck.iter_mut().zip(turns).for_each(|(luck, turn)| *luck += sign * turn);
+        self.counted[seat].copy_from_slice(after);
+        Ok(())
     }
 
     /// Starts new games from a card, and makes their first `rolls` rolls ahead of time.

@@ -113,22 +113,10 @@ impl<'c, T: Copy> Curve<'c, T> {
         Self { origin: self.origin + i32::from(points), ..self }
     }
 
-    /// The points for which values are stored: the chance is 1 before them and 0 after.
-    #[inline(always)]
-    pub fn window(self) -> std::ops::Range<i32> {
-        self.origin + FLANK as i32..self.origin + (self.values.len() - FLANK) as i32
-    }
-
     /// The chances of at least `points`, `points + 1` and so on: [`FLANK`] of them or more.
     #[inline(always)]
     pub fn onwards(self, points: i32) -> &'c [T] {
         &self.values[((points - self.origin).max(0) as usize).min(self.values.len() - FLANK)..]
-    }
-
-    /// Just [`FLANK`] of them.
-    #[inline(always)]
-    pub fn lanes_from(self, points: i32) -> &'c [T] {
-        &self.onwards(points)[..FLANK]
     }
 
     #[inline(always)]

@@ -10,6 +10,8 @@ use crate::yatzy::game::moves::{Decision, Move};
 use crate::yatzy::game::rules::Rules;
 use crate::{Result, memory};
 
+const FIRST_KEEP: u16 = Move::keeping(0).0;
+
 /// One way in which a planned turn ends.
 #[derive(Clone, Copy, Default)]
 pub struct Exit {
@@ -36,6 +38,8 @@ pub struct Flow<'r, S: Simd> {
     /// The chance that each roll has been written, and that each ending has been made.
     written: Vec<S::f64s>,
     ended: Vec<S::f64s>,
+    /// The chance that each move is made after one throw.
+    by_code: Vec<S::f64s>,
 }
 
 impl<'r, S: Simd> Flow<'r, S> {
@@ -47,6 +51,7 @@ impl<'r, S: Simd> Flow<'r, S> {
             chances: Lattice::new(simd, rules.hand)?,
             written: memory::filled(rules.hand.rolls(), zero)?,
             ended: memory::filled(rules.endings.len(), zero)?,
+            by_code: memory::filled(usize::from(FIRST_KEEP) + rules.hand.keeps(), zero)?,
         })
     }
 
@@ -137,18 +142,22 @@ impl<'r, S: Simd> Flow<'r, S> {
         plans: &[u8],
         throw: usize,
     ) {
-        self.chances.keeps_mut().fill(zero);
-        for (roll, written) in self.written.iter_mut().enumerate() {
-            let chance = std::mem::replace(&mut self.chances.rolls_mut()[roll], zero);
-            for lane in 0..lanes {
-                let action = layout.get(plans, lane, throw, roll);
-                let to = match action.is_keep() {
-                    true => &mut self.chances.keeps_mut()[action.keep()],
-                    false => &mut *written,
-                };
-                to[lane] += chance[lane];
+        // No branch could guess the moves, so writes too are added up by their codes.
+        let (by_code, rolls) = (self.by_code.as_mut_slice(), self.chances.rolls_mut());
+        by_code.fill(zero);
+        for (roll, (chance, written)) in rolls.iter_mut().zip(&mut self.written).enumerate() {
+            let mut codes = zero;
+            for lane in 0..S::f64s::LEN {
+                if lane < lanes {
+                    let Move(code) = layout.get(plans, lane, throw, roll);
+                    by_code[usize::from(code)][lane] += chance[lane];
+                    codes[lane] = code.into();
+                }
             }
+            *written += codes.simd_lt(f64::from(FIRST_KEEP)).select(*chance, zero);
+            *chance = zero;
         }
+        self.chances.keeps_mut().copy_from_slice(&by_code[FIRST_KEEP.into()..]);
     }
 
     /// Turns the written rolls into exits.
@@ -161,21 +170,30 @@ impl<'r, S: Simd> Flow<'r, S> {
         throw: usize,
         exits: &mut Vec<Exit>,
     ) -> Result<()> {
-        let rules = self.rules;
-        for (lane, card) in cards.iter().enumerate() {
-            let Some(rolls_left) = card.most_rolls_left(rules).checked_sub(throw as u8) else {
-                continue;
-            };
-            for (roll, written) in self.written.iter().enumerate() {
+        let (rules, ended) = (self.rules, self.ended.as_mut_slice());
+        let rolls_left = |card: &Card| card.most_rolls_left(rules).checked_sub(throw as u8);
+        let by_row = rules.scoring(throw == 0).endings.as_slice();
+        // The lanes are the inner loop, so that one sum need not wait for the one before it.
+        for (roll, written) in self.written.iter().enumerate() {
+            let may_be_joker = rules.hand.alike_face(roll).is_some();
+            for (lane, card) in cards.iter().enumerate().take(S::f64s::LEN) {
                 let action = layout.get(plans, lane, throw, roll);
-                if !action.is_keep()
-                    && let Some(ending) = card.ending(rules, roll, action.row(), rolls_left)
-                {
-                    self.ended[ending][lane] += written[lane];
+                let ending = if action.is_keep() {
+                    None
+                } else if may_be_joker {
+                    rolls_left(card).and_then(|left| card.ending(rules, roll, action.row(), left))
+                } else {
+                    by_row.get(action.row()).map(|endings| endings[roll].into())
+                };
+                if let Some(ending) = ending {
+                    ended[ending][lane] += written[lane];
                 }
             }
+        }
+        for (lane, card) in cards.iter().enumerate() {
+            let Some(rolls_left) = rolls_left(card) else { continue };
             for ending in rules.endings_in(card.writable(rules)) {
-                let (from, chance) = ((first + lane) as u32, self.ended[ending][lane]);
+                let (from, chance) = ((first + lane) as u32, ended[ending][lane]);
                 if chance > 0.0 {
                     memory::push(exits, Exit { from, ending: ending as u16, rolls_left, chance })?;
                 }

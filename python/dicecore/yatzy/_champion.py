@@ -1,0 +1,152 @@
+"""Champion: play for the chance of winning. docs/winning.md has the method."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from .. import _core
+from .._budget import check_budget, memory_budget
+from .._cache import CACHE, Key
+from .._checks import Job, check_type, job
+from .._errors import DiceError
+from ._card import Card, State
+from ._engine.compiling import moves_by_code, native_rules
+from ._engine.solutions import EMPTY, is_quick, solution_bytes, solution_key, solve_first
+from ._moves import Chance
+from ._position import Position
+from ._rules import Rules
+from ._target import overtake, refuse_saved_rolls
+
+
+def advise_win(position: Position) -> list[Chance]:
+    """Champion's advice: every legal move with its chance of winning, best first.
+
+    The chance is against all the rivals who are not out, and those who end level divide the win.
+    It is an estimate while any of them has turns to play. The first call builds the tables, which
+    takes several times as long as `solve`; `prepare` does that ahead of time.
+
+    >>> card = Card({"ones": 3, "twos": 6}, "yacht")
+    >>> advise_win(Position((card, card), 0, (6, 6, 6, 6, 2), (), 2))[0].move
+    Keep(faces=(6, 6, 6, 6))
+
+    Args:
+        position: A game for two or more, with the dice rolled.
+
+    Returns:
+        The moves. Of equal chances, the best mean leads.
+
+    Raises:
+        DiceError: The game is for one.
+        IllegalMoveError: The dice are not rolled, or the game is over.
+        InvalidRulesError: The rules have saved rolls.
+        OverBudgetError: The tables are past `dicecore.memory_budget()`.
+    """
+    check_type(position, Position)._check_rolled()
+    if not position._rivals:
+        raise DiceError("there is nobody to beat in a game for one", code="no_rivals")
+    return _advise(position, None)
+
+
+def estimated_shares(position: Position, work: Job | None = None) -> tuple[float, ...]:
+    """Each seat's share of the win at any moment, by Champion's model. They add up to 1.
+
+    After a roll the mover has the chance of Champion's move, and the others divide the rest as they
+    would have before the turn. A lone player who has resigned has none.
+    """
+    seats = [seat for seat in range(len(position.cards)) if seat not in position.out]
+    if position.over or len(seats) == 1:
+        winners = position.winners if position.over else seats
+        return _by_seat(position, dict.fromkeys(winners, 1.0), 1.0)
+    players = contenders([position.cards[seat] for seat in seats], work)
+    shares = dict(zip(seats, _core.Champion.shares(players), strict=True))
+    if not position.dice:
+        return _by_seat(position, shares, 1.0)
+    chance = _advise(position, work)[0].probability
+    del shares[position.player]
+    if not any(shares.values()):
+        shares = dict.fromkeys(shares, 1.0)
+    others = _by_seat(position, shares, 1 - chance)
+    return (*others[: position.player], chance, *others[position.player + 1 :])
+
+
+def _by_seat(position: Position, weights: dict[int, float], whole: float) -> tuple[float, ...]:
+    total = sum(weights.values()) or 1.0
+    return tuple(whole * weights.get(seat, 0.0) / total for seat in range(len(position.cards)))
+
+
+def _advise(position: Position, work: Job | None) -> list[Chance]:
+    rules, card, rivals = position.rules, position.card, position._rivals
+    refuse_saved_rolls("Champion", rules)
+    # In a game the tables are exact by then; only a card that plays catch-up needs more.
+    if len(card.open_rows) > 1 and not any(rival.open_rows for rival in rivals):
+        totals = [rival.total for rival in rivals]
+        if totals.count(max(totals)) == 1:
+            return overtake(max(totals), rules).advise(card, position.dice, position.rolls_left)
+    (tables, state), *others = contenders([card, *rivals], work)
+    ranking = tables.rank(state, position.dice, position.rolls_left, others)
+    moves = moves_by_code(rules)
+    return [Chance(moves[code], chance) for code, chance in ranking]
+
+
+def contenders(cards: Sequence[Card], work: Job | None) -> list[tuple[_core.Champion, State]]:
+    """Each card with tables that cover it. If they cannot all be held, none is built."""
+    rules, states = cards[0].rules, [card._state for card in cards]
+    held = [held_champion(rules, state) for state in states]
+    if not all(held):
+        refuse_saved_rolls("Champion", rules)
+        missing = [state for state, tables in zip(states, held, strict=True) if not tables]
+        needed = sum(_whole_bytes(rules, root) for root in {_root(rules, s) for s in missing})
+        check_budget(f"Champion for {rules.name}", needed)
+    return [
+        (tables or native_champion(rules, work or job(), state), state)
+        for tables, state in zip(held, states, strict=True)
+    ]
+
+
+def held_champion(rules: Rules, state: State) -> _core.Champion | None:
+    """Tables in memory that cover a card. Whichever they are, they give the same results."""
+    tables: _core.Champion | None = CACHE.find(_key(rules), lambda tables: tables.covers(state))
+    return tables
+
+
+def native_champion(rules: Rules, job: Job, state: State = EMPTY) -> _core.Champion:
+    """Champion's tables for a card and all that can follow it."""
+    if held := held_champion(rules, state):
+        return held
+    refuse_saved_rolls("Champion", rules)
+    root = _root(rules, state)
+    check_budget(f"Champion for {rules.name}", _whole_bytes(rules, root))
+
+    def build() -> _core.Champion:
+        solving, rest = solve_first(rules, job, root)
+        # The tables cover all of their solution, so one from an earlier card will not do.
+        solution = CACHE.get(
+            solution_key(rules),
+            lambda solution: solution.starts_at(root),
+            lambda: solution_bytes(rules, root),
+            lambda: _core.Solution(native_rules(rules), root, solving),
+        )
+        return _core.Champion(solution, rest)
+
+    return CACHE.get(
+        _key(rules), lambda tables: tables.covers(state), lambda: _own_bytes(rules, root), build
+    )
+
+
+def _key(rules: Rules) -> Key:
+    return Key("champion", rules)
+
+
+def _root(rules: Rules, state: State) -> State:
+    """The card to build from: the empty one, which serves later games too, if that costs little."""
+    if is_quick(rules) and _whole_bytes(rules, EMPTY) <= memory_budget():
+        return EMPTY
+    return state._replace(total=0)
+
+
+@lru_cache(maxsize=64)
+def _own_bytes(rules: Rules, root: State) -> int:
+    return _core.Champion.bytes_needed(native_rules(rules), root)
+
+
+def _whole_bytes(rules: Rules, root: State) -> int:
+    return _own_bytes(rules, root) + solution_bytes(rules, root)

@@ -1,0 +1,36 @@
+"""The luck in a game for two, whoever played it."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ... import _core
+from ..._checks import Job
+from .._batch import pack, position_arrays
+from .._game import Game
+from .._position import Position
+from .._rules.rows import MAX_DICE
+
+
+def first_players_luck(game: Game, referee: _core.Champion, work: Job) -> float:
+    """What the rolls added to the first player's chance of winning. On average that is nothing."""
+    rolled = [event.position for event in game.history if event.kind == "roll"]
+    if not rolled:
+        return 0.0
+    signs = np.array([-1 if position.player else 1 for position in rolled], np.int32)
+    leads = np.array([position.totals[0] - position.totals[1] for position in rolled], np.int32)
+    kept = np.zeros((len(rolled), MAX_DICE), np.uint8)
+    for faces, position in zip(kept, rolled, strict=True):
+        faces[: len(position.held)] = position.held
+    rivals = [replace(position, player=1 - position.player) for position in rolled]
+    luck = np.empty(len(rolled))
+    referee.luck(_records(rolled), kept, _records(rivals), signs * leads, luck, work)
+    return math.fsum(signs * luck)
+
+
+def _records(positions: list[Position]) -> NDArray[np.uint16]:
+    arrays = position_arrays(positions)
+    cards = arrays["filled"], arrays["upper"], arrays["armed"]
+    return pack(positions[0].rules, *cards, arrays["dice"], arrays["rolls_left"], None)

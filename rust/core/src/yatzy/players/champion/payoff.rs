@@ -1,0 +1,106 @@
+//! A player's share of the win for each final total, against the forecasts of all the rivals.
+
+use fearless_simd::prelude::*;
+
+use super::Contender;
+use super::forecast::{CERTAIN, Forecast};
+use crate::yatzy::game::card::Seat;
+
+/// The payoff, laid out for weighing forecasts of one stride. Its buffers serve again and again.
+#[derive(Default)]
+pub struct Payoff {
+    /// The share in a game that is already won or lost, which a coarse forecast could blur.
+    settled: Option<f64>,
+    stride: usize,
+    /// By points gained, averaged over the stride around them.
+    shares: Vec<f32>,
+    /// What one more stride adds to the share: by the points left over, and then by strides.
+    rises: Vec<f32>,
+    strides: usize,
+    /// The chance that no rival ends higher and so many end level: by that number, then by total.
+    ties: Vec<f32>,
+    /// The chance that one rival ends above each total.
+    above: Vec<f32>,
+}
+
+impl Payoff {
+    /// Works out a player's payoff for gains of fewer than so many strides.
+    #[inline(always)]
+    pub fn set(
+        &mut self,
+        player: Contender,
+        (stride, strides): (usize, usize),
+        rivals: &[Contender],
+    ) {
+        let (total, most) = (player.seat.total, player.most());
+        let is_lost = rivals.iter().any(|rival| most < rival.seat.total.into());
+        let is_won = rivals.iter().all(|rival| rival.most() < total.into());
+        self.settled = (is_lost || is_won).then_some(u8::from(is_won).into());
+        if self.settled.is_some() {
+            return;
+        }
+        (self.stride, self.strides) = (stride, strides);
+        let gains = (strides + 1) * stride;
+        let totals = gains + stride - 1;
+        self.count_ties(total as isize - stride as isize / 2, totals, rivals);
+
+        // Those who end level divide the win.
+        let (by_total, with_ties) = self.ties.split_at_mut(totals);
+        for (chances, winners) in with_ties.chunks(totals).zip(2_u16..) {
+            let part = f32::from(winners).recip();
+            by_total.iter_mut().zip(chances).for_each(|(share, chance)| *share += chance * part);
+        }
+
+        self.shares.clear();
+        self.shares.extend(&by_total[..gains]);
+        for offset in 1..stride {
+            self.shares.iter_mut().zip(&by_total[offset..]).for_each(|(sum, share)| *sum += share);
+        }
+        self.shares.iter_mut().for_each(|sum| *sum /= stride as f32);
+
+        self.rises.resize(stride * strides, 0.0);
+        for (left_over, rises) in self.rises.chunks_mut(strides).enumerate() {
+            for (rise, gain) in rises.iter_mut().zip((left_over..).step_by(stride)) {
+                *rise = self.shares[gain + stride] - self.shares[gain];
+            }
+        }
+    }
+
+    /// Fills [`Self::ties`] for so many totals from the `lowest`, taking in one rival at a time.
+    #[inline(always)]
+    fn count_ties(&mut self, lowest: isize, totals: usize, rivals: &[Contender]) {
+        self.ties.clear();
+        self.ties.resize(totals, 1.0);
+        self.above.resize(totals + 1, 0.0);
+        for rival in rivals {
+            let Seat { card, total } = rival.seat;
+            rival.forecast(card).spread(lowest - 1 - total as isize, &mut self.above);
+            let counted = self.ties.len();
+            self.ties.resize(counted + totals, 0.0);
+            for start in (0..counted).step_by(totals).rev() {
+                let (same, one_more) = self.ties[start..].split_at_mut(totals);
+                let rival = self.above.iter().zip(&self.above[1..]);
+                for ((same, one_more), (reaches, passes)) in
+                    same.iter_mut().zip(one_more).zip(rival)
+                {
+                    *one_more += *same * (reaches - passes);
+                    *same *= 1.0 - reaches;
+                }
+            }
+        }
+    }
+
+    /// The expected share of a player who gains some points and then has a forecast.
+    ///
+    /// It is summed by parts, so that rounding adds nothing where the payoff is flat.
+    #[inline(always)]
+    pub fn share<S: Simd>(&self, simd: S, gain: u16, after: Forecast) -> f64 {
+        if let Some(share) = self.settled {
+            return share;
+        }
+        let stride = self.stride as u16;
+        let start = usize::from(gain % stride) * self.strides + usize::from(gain / stride);
+        let later = after.dot(simd, &self.rises[start..]) / CERTAIN;
+        (f64::from(self.shares[usize::from(gain)]) + f64::from(later)).clamp(0.0, 1.0)
+    }
+}

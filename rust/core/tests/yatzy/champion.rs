@@ -1,0 +1,310 @@
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use dicecore::dice::Key;
+use dicecore::yatzy::{
+    Card, Champion, Decision, Level, Move, Player, Roll, Seat, Setup, Solution, Tables, Tally,
+    play_match,
+};
+use dicecore::{Isa, Runner};
+
+use crate::games::Dice;
+use crate::naive::{self, Turn};
+use crate::random::{self, Random, agreed, runners};
+
+const FINE_TURNS: usize = 3;
+const STRIDE: i32 = 7;
+const AIMED_TURNS: usize = 2;
+const AIM: f64 = 2.0 / 3.0;
+/// A few roundings to 16 bits.
+const TOLERANCE: f64 = 1e-4;
+
+/// The chance of each number of points.
+type Chances = BTreeMap<i32, f64>;
+
+/// Random tables without saved rolls. Those of three dice get two more rows, so that a turn can
+/// lead from one coarse forecast to another.
+fn games() -> impl Iterator<Item = (u64, Tables)> {
+    [0, 1, 2, 3, 4, 8, 9, 12].into_iter().map(|seed| {
+        let mut tables = Tables { saves_rolls: false, ..random::tables(seed) };
+        let scores = std::iter::once(&mut tables.scores).chain(&mut tables.first_roll_scores);
+        for scores in scores.filter(|_| tables.dice == 3) {
+            scores.points.extend_from_within(2..);
+            scores.points[4..].iter_mut().for_each(|row| row.rotate_left(5));
+            for tier in scores.tiers.iter_mut().flatten() {
+                tier.when_open |= tier.when_open >> 2 << 4;
+                tier.points.extend_from_within(2..);
+            }
+        }
+        (seed, tables)
+    })
+}
+
+fn champion(runner: &Runner, tables: &Tables, root: Card) -> Champion {
+    let solution = Solution::new(runner, random::rules(tables), root).unwrap();
+    Champion::new(runner, Arc::new(solution)).unwrap()
+}
+
+fn decision(card: Card, roll: usize, rolls_left: u8) -> Decision {
+    let dice = std::array::from_fn(|die| naive::faces(roll).get(die).copied().unwrap_or(0));
+    Decision { card, dice, rolls_left }
+}
+
+/// The chance of each roll that a keep can become.
+fn throws(tables: &Tables, keep: usize) -> BTreeMap<usize, f64> {
+    (naive::faces(keep).len()..tables.dice).fold([(keep, 1.0)].into(), |sets, _| {
+        let mut larger = BTreeMap::new();
+        for ((set, chance), face) in sets.iter().flat_map(|set| (1..=6).map(move |f| (set, f))) {
+            let set = naive::number(&[naive::faces(*set), &[face]].concat());
+            *larger.entry(set).or_default() += chance / 6.0;
+        }
+        larger
+    })
+}
+
+/// The model that docs/winning.md describes, by plain recursion.
+struct Model<'t> {
+    tables: &'t Tables,
+    expert: Level,
+    known: HashMap<Card, Arc<Chances>>,
+}
+
+impl<'t> Model<'t> {
+    fn new(tables: &'t Tables) -> Self {
+        Self { tables, expert: Level::expert(random::solution(tables)), known: HashMap::new() }
+    }
+
+    fn turns_left(&self, card: Card) -> usize {
+        self.tables.scores.points.len() - card.filled.count_ones() as usize
+    }
+
+    fn gathered(&mut self, card: Card) -> Arc<Chances> {
+        if let Some(known) = self.known.get(&card) {
+            return known.clone();
+        }
+        let chances = match self.turns_left(card) {
+            0 => [(0, 1.0)].into(),
+            1..=AIMED_TURNS => {
+                let mut chances = self.following_expert(card, 1);
+                chances.values_mut().for_each(|chance| *chance *= 1.0 - AIM);
+                for (points, chance) in self.best_chances(card) {
+                    *chances.entry(points).or_default() += AIM * chance;
+                }
+                chances
+            }
+            turns => self.following_expert(card, if turns > FINE_TURNS { STRIDE } else { 1 }),
+        };
+        self.known.entry(card).or_insert(chances.into()).clone()
+    }
+
+    fn best_chances(&mut self, card: Card) -> Chances {
+        let mut needs = BTreeSet::new();
+        Turn::new(self.tables, card, |write| {
+            needs.extend(self.gathered(write.after).keys().map(|k| k + i32::from(write.gain)));
+            0.0
+        });
+        let (mut chances, mut more) = (Chances::new(), 0.0);
+        for need in needs.into_iter().rev() {
+            let turn = Turn::new(self.tables, card, |write| {
+                let after = self.gathered(write.after);
+                after.range(need - i32::from(write.gain)..).map(|(_, chance)| chance).sum()
+            });
+            chances.insert(need, turn.worth - more);
+            more = turn.worth;
+        }
+        chances
+    }
+
+    fn following_expert(&mut self, card: Card, stride: i32) -> Chances {
+        let (mut keeps, mut chances) = (BTreeMap::from([(0, 1.0)]), Chances::new());
+        for rolls_left in (0..self.tables.rolls as u8).rev() {
+            let mut rolls = BTreeMap::<_, f64>::new();
+            for (keep, kept) in std::mem::take(&mut keeps) {
+                for (roll, thrown) in throws(self.tables, keep) {
+                    *rolls.entry(roll).or_default() += kept * thrown;
+                }
+            }
+            for (roll, chance) in rolls {
+                let action =
+                    self.expert.choose(Isa::best(), &decision(card, roll, rolls_left)).unwrap();
+                if action.is_keep() {
+                    *keeps.entry(action.keep()).or_default() += chance;
+                    continue;
+                }
+                let writes = naive::writes(self.tables, card, roll, rolls_left);
+                let write = writes.iter().find(|write| write.row == action.row()).unwrap();
+                for (later, then) in self.gathered(write.after).iter() {
+                    let points = later + i32::from(write.gain);
+                    let over = points % stride;
+                    for (multiple, part) in [(0, stride - over), (stride, over)] {
+                        if part == 0 {
+                            continue;
+                        }
+                        *chances.entry(points - over + multiple).or_default() +=
+                            chance * then * f64::from(part) / f64::from(stride);
+                    }
+                }
+            }
+        }
+        chances
+    }
+
+    fn final_totals(&mut self, seat: Seat) -> Chances {
+        let half = if self.turns_left(seat.card) > FINE_TURNS { STRIDE / 2 } else { 0 };
+        let mut totals = Chances::new();
+        for (points, chance) in self.gathered(seat.card).iter() {
+            for total in (-half..=half).map(|near| i32::from(seat.total) + points + near) {
+                *totals.entry(total).or_default() += chance / f64::from(2 * half + 1);
+            }
+        }
+        totals
+    }
+
+    fn share(&mut self, seat: Seat, rivals: &[Seat]) -> f64 {
+        let rivals: Vec<_> = rivals.iter().map(|&rival| self.final_totals(rival)).collect();
+        let totals = self.final_totals(seat);
+        totals.iter().map(|(&total, chance)| chance * share_of(total, 1.0, &rivals)).sum()
+    }
+}
+
+/// What a total takes if it has so many `winners` so far, and these rivals are still to be met.
+fn share_of(total: i32, winners: f64, rivals: &[Chances]) -> f64 {
+    let Some((rival, others)) = rivals.split_first() else { return 1.0 / winners };
+    let below: f64 = rival.range(..total).map(|(_, chance)| chance).sum();
+    let level = rival.get(&total).unwrap_or(&0.0);
+    below * share_of(total, winners, others) + level * share_of(total, winners + 1.0, others)
+}
+
+/// A seat after some turns of random writes.
+fn random_seat(tables: &Tables, random: &mut Random, turns: usize) -> Seat {
+    let rolls = naive::rolls_of(tables.dice);
+    (0..turns).fold(Seat { card: Card::default(), total: random.below(9) as u16 }, |seat, _| {
+        let roll = naive::number(&rolls[random.below(rolls.len())]);
+        let writes = naive::writes(tables, seat.card, roll, 0);
+        let write = writes[random.below(writes.len())];
+        Seat { card: write.after, total: seat.total + write.gain }
+    })
+}
+
+#[test]
+fn chances_against_several_rivals_are_those_of_the_model() {
+    for (seed, tables) in games() {
+        let (mut random, mut model) = (Random::new(seed), Model::new(&tables));
+        let champions: Vec<_> =
+            runners().map(|runner| champion(&runner, &tables, Card::default())).collect();
+        // The larger hands are slow to search naively, so they are met only late.
+        let rows = tables.scores.points.len();
+        for turns in [0, 2, 3][(tables.dice - 3).min(2)]..rows {
+            let mover = random_seat(&tables, &mut random, turns);
+            let rivals: Vec<_> = (0..1 + turns % 3)
+                .map(|rival| random_seat(&tables, &mut random, turns + rival % 2))
+                .collect();
+            let decision = random.decision(&tables, mover.card);
+            let mut known = HashMap::new();
+            let turn = Turn::new(&tables, mover.card, |write| {
+                let seat = Seat { card: write.after, total: mover.total + write.gain };
+                *known.entry((seat.card, seat.total)).or_insert_with(|| model.share(seat, &rivals))
+            });
+            let share = agreed(Isa::available().zip(&champions).map(|(isa, champion)| {
+                let mut players: Vec<_> = rivals.iter().map(|&s| champion.contender(s)).collect();
+                let ranking = champion.rank(isa, &decision, mover.total, &players).unwrap();
+                turn.assert_ranks(&decision, &ranking, TOLERANCE);
+                players.insert(0, champion.contender(mover));
+                let shares = Champion::shares(isa, &players).unwrap();
+                assert!((shares.iter().sum::<f64>() - 1.0).abs() < 1e-5, "{shares:?}");
+                shares[0]
+            }));
+            assert!((share - model.share(mover, &rivals)).abs() < TOLERANCE, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn tables_from_each_card_give_the_bits_of_the_whole_games() {
+    let (isa, runner) = (Isa::best(), Runner::new(Isa::best(), 2));
+    for (seed, tables) in games() {
+        let (mut random, whole) = (Random::new(seed), champion(&runner, &tables, Card::default()));
+        let rules = random::rules(&tables);
+        assert!(Champion::bytes_needed(&rules, Card::default()).unwrap() >= whole.bytes());
+        for turns in 1..4 {
+            let [mover, rival] = [0, 1].map(|more| random_seat(&tables, &mut random, turns + more));
+            let [own, rivals] = [mover, rival].map(|seat| champion(&runner, &tables, seat.card));
+            let decision = random.decision(&tables, mover.card);
+            assert_eq!(
+                own.rank(isa, &decision, mover.total, &[rivals.contender(rival)]).unwrap(),
+                whole.rank(isa, &decision, mover.total, &[whole.contender(rival)]).unwrap()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_match_is_its_games_played_a_move_at_a_time() {
+    const FIRST: u64 = 7;
+    const GAMES: u64 = 30;
+    let isa = Isa::best();
+    for (seed, tables) in games() {
+        let (rules, key) = (random::rules(&tables), Key::new([seed as u8; 32]));
+        let champion = champion(&Runner::new(isa, 1), &tables, Card::default());
+        let level = Level::new(random::solution(&tables), 0.4, None).unwrap();
+        let start = random_seat(&tables, &mut Random::new(seed), seed as usize % 2);
+
+        let mut expected = [Tally::default(); 2];
+        for game in FIRST..FIRST + GAMES {
+            let (mut dice, mut seats) = (Dice { key: &key, game, rolls_made: 0 }, [start; 2]);
+            let mut mover = game as usize % 2;
+            while !naive::is_full(&tables, seats[mover].card) {
+                let (seat, rival) = (seats[mover], [champion.contender(seats[1 - mover])]);
+                seats[mover] = dice.play_turn(&tables, seat, |decision| match mover {
+                    0 => champion.rank(isa, decision, seat.total, &rival).unwrap()[0].action,
+                    _ => level.choose(isa, decision).unwrap(),
+                });
+                mover = 1 - mover;
+            }
+            expected[game as usize % 2].count(seats.map(|seat| seat.total), None);
+        }
+        let players = [Player::Champion(&champion), Player::Level(&level)];
+        let setup = Setup { rules: &rules, key: &key, start };
+        let refereed: Vec<_> = runners()
+            .map(|runner| {
+                assert_eq!(play_match(&runner, setup, players, None, FIRST, GAMES), Ok(expected));
+                play_match(&runner, setup, players, Some(&champion), FIRST, GAMES).unwrap()
+            })
+            .collect();
+        assert!(refereed.iter().all(|tallies| *tallies == refereed[0]));
+    }
+}
+
+#[test]
+fn the_luck_of_a_roll_is_what_it_adds_to_the_best_move_and_averages_nothing() {
+    let runner = Runner::new(Isa::best(), 2);
+    for (seed, tables) in games() {
+        let (mut random, champion) =
+            (Random::new(seed), champion(&runner, &tables, Card::default()));
+        let [mover, rival] = [1, 2].map(|turns| random_seat(&tables, &mut random, turns));
+        let rank = |decision: &Decision| {
+            champion.rank(Isa::best(), decision, mover.total, &[champion.contender(rival)]).unwrap()
+        };
+        for rolls_left in 0..tables.rolls as u8 {
+            let is_first = usize::from(rolls_left) + 1 == tables.rolls;
+            let keep = if is_first { 0 } else { naive::number(&[2, 5]) };
+            let (rolls, chances): (Vec<_>, Vec<_>) = throws(&tables, keep).into_iter().unzip();
+            let roll = |index: usize| Roll {
+                decision: decision(mover.card, rolls[index], rolls_left),
+                kept: decision(mover.card, keep, 0).dice,
+                total: mover.total,
+                rival,
+            };
+            let mut luck = vec![0.0; rolls.len()];
+            champion.luck_of_rolls(&runner, roll, &mut luck).unwrap();
+            let mean: f64 = luck.iter().zip(chances).map(|(luck, chance)| luck * chance).sum();
+            assert!(mean.abs() < 1e-12, "seed {seed}: {mean}");
+            if !is_first {
+                let before = rank(&Decision { rolls_left: rolls_left + 1, ..roll(0).decision });
+                let kept = before.iter().find(|choice| choice.action == Move::keeping(keep));
+                let added = rank(&roll(0).decision)[0].worth - kept.unwrap().worth;
+                assert!((luck[0] - added).abs() < 1e-7, "seed {seed}");
+            }
+        }
+    }
+}
