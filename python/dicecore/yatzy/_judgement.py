@@ -9,8 +9,9 @@ from typing import TypedDict
 from .. import _html
 from .._checks import Job, Progress, check_bool, check_type, job
 from .._errors import InvalidRulesError, OverBudgetError
+from ._champion import advise_win
 from ._game import Game
-from ._levels import Level, advise_win, computer, prepare
+from ._levels import Level, computer, prepare
 from ._moves import Chance, Move, Write
 from ._position import Position
 from ._review import Decision, DecisionDict, Review, first_cards, mistakes_html, review, stage

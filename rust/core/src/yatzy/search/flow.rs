@@ -8,6 +8,7 @@ use super::plan::Layout;
 use crate::yatzy::game::card::Card;
 use crate::yatzy::game::moves::{Decision, Move};
 use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::uppers::MAX_LANES;
 use crate::{Result, memory};
 
 const FIRST_KEEP: u16 = Move::keeping(0).0;
@@ -35,7 +36,8 @@ pub struct Flow<'r, S: Simd> {
     rules: &'r Rules,
     /// The chance of holding each keep and each roll.
     chances: Lattice<S>,
-    /// The chance that each roll has been written, and that each ending has been made.
+    /// The chance that each roll has been written, and that each ending has been made. A last
+    /// place takes the rolls that end nothing.
     written: Vec<S::f64s>,
     ended: Vec<S::f64s>,
     /// The chance that each move is made after one throw.
@@ -50,7 +52,7 @@ impl<'r, S: Simd> Flow<'r, S> {
             rules,
             chances: Lattice::new(simd, rules.hand)?,
             written: memory::filled(rules.hand.rolls(), zero)?,
-            ended: memory::filled(rules.endings.len(), zero)?,
+            ended: memory::filled(rules.endings.len() + 1, zero)?,
             by_code: memory::filled(usize::from(FIRST_KEEP) + rules.hand.keeps(), zero)?,
         })
     }
@@ -118,7 +120,7 @@ impl<'r, S: Simd> Flow<'r, S> {
                     *written += chance;
                 }
             } else {
-                self.make_moves(zero, cards.len(), layout, plans, throw);
+                self.make_moves(simd, cards.len(), layout, plans, throw);
                 self.chances.spread_up(simd);
             }
             // Unless writes vary, a roll is written in the same row after any throw.
@@ -134,26 +136,15 @@ impl<'r, S: Simd> Flow<'r, S> {
 
     /// Moves each roll's chance to its keep, or among the written rolls.
     #[inline(always)]
-    fn make_moves(
-        &mut self,
-        zero: S::f64s,
-        lanes: usize,
-        layout: Layout,
-        plans: &[u8],
-        throw: usize,
-    ) {
+    fn make_moves(&mut self, simd: S, lanes: usize, layout: Layout, plans: &[u8], throw: usize) {
         // No branch could guess the moves, so writes too are added up by their codes.
         let (by_code, rolls) = (self.by_code.as_mut_slice(), self.chances.rolls_mut());
+        let zero = S::f64s::splat(simd, 0.0);
         by_code.fill(zero);
         for (roll, (chance, written)) in rolls.iter_mut().zip(&mut self.written).enumerate() {
-            let mut codes = zero;
-            for lane in 0..S::f64s::LEN {
-                if lane < lanes {
-                    let Move(code) = layout.get(plans, lane, throw, roll);
-                    by_code[usize::from(code)][lane] += chance[lane];
-                    codes[lane] = code.into();
-                }
-            }
+            let codes = by_lane::<S>(lanes, |lane| layout.get(plans, lane, throw, roll).0);
+            scatter::<S>(*chance, codes, by_code);
+            let codes = S::f64s::from_fn(simd, |lane| codes[lane].into());
             *written += codes.simd_lt(f64::from(FIRST_KEEP)).select(*chance, zero);
             *chance = zero;
         }
@@ -173,22 +164,21 @@ impl<'r, S: Simd> Flow<'r, S> {
         let (rules, ended) = (self.rules, self.ended.as_mut_slice());
         let rolls_left = |card: &Card| card.most_rolls_left(rules).checked_sub(throw as u8);
         let by_row = rules.scoring(throw == 0).endings.as_slice();
-        // The lanes are the inner loop, so that one sum need not wait for the one before it.
-        for (roll, written) in self.written.iter().enumerate() {
+        let nowhere = rules.endings.len() as u16;
+        for (roll, &written) in self.written.iter().enumerate() {
             let may_be_joker = rules.hand.alike_face(roll).is_some();
-            for (lane, card) in cards.iter().enumerate().take(S::f64s::LEN) {
-                let action = layout.get(plans, lane, throw, roll);
-                let ending = if action.is_keep() {
-                    None
-                } else if may_be_joker {
-                    rolls_left(card).and_then(|left| card.ending(rules, roll, action.row(), left))
-                } else {
-                    by_row.get(action.row()).map(|endings| endings[roll].into())
-                };
-                if let Some(ending) = ending {
-                    ended[ending][lane] += written[lane];
-                }
-            }
+            let endings = by_lane::<S>(
+                cards.len(),
+                #[inline(always)]
+                |lane| match layout.get(plans, lane, throw, roll) {
+                    action if action.is_keep() => nowhere,
+                    action if may_be_joker => rolls_left(&cards[lane])
+                        .and_then(|left| cards[lane].ending(rules, roll, action.row(), left))
+                        .map_or(nowhere, |ending| ending as u16),
+                    action => by_row.get(action.row()).map_or(nowhere, |endings| endings[roll]),
+                },
+            );
+            scatter::<S>(written, endings, ended);
         }
         for (lane, card) in cards.iter().enumerate() {
             let Some(rolls_left) = rolls_left(card) else { continue };
@@ -200,5 +190,30 @@ impl<'r, S: Simd> Flow<'r, S> {
             }
         }
         Ok(())
+    }
+}
+
+/// A place for each of so many lanes, and 0 for the idle ones.
+#[inline(always)]
+fn by_lane<S: Simd>(lanes: usize, place: impl Fn(usize) -> u16) -> [u16; MAX_LANES] {
+    let mut places = [0; MAX_LANES];
+    for (lane, found) in places[..S::f64s::LEN].iter_mut().enumerate() {
+        if lane < lanes {
+            *found = place(lane);
+        }
+    }
+    places
+}
+
+/// Adds each lane to the sum in its place. All are read before any is written, since a load may
+/// have to wait until the places of earlier stores are known.
+#[inline(always)]
+fn scatter<S: Simd>(chances: S::f64s, places: [u16; MAX_LANES], sums: &mut [S::f64s]) {
+    let mut added = [0.0; MAX_LANES];
+    for lane in 0..S::f64s::LEN {
+        added[lane] = sums[usize::from(places[lane])][lane] + chances[lane];
+    }
+    for lane in 0..S::f64s::LEN {
+        sums[usize::from(places[lane])][lane] = added[lane];
     }
 }
