@@ -33,6 +33,7 @@ COMMANDS = {
     "simulate": Command("play many games", "--level hard --seed 1"),
     "match": Command("one level against another", "champion expert"),
     "review": Command("tell luck from skill in a game", "game.json"),
+    "train": Command("practise on your own mistakes", "--count 5"),
     "roll": Command("print or save rolls", "1e6 --output rolls.npy"),
     "audit": Command("test that the dice are fair", "--seed 42"),
     "verify": Command("check every roll of a game", "game.json"),

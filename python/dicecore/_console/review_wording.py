@@ -1,17 +1,152 @@
 """A review in words."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
-from ..yatzy import Decision, Review, resembles
-from .output import prose
-from .text import counted, plain, spaced, table
-from .wording import move_words
+from .. import OverBudgetError, yatzy
+from .output import progress, prose, width
+from .tables import Tables, is_quick
+from .text import clipped, columns, counted, plain, spaced, table, when
+from .wording import card_words, move_words
 
-_SHOWN_MISTAKES = 3
+# A prompt and the line that was typed share a screen of 24 lines with it.
+_LINES = 22
 _NAME_WIDTH = 14
 
 
-def describe(reviews: Sequence[Review], over: bool, people: Sequence[bool]) -> str:
+def judged(game: yatzy.Game, tables: Tables) -> yatzy.Judgement:
+    """The fair review of a game, with progress while its tables are made."""
+    tables.cover(game)
+    with progress("Reviewing") as draw:
+        return yatzy.judge(game, progress=draw)
+
+
+def summary(
+    game: yatzy.Game, judgement: yatzy.Judgement, people: Sequence[bool], listing: str
+) -> str:
+    """One screen, with as many of the people's costliest mistakes as fit.
+
+    `listing` is what to type for all of them.
+    """
+    verdicts = _of_people(judgement, people)
+    lines = _overview(game, judgement, people).splitlines()
+    mistakes = [(verdict, mistake) for verdict in verdicts for mistake in verdict.mistakes]
+    mistakes.sort(key=lambda pair: -pair[1].loss)
+    closing = prose(f"For every mistake, with its card and its reason: {listing}").splitlines()
+    for verdict, mistake in mistakes:
+        who = when(len(verdicts) > 1, _name(verdict))
+        entry = _decision(mistake, who)
+        # A reason is slow to find, so it is asked for only once it is sure to have room.
+        with_reason = is_quick(game.rules, mistake.position.card)
+        if len(lines) + len(entry) + 2 * with_reason + len(closing) > _LINES:
+            break
+        lines += entry + (_field("why", reason(mistake))[:2] if with_reason else [])
+    return "\n".join(lines + (closing if mistakes else []))
+
+
+def in_full(game: yatzy.Game, judgement: yatzy.Judgement, people: Sequence[bool]) -> str:
+    """Every mistake and gamble of the people, each with its card, its code and its reason."""
+    parts = [_overview(game, judgement, people)]
+    for verdict in _of_people(judgement, people):
+        for kind, decisions in [("mistake", verdict.mistakes), ("gamble", verdict.gambles)]:
+            if decisions:
+                right = when(kind == "gamble", ", right for winning")
+                parts.append(prose(f"{_name(verdict)}: {counted(len(decisions), kind)}{right}"))
+            for decision in decisions:
+                lines = _decision(decision, "", "better" if kind == "mistake" else "usual")
+                lines += _field("why", reason(decision))
+                lines += _field("card", card_words(decision.position.card))
+                lines += _field("code", decision.position.code)
+                parts.append("\n".join(lines))
+    return "\n\n".join(parts)
+
+
+def reason(decision: yatzy.Decision) -> str:
+    """Where the best move for the mean gains on the one that was made."""
+    try:
+        with progress("Explaining") as draw:
+            return str(decision.reason(progress=draw))
+    except OverBudgetError:
+        return "finding it is past the memory budget"
+
+
+def _of_people(judgement: yatzy.Judgement, people: Sequence[bool]) -> list[yatzy.Verdict]:
+    return [
+        verdict for verdict, is_person in zip(judgement.verdicts, people, strict=True) if is_person
+    ]
+
+
+def _name(verdict: yatzy.Verdict) -> str:
+    return clipped(plain(verdict.player), _NAME_WIDTH)
+
+
+def _overview(game: yatzy.Game, judgement: yatzy.Judgement, people: Sequence[bool]) -> str:
+    lines = [_accounts(game, judgement.verdicts)]
+    if judgement.luckiest is not None:
+        lines.append(f"{_name(judgement.verdicts[judgement.luckiest])} had the best luck.")
+    lines.append(_chances(judgement, people.index(True) if any(people) else 0))
+    verdicts = _of_people(judgement, people)
+    lines += [prose(_verdict(verdict)) for verdict in verdicts]
+    if unjudged := sum(verdict.unjudged_turns for verdict in verdicts):
+        lines.append(prose(f"Not judged: {counted(unjudged, 'turn')} with no choices on record."))
+    return "\n".join(filter(None, lines))
+
+
+def _accounts(game: yatzy.Game, verdicts: Sequence[yatzy.Verdict]) -> str:
+    """Each total as what was to be expected, luck, and what the moves gave up."""
+    all_full = not any(card.open_rows for card in game.position.cards)
+    figures = {
+        "Total" if all_full else "Outlook": [
+            f"{verdict.review.total:.{0 if all_full else 1}f}" for verdict in verdicts
+        ],
+        "= Expected": [f"{verdict.review.expected:.1f}" for verdict in verdicts],
+        "+ Luck": [f"{verdict.luck:+.1f}" for verdict in verdicts],
+        "- Loss": [f"{verdict.loss:.1f}" for verdict in verdicts],
+    }
+    if any(verdict.gambles for verdict in verdicts):
+        figures["- Gambles"] = [f"{verdict.gambled:.1f}" for verdict in verdicts]
+    room = max(width() - columns("  ".join(["", *figures])), 6)
+    names = [clipped(_name(verdict), room) for verdict in verdicts]
+    return table([("", *figures), *zip(names, *figures.values(), strict=True)])
+
+
+def _chances(judgement: yatzy.Judgement, seat: int) -> str:
+    """One player's chance of winning, at the start and after each round."""
+    players, chances = len(judgement.verdicts), judgement.chances
+    if players == 1 or not chances:
+        return prose(judgement.not_followed or "") if players > 1 else ""
+    by_round = [*chances[:-1:players], chances[-1]]
+    return prose(
+        f"Chance to win by round, for {_name(judgement.verdicts[seat])} (%):",
+        *(f"{100 * shares[seat]:.0f}" for shares in by_round),
+    )
+
+
+def _verdict(verdict: yatzy.Verdict) -> str:
+    found = [counted(len(verdict.mistakes), "mistake") if verdict.mistakes else "no mistakes"]
+    found += [counted(len(verdict.gambles), "gamble")] if verdict.gambles else []
+    if verdict.level is None:
+        return f"{_name(verdict)}: {found[0]} in {counted(verdict.moves, 'move')}, too few to rate."
+    return f"{_name(verdict)} played like {verdict.level.title()}: {', '.join(found)}."
+
+
+def _decision(decision: yatzy.Decision, who: str, best: str = "better") -> list[str]:
+    position = decision.position
+    turn = f"{who}, turn" if who else "Turn"
+    heading = f"{turn} {decision.turn}, {spaced(position.dice)}, {position.rolls_left} left:"
+    return [
+        *prose(heading, f"cost {decision.loss:.1f}").splitlines(),
+        *_field("played", move_words(decision.move, position)),
+        *_field(best, move_words(decision.best, position)),
+    ]
+
+
+def _field(name: str, text: str) -> list[str]:
+    return prose(text, heading=f"  {name:6}  ").splitlines()
+
+
+def describe(reviews: Sequence[yatzy.Review], over: bool, people: Sequence[bool]) -> str:
     """The identity for each player, who had the luck, and the people's costliest mistakes."""
     heading = ("", "Total" if over else "Heading for", "= Expected", "+ Luck", "- Loss")
     rows = [
@@ -29,17 +164,17 @@ def describe(reviews: Sequence[Review], over: bool, people: Sequence[bool]) -> s
         lead = best.luck - runner_up.luck
         parts.append(prose(f"{plain(best.player)} had the best luck, by {lead:.1f} points."))
     for review, is_person in zip(reviews, people, strict=True):
-        if is_person and (level := resembles(review)):
+        if is_person and (level := yatzy.resembles(review)):
             mistakes = review.mistakes
             found = (
                 f"{counted(len(mistakes), 'move')} gave up points" if mistakes else "no mistakes"
             )
             parts.append(prose(f"{plain(review.player)} played like {level.title()}: {found}."))
-            parts += map(_mistake, mistakes[:_SHOWN_MISTAKES])
+            parts += map(_mistake, mistakes[:3])
     return "\n".join(parts)
 
 
-def _mistake(decision: Decision) -> str:
+def _mistake(decision: yatzy.Decision) -> str:
     position = decision.position
     made, best = (move_words(m, position) for m in (decision.move, decision.best))
     left = counted(position.rolls_left, "roll")

@@ -61,6 +61,10 @@ class Tables:
         for card in game.start.cards if game.start else [None]:
             self.solver(game.rules, card)
 
+    def holds(self, rules: yatzy.Rules) -> bool:
+        """Whether the whole game's table can be had without a wait."""
+        return rules in self._whole or is_quick(rules)
+
     def _get_ready(self, rules: yatzy.Rules, card: yatzy.Card | None) -> yatzy.Card | None:
         """Loads a kept table or asks leave to make one, and gives the card to solve from."""
         if rules in self._whole or is_quick(rules, card):

@@ -1,9 +1,11 @@
 """`review`."""
 
-from ... import DiceError, yatzy
+from contextlib import suppress
+
+from ... import DiceError, OverBudgetError, yatzy
 from ..arguments import YATZY, Arguments, Parser
-from ..output import declare_json, report
-from ..review_wording import describe
+from ..output import declare_json, progress, report
+from ..review_wording import in_full, judged, reason, summary
 from ..store import records
 from ..tables import Tables, declare_tables
 
@@ -12,6 +14,7 @@ def declare(parser: Parser) -> None:
     """Adds the flags."""
     text = "a saved game, or its number in the records (default: the last game)"
     parser.add_argument("source", nargs="?", metavar="FILE|N", help=text)
+    parser.flag("--all", "list every mistake, with its card, its code and its reason")
     declare_tables(parser)
     declare_json(parser)
 
@@ -21,10 +24,29 @@ def run(arguments: Arguments) -> None:
     sitting = records.game_at(arguments.source or records.LAST, YATZY)
     game = sitting.game
     if not isinstance(game, yatzy.Game):
-        raise DiceError("that is a game of Drop Dead, and a review is for Yatzy")
-    Tables(arguments).cover(game)
-    reviews = yatzy.review(game)
-    players = [{**entry.to_dict(), "resembles": yatzy.resembles(entry)} for entry in reviews]
-    data = {"over": game.over, "players": players}
+        raise DiceError("that is a game of Drop Dead, and a review is for Yatzy", code="wrong_game")
+    judgement = judged(game, Tables(arguments))
     people = [level is None for level in sitting.computers]
-    report(arguments, data, describe(reviews, game.over, people))
+    if arguments.json:
+        report(arguments, _data(game, judgement, with_reasons=bool(arguments.all)))
+    elif arguments.all:
+        print(in_full(game, judgement, people))
+    else:
+        print(summary(game, judgement, people, "add --all"))
+
+
+def _data(game: yatzy.Game, judgement: yatzy.Judgement, *, with_reasons: bool) -> dict[str, object]:
+    players = []
+    for verdict in judgement.verdicts:
+        entry = {**verdict.review.to_dict(), "resembles": _resembles(verdict.review)}
+        if with_reasons:
+            entry["reasons"] = [reason(mistake) for mistake in verdict.mistakes]
+        players.append(entry)
+    return {"over": game.over, "players": players, "judgement": judgement.to_dict()}
+
+
+def _resembles(review: yatzy.Review) -> yatzy.Level | None:
+    # It plays whole games, which a review from a late position has not needed to solve.
+    with suppress(OverBudgetError), progress("Comparing"):
+        return yatzy.resembles(review)
+    return None
