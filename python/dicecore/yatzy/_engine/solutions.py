@@ -12,7 +12,7 @@ from .compiling import native_rules
 EMPTY = State(filled=0, upper=0, armed=False, total=0, saved_rolls=0)
 
 # A table of up to this size is solved in a fraction of a second.
-_QUICK_BYTES = 16 * 2**20
+_QUICK_BYTES = 8 * 2**20
 
 
 def solution_key(rules: Rules) -> Key:

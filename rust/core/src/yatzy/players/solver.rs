@@ -211,8 +211,10 @@ impl Job<'_> {
                         prices.later[step] =
                             S::f64s::from_slice(simd, &self.solved[strip + place..][..lanes]);
                     }
-                    let strip = &line[strips[usize::from(saved_rolls)]..];
-                    self.blocks.gather(simd, block, strip, &mut prices.later);
+                    if block.writable != 0 {
+                        let strip = &line[strips[usize::from(saved_rolls)]..];
+                        self.blocks.gather(simd, block, strip, &mut prices.later);
+                    }
                     prices.set_by_steps(
                         Allowed::new(simd, rows, lower.has_joker(rules)),
                         &payments,
