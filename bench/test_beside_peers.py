@@ -1,9 +1,12 @@
-"""dicecore beside other programs that do the same work."""
+"""dicecore beside the libraries that pip installs, and a yardstick in C."""
 
+import os
 import shutil
 import struct
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +19,7 @@ from measuring import seconds
 
 MEAN = 254.587728734496
 ROLLS = 10**7
+CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
 VARIANT = yatzy_solver.Variant("american+forced-joker")
 
 
@@ -64,12 +68,35 @@ def test_solve_on_all_cores(table, isa):
     )
 
 
-@pytest.mark.parametrize(("threads", "goal"), [(1, 6), (None, 12)])
-def test_bulk_dice(table, isa, threads, goal):
-    numpy = seconds(lambda: np.random.default_rng(1).integers(1, 7, (ROLLS, 5), dtype=np.uint8))
-    rolls, ours, theirs = table.race(lambda: DiceStream(1).rolls(ROLLS, threads=threads), numpy, 20)
-    work = f"Bulk dice, {'one thread' if threads else 'all cores'} / numpy"
-    table.add(work, theirs / ours, "x as fast", at_least=goal, result=rolls.tobytes())
+def numpy_dice(way, threads):
+    """Plain numpy's three quickest ways, each thread with a generator of its own."""
+    count, outcomes = ROLLS // threads, np.indices([6] * 5, np.uint8).reshape(5, -1).T + 1
+
+    def roll(seed):
+        random = np.random.Generator(np.random.SFC64(seed))
+        if way == "table":
+            return outcomes.take(random.integers(0, 7776, count, np.uint16), axis=0)
+        return random.integers(1, 7, (count, 5), way)
+
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(roll, range(threads)))
+
+
+@pytest.mark.parametrize("cores", ["one thread", "all cores"])
+def test_bulk_dice(table, isa, cores):
+    threads = 1 if cores == "one thread" else CORES
+
+    def numpy():
+        return min(seconds(partial(numpy_dice, way, threads))() for way in ("u1", "u2", "table"))
+
+    rolls, ours, theirs = table.race(lambda: DiceStream(1).rolls(ROLLS, threads=threads), numpy, 12)
+    table.add(
+        f"Bulk dice, {cores} / numpy's best",
+        theirs / ours,
+        "x as fast",
+        at_least=1,
+        result=rolls.tobytes(),
+    )
 
 
 def test_two_million_games(table, isa, peer):
@@ -91,7 +118,7 @@ def test_hint_from_a_cold_start(table, isa):
     numpy = seconds(lambda: subprocess.run([sys.executable, "-c", "import numpy"], check=True))
     printed, ours, theirs = table.race(lambda: subprocess.check_output(hint), numpy, 15)
     table.add(
-        "dicecore hint / import numpy", ours / theirs, "x its time", at_most=4, result=printed
+        "dicecore hint / import numpy", ours / theirs, "x its time", at_most=2, result=printed
     )
 
 
