@@ -63,6 +63,7 @@ if TYPE_CHECKING:
         simulate,
     )
     from ._solved_table import SolvedTable
+    from ._winning import WinOutlook, WinOutlookDict, win_chances, win_outlook
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
@@ -95,6 +96,7 @@ else:
             "match",
             "simulate",
         ],
+        _winning=["WinOutlook", "WinOutlookDict", "win_chances", "win_outlook"],
     )
 
 __all__ = [
@@ -159,6 +161,8 @@ __all__ = [
     "Verdict",
     "VerdictDict",
     "ViewDict",
+    "WinOutlook",
+    "WinOutlookDict",
     "Write",
     "action_move",
     "advise_win",
@@ -182,4 +186,6 @@ __all__ = [
     "solve_duel",
     "solve_target",
     "table_bytes",
+    "win_chances",
+    "win_outlook",
 ]
