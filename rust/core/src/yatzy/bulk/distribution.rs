@@ -50,10 +50,10 @@ impl Distribution {
     /// The shares are fitted to Expert's peaks, and err upwards. Weaker levels reach fewer cards.
     pub fn bytes_needed(game: &Rules, start: Card) -> Result<usize> {
         /// What play reaches of the cards whose bonus is still open; it reaches all the others.
-        const CARDS_REACHED: f64 = 0.7;
+        const CARDS_REACHED: f64 = 0.62;
         /// What it reaches of the totals, and of the endings, that the rules allow a card.
-        const TOTALS_REACHED: f64 = 0.45;
-        const ENDINGS_REACHED: f64 = 0.7;
+        const TOTALS_REACHED: f64 = 0.42;
+        const ENDINGS_REACHED: f64 = 0.62;
         /// A holding, and its places in the lists of a turn.
         const CARD_BYTES: f64 = 3.0 * size_of::<Holding>() as f64;
         const WORKSPACE_BYTES: usize = 1 << 20;
