@@ -135,6 +135,11 @@ class DropDeadSession(Session):
         self._after_action()
         self._let_computers_play()
 
+    def deed(self, event: dropdead.Event) -> str:
+        if event.throw is None:
+            return f"banking of {event.before_passing.turn_score}"
+        return f"throw of {spaced(event.throw.faces)}"
+
     def _after_own_action(self) -> None:
         # The throw takes the prompt's place, so that a turn reads as one table.
         self.terminal.wipe_prompt()

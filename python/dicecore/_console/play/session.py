@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ... import DiceError, IllegalMoveError, OverBudgetError
 from ..refusals import over_budget, unknown
@@ -63,6 +63,10 @@ class Session(ABC):
     @abstractmethod
     def take_faces(self, faces: tuple[int, ...]) -> None:
         """Plays the faces of real dice."""
+
+    @abstractmethod
+    def deed(self, event: Any) -> str:
+        """An event of the game's own, in words that can follow `your`."""
 
     @abstractmethod
     def words(self) -> Iterable[str]:
@@ -138,7 +142,7 @@ class Session(ABC):
         event = self.sitting.game.history[place]
         self.sitting.game = self.sitting.game.rewound(place)
         self.save()
-        deed = "resignation" if event.kind == "resign" else event.kind
+        deed = "resignation" if event.kind == "resign" else self.deed(event)
         self.terminal.say(f"Undone: {self.names.whose(event.player, starts=False)} {deed}.")
         self.go_on()
 

@@ -1,7 +1,6 @@
 """All that takes a solved table at a game of Yatzy: the computers, hints and the coach."""
 
 from ... import IllegalMoveError, UnreadableInputError, yatzy
-from ...yatzy.text import Command, resolve
 from .. import wording
 from ..flags import playing_alone
 from ..output import progress
@@ -52,15 +51,11 @@ def hint(position: yatzy.Position, words: str, tables: Tables) -> str:
 def why(position: yatzy.Position, words: str, tables: Tables) -> str:
     """Where the best move gains on the one that the words name, or else on the next best."""
     check_rolled(position)
-    move = resolve(words, position) if words else None
-    if isinstance(move, Command):
-        raise UnreadableInputError(f"expected a move, not {quoted(words)}", code="not_a_move")
-    solver = tables.solver(position.rules, position.card)
+    move = wording.move_named(words, position) if words else None
+    card, dice, rolls_left = position.card, position.dice, position.rolls_left
+    solver = tables.solver(position.rules, card)
     with progress("Explaining") as draw:
-        found = solver.compare(
-            position.card, position.dice, position.rolls_left, move, progress=draw
-        )
-    return str(found)
+        return wording.why(solver.compare(card, dice, rolls_left, move, progress=draw), position)
 
 
 def coaching(position: yatzy.Position, move: yatzy.Move, tables: Tables) -> str:

@@ -33,6 +33,8 @@ _COMMANDS = [
     ("quit", "leave; the game is saved"),
 ]
 _SHORTEST_RUN = 4
+# About what a row is worth waiting for: so many of an upper row's face, or so many points.
+_USUAL_COUNT, _USUAL_POINTS = 2.7, 22
 
 
 def opening(game: yatzy.Game) -> str:
@@ -65,21 +67,24 @@ def next_step(position: yatzy.Position) -> str:
 
 
 def example_move(position: yatzy.Position) -> yatzy.Move:
-    """A sound move by rule of thumb: take a made pattern, or draw to a run or a common face."""
-    dice, options, rules = position.dice, position.options, position.rules
-    row = max(options, key=options.__getitem__)
-    if not position.rolls_left or len(set(dice)) == 1:
-        return yatzy.Write(row)
-    if len(options) == 1 and row in rules.upper_rows:
-        face = yatzy.Rules().upper_rows.index(row) + 1
-        return yatzy.Keep([face] * dice.count(face))
+    """A sound move by rule of thumb: take a whole pattern, or draw to a run or a common face."""
+    dice, options = position.dice, position.options
+    faces = {row: face for face, row in enumerate(yatzy.Rules().upper_rows, 1)}
     runs = (range(low, high) for low in range(1, 7) for high in range(low, 8))
     run = max((run for run in runs if set(run) <= set(dice)), key=len)
-    if max(_SHORTEST_RUN, len(dice) - 1) <= len(run) < len(dice):
+    face = max(dice, key=lambda face: (dice.count(face) > 2, dice.count(face) ** 2 * face))
+    if len(options) == 1 and options.keys() <= faces.keys():
+        face, run = faces[next(iter(options))], range(0)
+
+    def lead(row: str) -> float:
+        return options[row] - (_USUAL_COUNT * faces[row] if row in faces else _USUAL_POINTS)
+
+    if len(dice) in (len(run), dice.count(face)):
+        return yatzy.Write(max(options, key=options.__getitem__))
+    if not position.rolls_left:
+        return yatzy.Write(max(options, key=lead))
+    if len(run) >= max(_SHORTEST_RUN, len(dice) - 1):
         return yatzy.Keep(run)
-    if len(run) == len(dice) or options[row] > sum(dice):
-        return yatzy.Write(row)
-    face = max(dice, key=lambda face: dice.count(face) ** 2 * face)
     return yatzy.Keep([face] * dice.count(face))
 
 

@@ -8,6 +8,7 @@ from ...yatzy import Keep, Write
 from ...yatzy.text import VERBS, Command, describe_rules, joker_note, parse, resolve, show_dice
 from .. import review_wording
 from ..output import width
+from ..refusals import within
 from ..store.saves import SaveFile
 from ..store.settings import Settings
 from ..store.sitting import Sitting
@@ -135,6 +136,11 @@ class YatzySession(Session):
         else:
             self._roll_free_dice(faces)
 
+    def deed(self, event: yatzy.Event) -> str:
+        if event.row:
+            return f"{event.points} in {row_name(event.row)}"
+        return f"{event.kind} of {spaced(event.faces) or 'nothing'}"
+
     def _take_turn(self, said: yatzy.Move | Command) -> None:
         position = self.game.position
         match said:
@@ -237,23 +243,22 @@ class YatzySession(Session):
     def _offer_points(self, said: Command) -> None:
         """Writes a whole turn of real dice. Where rolls are saved, it asks how many."""
         before = self.game.position
+        most = before.rolls_left - 1
 
         def write(rolls_left: int | None) -> None:
             self.game.write_points(said.row, said.points, alike=said.alike, rolls_left=rolls_left)
             self._after_write(before)
 
         def take(line: str) -> bool:
-            is_count = line.strip().isdecimal() and int(line[:9]) < before.rolls_left
-            if is_count:
-                write(int(line))
-            else:
+            answer = line.strip()
+            if not answer.isdecimal():
                 self.terminal.say("Nothing written.")
-            return is_count or not line.strip() or line.strip().isdecimal()
+                return not answer
+            write(within("the rolls left over", int(answer), 0, most))
+            return True
 
         if before.rules.saved_rolls:
-            before.card.write_points(said.row, said.points, alike=said.alike, rolls_left=0)
-            most = before.rolls_left - 1
-            self.question = Question(f"How many rolls are left over, 0 to {most}?> ", take)
+            self.question = Question(f"Rolls left over (0 to {most})> ", take)
         else:
             write(None)
 
@@ -268,7 +273,7 @@ class YatzySession(Session):
         card = event.position.cards[seat]
         extras = when(event.extra, f" Extra Yatzy: {event.extra}!")
         extras += when(card.bonus > before.card.bonus, f" Upper bonus: {card.bonus}!")
-        wrote = f"{self.names.does(seat, 'write')} {event.points} in {row_name(event.row or '')}"
+        wrote = f"{self.names.does(seat, 'write')} {self.deed(event)}"
         self.terminal.say(f"{wrote}.{extras} Total {card.total}.", "bold")
         if move and self.is_person(seat):
             self._coach(before, move)

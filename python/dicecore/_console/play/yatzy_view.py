@@ -72,15 +72,14 @@ def _bonus_needs(card: Card) -> str:
 
 
 def _other_totals(position: Position, names: Names, shown: Sequence[int], width: int) -> list[Text]:
-    short = names.cut(_LONGEST_NAME)
-    lines = [""]
-    for seat, total in enumerate(position.totals):
-        if seat not in shown:
-            entry = f"{short[seat]} {total}"
-            if cell_len(lines[-1] + entry) + _GAP > width:
-                lines.append("")
-            lines[-1] += when(lines[-1], ", ") + entry
-    return [Text(line, "bold") for line in lines if line]
+    entries = enumerate(zip(names.cut(_LONGEST_NAME), position.totals, strict=True))
+    others = [f"{name} {total}" for seat, (name, total) in entries if seat not in shown]
+    lines = ["Other totals:"] if others else []
+    for entry in others:
+        if cell_len(lines[-1] + entry) + _GAP > width:
+            lines.append("")
+        lines[-1] += " " * _GAP + entry
+    return [Text(line, "bold") for line in lines]
 
 
 def _lines(
