@@ -1,12 +1,15 @@
 """All that takes a solved table at a game of Yatzy: the computers, hints and the coach."""
 
-from ... import IllegalMoveError, UnreadableInputError, yatzy
+from contextlib import suppress
+
+from ... import BaseGame, IllegalMoveError, OverBudgetError, UnreadableInputError, yatzy
 from .. import wording
 from ..flags import playing_alone
 from ..output import progress
+from ..store import trend
 from ..store.sitting import Sitting
-from ..tables import Tables
-from ..text import quoted, when
+from ..tables import Tables, is_quick
+from ..text import quoted
 
 # The coach lets smaller losses pass.
 _COSTLY = 1.0
@@ -58,12 +61,43 @@ def why(position: yatzy.Position, words: str, tables: Tables) -> str:
         return wording.why(solver.compare(card, dice, rolls_left, move, progress=draw), position)
 
 
-def coaching(position: yatzy.Position, move: yatzy.Move, tables: Tables) -> str:
-    """A word on a costly move; nothing for a sound one."""
+def coaching(sitting: Sitting, position: yatzy.Position, move: yatzy.Move, tables: Tables) -> str:
+    """A word on a move that gives up points; nothing for a sound one."""
     advice = _advice(position, tables)
     loss = next(option.loss for option in advice if option.move == move)
+    if loss < _COSTLY:
+        return ""
     best = wording.move_words(advice[0].move, position)
-    return when(loss >= _COSTLY, f"Coach: that gave up {loss:.1f} points. Best was {best}.")
+    if len(position.cards) > 1:
+        quick = all(is_quick(position.rules, card) for card in position.cards)
+        is_gamble = None
+        if quick or yatzy.Level.CHAMPION in sitting.computers:
+            is_gamble = _is_gamble(sitting.game, position, move)
+        if is_gamble:
+            return (
+                f"Coach: a sound gamble. It gives up {loss:.1f} points, but is right for winning."
+            )
+        if is_gamble is None:
+            return f"Coach: that gave up {loss:.1f} points. For points alone, best was {best}."
+    return f"Coach: that gave up {loss:.1f} points. Best was {best}."
+
+
+def note_losses(sitting: Sitting, number: int, tables: Tables) -> None:
+    """Records what the moves of a finished game gave up, unless people would wait for a solve."""
+    game = sitting.game
+    has_solved = sitting.hinted or sitting.coach or any(sitting.computers)
+    if has_solved and isinstance(game, yatzy.Game) and tables.holds(game.rules):
+        with suppress(OverBudgetError):
+            trend.note_losses(number, yatzy.review(game))
+
+
+def _is_gamble(game: BaseGame, position: yatzy.Position, move: yatzy.Move) -> bool | None:
+    """What a review would say of this one move; None if it cannot follow the chance of winning."""
+    trial = yatzy.Game(game.players, seed=0, start=position)
+    trial.play(move)
+    with progress("The coach is thinking") as draw:
+        judgement = yatzy.judge(trial, progress=draw)
+    return None if judgement.not_followed else bool(judgement.verdicts[position.player].gambles)
 
 
 def _advice(position: yatzy.Position, tables: Tables) -> list[yatzy.Advice]:

@@ -141,6 +141,12 @@ class YatzySession(Session):
             return f"{event.points} in {row_name(event.row)}"
         return f"{event.kind} of {spaced(event.faces) or 'nothing'}"
 
+    def close(self) -> None:
+        was_recorded = self.number is not None
+        super().close()
+        if self.number is not None and not was_recorded:
+            advice.note_losses(self.sitting, self.number, self._tables)
+
     def _take_turn(self, said: yatzy.Move | Command) -> None:
         position = self.game.position
         match said:
@@ -323,7 +329,8 @@ class YatzySession(Session):
         self.terminal.show(review_wording.describe(yatzy.review(self.game), self.game.over, people))
 
     def _coach(self, before: yatzy.Position, move: yatzy.Move) -> None:
-        if self.sitting.coach and (note := advice.coaching(before, move, self._tables)):
+        sitting = self.sitting
+        if sitting.coach and (note := advice.coaching(sitting, before, move, self._tables)):
             self.note_hint()
             self.terminal.say(note, "magenta")
 
