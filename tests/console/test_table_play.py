@@ -8,7 +8,7 @@ import pytest
 
 import dicecore
 from dicecore import dropdead, yatzy
-from support import small_rules, typed_game
+from support import small_rules
 
 SHORT = small_rules("sixes", "full_house", "chance", bonus=0)
 
@@ -51,10 +51,15 @@ def late(rules, players=2):
 @pytest.mark.parametrize("rules", [*sorted(set(yatzy.ALL_PRESETS) - set(yatzy.PRESETS))])
 def test_every_new_preset_plays_from_a_late_position(play, rules):
     start = late(rules)
-    lines, game = typed_game("expert", "hard", start=start)
-    lines[1:1] = ["hint", "why", "card", "rules", "review"]
+    game, lines = yatzy.Game(["You", "Hard"], seed=1, start=start), []
+    for row in start.card.open_rows:
+        game.roll()
+        game.play(yatzy.Keep())
+        game.write(row)
+        game.play_turn("hard")
+        lines += ["roll", "hint", "why", "keep none", "undo", row, "y", "rules", "review all", ""]
     shown = play(*lines, "review", options=f"{start.code} --seed 1 --level hard")
-    assert f"{max(game.totals)}" in shown.split("Game over")[1].split(".")[0]
+    assert f" {max(game.totals)}" in shown.split("Game over")[1].split(".")[0]
     assert all(words in shown for words in ["Gives up", "For the mean", "+ Luck", "a position'"])
 
 
@@ -83,7 +88,7 @@ def test_people_never_wait_for_a_solve(play, rules):
         ("--rules maxi-saved --level champion", "saved rolls"),
         ("--rules maxi --memory 10MB", "--memory"),
         ("--rules maxi --solo --coach --memory 10MB", "--memory"),
-        (f"--position {late('standard').code[:-1]}", "--position"),
+        (f"--position {late('standard').code[:-1]}", "not a position's code"),
         (f"{late('standard').code} --players A,B,C", "for 2 players"),
         (f"{late('standard').code} --first you", "whose turn"),
         (f"drop-dead --position {late('standard').code}", "is for yatzy"),
@@ -120,12 +125,12 @@ def test_why_compares_with_the_next_move_or_a_named_one(play):
     assert all(words in shown for words in ["Roll the dice first", "Expected a move", "Cannot"])
 
 
-@pytest.mark.parametrize(("move", "verdict"), [("keep 1111", "sound gamble"), ("keep 1", "Best")])
+@pytest.mark.parametrize(("move", "verdict"), [("keep none", "sound gamble"), ("keep 4", "Best")])
 def test_the_coach_allows_a_gamble_that_is_right_for_winning(play, move, verdict):
-    # Only a Yatzy can catch the rival, though ones would score more on average.
-    mine = card(open_rows=["ones", "yatzy"], chance=5)
-    rival = card(open_rows=[], chance=30, small_straight=30)
-    start = yatzy.Position((mine, rival), 0, (1, 1, 1, 1, 6), (), 1)
+    # Only five sixes beat the rival, though 21 is more than a new roll gives on average.
+    mine = card(open_rows=["chance"], sixes=6)
+    rival = card(open_rows=[], chance=5, small_straight=30)
+    start = yatzy.Position((mine, rival), 0, (4, 4, 4, 4, 5), (), 1)
     assert verdict in play(move, options=f"{start.code} --coach --players A,B --seed 1")
 
 

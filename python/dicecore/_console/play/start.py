@@ -27,7 +27,7 @@ def declare(parser: Parser) -> None:
     parser.flag("--solo", "play alone")
     parser.flag("--real-dice", "roll your own dice and type them in")
     parser.flag("--coach", "Yatzy: flag a costly move as you make it")
-    parser.text("--position", "CODE", "Yatzy: play on from a position's code", passed_as=["code"])
+    parser.text("--position", "CODE", "Yatzy: play on from a position's code")
     parser.flag("--resume", "go on with the latest unfinished game")
     parser.text("--id", "ID", "with --resume: another game, as dicecore records lists them")
     declare_variant(parser, match=True)

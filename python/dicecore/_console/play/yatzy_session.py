@@ -9,6 +9,7 @@ from ...yatzy.text import VERBS, Command, describe_rules, joker_note, parse, res
 from .. import review_wording
 from ..output import width
 from ..refusals import within
+from ..store import trend
 from ..store.saves import SaveFile
 from ..store.settings import Settings
 from ..store.sitting import Sitting
@@ -322,11 +323,18 @@ class YatzySession(Session):
         self._show_table()
 
     def _review(self, *, in_full: bool) -> None:
-        if self.game.over:
+        game, people = self.game, [level is None for level in self.sitting.computers]
+        if game.over:
             self.close()
-        people = [level is None for level in self.sitting.computers]
-        self._tables.cover(self.game)
-        self.terminal.show(review_wording.describe(yatzy.review(self.game), self.game.over, people))
+        judgement = review_wording.judged(game, self._tables)
+        if self.number is not None:
+            trend.note_losses(self.number, [verdict.review for verdict in judgement.verdicts])
+        elif not game.over:
+            self.note_hint()
+        if in_full:
+            self.terminal.show(review_wording.in_full(game, judgement, people))
+        else:
+            self.terminal.show(review_wording.summary(game, judgement, people, "review all"))
 
     def _coach(self, before: yatzy.Position, move: yatzy.Move) -> None:
         sitting = self.sitting
