@@ -24,10 +24,11 @@ def saved(home):
 @pytest.mark.parametrize("rules", yatzy.PRESETS)
 def test_a_whole_game(play, rules):
     lines, game = typed_game("easy", "hard", rules=rules)
-    shown = play(*lines, "review", options=f"--seed 1 --level hard --rules {rules}")
+    review = ["review"] * (rules == "standard")
+    shown = play(*lines, *review, options=f"--seed 1 --level hard --rules {rules}")
     assert "{} to {}".format(*sorted(game.totals, reverse=True)) in shown.split("Game over")[1]
     assert shown.index(game.commitment) < shown.index("Game over") < shown.index("Seed: 1 ")
-    assert "You played like" in shown
+    assert ("You played like" in shown) == bool(review)
 
 
 def test_the_computer_waits_so_that_a_write_can_be_undone(play, home):
