@@ -7,6 +7,7 @@ from .. import _core
 from .._budget import check_budget, memory_budget
 from .._cache import CACHE, Key
 from .._checks import Job, check_type, job
+from .._drawn_list import DrawnList
 from .._errors import DiceError
 from ._card import Card, State
 from ._engine.compiling import moves_by_code, native_rules
@@ -84,7 +85,7 @@ def _advise(position: Position, work: Job | None) -> list[Chance]:
     (tables, state), *others = contenders([card, *rivals], work)
     ranking = tables.rank(state, position.dice, position.rolls_left, others)
     moves = moves_by_code(rules)
-    return [Chance(moves[code], chance) for code, chance in ranking]
+    return DrawnList([Chance(moves[code], chance) for code, chance in ranking])
 
 
 def contenders(cards: Sequence[Card], work: Job | None) -> list[tuple[_core.Champion, State]]:

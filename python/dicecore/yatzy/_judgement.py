@@ -16,6 +16,7 @@ from ._moves import Chance, Move, Write
 from ._position import Position
 from ._review import Decision, DecisionDict, Review, first_cards, mistakes_html, review, stage
 from ._solver import solve
+from ._winning import win_chances, win_outlook
 
 # About five turns. Fewer moves say more about the dice than about the player.
 _FEWEST_MOVES = 15
@@ -184,7 +185,8 @@ def _chances(game: Game, work: Job) -> tuple[tuple[float, ...], ...]:
     for number, card in enumerate(cards):
         progress = stage(work, number, len(cards))
         prepare(Level.CHAMPION, card=card, threads=work.threads, progress=progress)
-    return ()
+    ends = (event.position for event in game.history if event.kind in ("write", "resign"))
+    return tuple(map(win_chances, (game._opening, *ends)))
 
 
 def _verdicts(game: Game, reviews: Sequence[Review], for_winning: bool) -> tuple[Verdict, ...]:
@@ -213,7 +215,7 @@ def _is_written_at_once(decision: Decision) -> bool:
 
 def _rankings(position: Position) -> tuple[Sequence[Chance], ...]:
     """The advice for winning that a player can have followed: the best known, and Champion's."""
-    return (advise_win(position),)
+    return win_outlook(position).moves, advise_win(position)
 
 
 def _chance_of(move: Move, ranking: Sequence[Chance]) -> float:

@@ -141,7 +141,7 @@ class Solver:
         On an empty card it takes a few solves' time, which about halves with each filled row.
 
         >>> why = solve("yacht").explain(Card(rules="yacht"), (2, 3, 4, 5, 5), rolls_left=1)
-        >>> why.move, round(why.endings["big_straight"], 4)
+        >>> why.move, round(why.endings["large_straight"], 4)
         (Keep(faces=(2, 3, 4, 5)), 0.1667)
 
         Args:
