@@ -13,13 +13,14 @@ from .wording import card_words, move_words
 # A prompt and the line that was typed share a screen of 24 lines with it.
 _LINES = 22
 _NAME_WIDTH = 14
+_NOT_FOLLOWED = "Gambles count as mistakes here: telling them apart takes over 1 GB, and --yes."
 
 
 def judged(game: yatzy.Game, tables: Tables) -> yatzy.Judgement:
     """The fair review of a game, with progress while its tables are made."""
     tables.cover(game)
     with progress("Reviewing") as draw:
-        return yatzy.judge(game, progress=draw)
+        return yatzy.judge(game, winning=tables.affords_champion(game), progress=draw)
 
 
 def summary(
@@ -114,8 +115,10 @@ def _accounts(game: yatzy.Game, verdicts: Sequence[yatzy.Verdict]) -> str:
 def _chances(judgement: yatzy.Judgement, seat: int) -> str:
     """One player's chance of winning, at the start and after each round."""
     players, chances = len(judgement.verdicts), judgement.chances
-    if players == 1 or not chances:
-        return prose(judgement.not_followed or "") if players > 1 else ""
+    if players == 1:
+        return ""
+    if not chances:
+        return prose(judgement.not_followed or _NOT_FOLLOWED)
     by_round = [*chances[:-1:players], chances[-1]]
     return prose(
         f"Chance to win by round, for {_name(judgement.verdicts[seat])} (%):",

@@ -1,14 +1,23 @@
 """Solved tables: within the memory budget, with progress, and kept on disk if they are slow."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from .. import DiceError, __version__, memory_budget, set_memory_budget, yatzy
+from .. import (
+    DiceError,
+    InvalidRulesError,
+    OverBudgetError,
+    __version__,
+    memory_budget,
+    set_memory_budget,
+    yatzy,
+)
 from .arguments import Arguments, Parser
 from .output import confirmed, progress
 from .streams import complain
-from .text import plain, size
+from .text import plain, size, when
 
 SUFFIX = ".table"
 
@@ -48,6 +57,8 @@ class Tables:
 
     def prepare(self, level: str, rules: yatzy.Rules, card: yatzy.Card | None = None) -> None:
         """Builds all that a level needs to play on from the card."""
+        if level == yatzy.Level.CHAMPION:
+            self.allow_champion([card or yatzy.Card(rules=rules)])
         # The levels below Expert look ahead in a game that has no bonus.
         plays_best = level in (yatzy.Level.EXPERT, yatzy.Level.CHAMPION)
         solved = rules if plays_best or not rules.bonus else yatzy.Rules(rules, bonus=0)
@@ -55,6 +66,17 @@ class Tables:
         with progress(f"Preparing {level.title()}") as draw:
             yatzy.prepare(level, rules, card=start and card, threads=self._threads, progress=draw)
         self._solve(solved, start)
+
+    def allow_champion(self, cards: Iterable[yatzy.Card]) -> None:
+        """Asks leave for Champion's tables, if they are large, before a chance of winning."""
+        cards = set(cards)
+        if self._needs_leave(needed := sum(map(_champion_bytes, cards))):
+            self._ask(f"playing {cards.pop().rules.name} to win takes {size(needed)} of memory")
+
+    def affords_champion(self, game: "yatzy.Game") -> bool:
+        """Whether a review may go ahead with Champion's tables, which it can do without."""
+        cards = set(game.start.cards) if game.start else {yatzy.Card(rules=game.rules)}
+        return len(game.players) == 1 or not self._needs_leave(sum(map(_champion_bytes, cards)))
 
     def cover(self, game: "yatzy.Game") -> None:
         """Solves what a review of the game needs."""
@@ -73,12 +95,20 @@ class Tables:
         if whole <= memory_budget() and _load(rules):
             self._whole.add(rules)
             return card
-        # Past the budget there is nothing to ask: the library refuses.
-        if _ASK_BYTES < needed <= memory_budget() and not self._agreed:
-            _ask(rules, needed, kept=needed == whole)
-            self._agreed = True
+        if self._needs_leave(needed):
+            disk = when(needed == whole, " and of disk")
+            self._ask(f"the table for {rules.name} takes {size(needed)} of memory{disk}")
         is_early = needed >= whole * _EARLY and whole <= min(_ASK_BYTES, memory_budget())
         return None if is_early or needed == whole else card
+
+    def _needs_leave(self, needed: int) -> bool:
+        # Past the budget there is nothing to ask: the library refuses.
+        return _ASK_BYTES < needed <= memory_budget() and not self._agreed
+
+    def _ask(self, cost: str) -> None:
+        if not confirmed(f"{cost[0].upper()}{cost[1:]}, and may take minutes. Go on?"):
+            raise DiceError(f"{cost}; --yes agrees to that", code="not_confirmed")
+        self._agreed = True
 
     def _solve(self, rules: yatzy.Rules, card: yatzy.Card | None) -> yatzy.Solver:
         with progress("Solving") as draw:
@@ -105,11 +135,18 @@ def _path(rules: yatzy.Rules, version: str = __version__) -> Path:
     return folder() / f"{rules.to_dict()['preset']}-{rules.fingerprint[:16]}-{version}{SUFFIX}"
 
 
-def _ask(rules: yatzy.Rules, needed: int, *, kept: bool) -> None:
-    cost = f"the table for {rules.name} takes {size(needed)} of memory"
-    cost += " and of disk" if kept else ""
-    if not confirmed(f"{cost[0].upper()}{cost[1:]}, and may take minutes. Make it?"):
-        raise DiceError(f"{cost}; --yes makes it", code="not_confirmed", needed=needed)
+def _champion_bytes(card: yatzy.Card) -> int:
+    """What Champion's tables would take that is not in memory yet, as a refusal tells it."""
+    budget = memory_budget()
+    set_memory_budget(0)
+    try:
+        with suppress(InvalidRulesError):
+            yatzy.prepare(yatzy.Level.CHAMPION, card=card)
+    except OverBudgetError as error:
+        return int(error.needed)
+    finally:
+        set_memory_budget(budget)
+    return 0
 
 
 def _load(rules: yatzy.Rules) -> bool:

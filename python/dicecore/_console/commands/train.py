@@ -36,7 +36,8 @@ def run(arguments: Arguments) -> None:
     tables.solver(rules)
     games = [] if arguments.fresh else _own_games(rules, only=arguments.rules is not None)
     with progress("Choosing") as draw:
-        puzzles = yatzy.practice(games, rules, seed=arguments.seed, progress=draw)
+        winning = all(tables.affords_champion(game) for game, _ in games)
+        puzzles = yatzy.practice(games, rules, seed=arguments.seed, winning=winning, progress=draw)
     if arguments.json:
         report(arguments, {"puzzles": [puzzle.to_dict() for puzzle in islice(puzzles, count)]})
         return
