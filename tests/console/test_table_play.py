@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -210,3 +211,19 @@ def test_drop_dead_plays_and_hints_for_the_match(play, home):
         "Throw. Your share of the win is 27.8% if you throw and 0.0% if you bank (exact)" in shown
     )
     assert saved(home).notes["hinted"]
+
+
+def test_hint_win_says_whether_it_is_exact(play):
+    two, three = (replace(late("yacht", n), dice=(6, 6, 6, 2, 3), rolls_left=2) for n in (2, 3))
+    for start, best, word in [
+        (two, yatzy.solve_duel(two).advise(two)[0], "are exact"),
+        (three, yatzy.advise_win(three)[0], "are estimates"),
+    ]:
+        shown = play("hint win", options=f"{start.code} --level easy")
+        assert f"Chance to win {best.move} {best.probability:.2%}" in shown
+        assert word in shown
+    assert "nobody to beat" in play("", "hint win", options="--solo")
+    assert (
+        "saved rolls"
+        in play("", "hint win", options="--players 2 --rules maxi-saved").split(">")[-2]
+    )

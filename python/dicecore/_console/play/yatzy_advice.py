@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from ... import BaseGame, IllegalMoveError, OverBudgetError, UnreadableInputError, yatzy
+from ... import BaseGame, DiceError, IllegalMoveError, OverBudgetError, UnreadableInputError, yatzy
 from .. import wording
 from ..flags import playing_alone
-from ..output import progress
+from ..output import progress, prose
 from ..store import trend
 from ..store.sitting import Sitting
 from ..tables import Tables, is_quick
@@ -18,11 +18,7 @@ _COSTLY = 1.0
 def prepare(sitting: Sitting, tables: Tables) -> None:
     """Makes the tables of the computers and the coach, so that no move waits or is refused."""
     position: yatzy.Position = sitting.game.position
-    playing = {
-        seat: card
-        for seat, card in enumerate(position.cards)
-        if card.open_rows and seat not in position.out and not position.over
-    }
+    playing = _cards_in_play(position)
     needs: dict[tuple[yatzy.Level, yatzy.Card], None] = {}
     for seat, card in playing.items():
         if name := sitting.computers[seat]:
@@ -46,9 +42,16 @@ def hint(position: yatzy.Position, words: str, tables: Tables) -> str:
     if words.lower() != "win":
         message = f"type hint or hint win, not hint {quoted(words)}"
         raise UnreadableInputError(message, code="unexpected_words")
-    with progress("Solving"):
-        chances = yatzy.advise_win(position)
-    return wording.chance_table(chances[: wording.SHOWN_MOVES], position, "Chance to win")
+    if len(position.cards) == 1:
+        raise DiceError("there is nobody to beat in a game for one", code="no_rivals")
+    # Saved rolls are refused below, at once, so no table is fetched for them.
+    for card in () if position.rules.saved_rolls else _cards_in_play(position).values():
+        if not is_quick(position.rules, card):
+            tables.prepare(yatzy.Level.CHAMPION, position.rules, card)
+    with progress("Working out the chances"):
+        outlook = yatzy.win_outlook(position)
+    moves = wording.chance_table(outlook.moves[: wording.SHOWN_MOVES], position, "Chance to win")
+    return f"{moves}\n{prose(wording.exactness(outlook.exact))}"
 
 
 def why(position: yatzy.Position, words: str, tables: Tables) -> str:
@@ -98,6 +101,12 @@ def _is_gamble(game: BaseGame, position: yatzy.Position, move: yatzy.Move) -> bo
     with progress("The coach is thinking") as draw:
         judgement = yatzy.judge(trial, progress=draw)
     return None if judgement.not_followed else bool(judgement.verdicts[position.player].gambles)
+
+
+def _cards_in_play(position: yatzy.Position) -> dict[int, yatzy.Card]:
+    """By seat, the cards that have turns to come."""
+    cards = enumerate(() if position.over else position.cards)
+    return {seat: card for seat, card in cards if card.open_rows and seat not in position.out}
 
 
 def _advice(position: yatzy.Position, tables: Tables) -> list[yatzy.Advice]:
