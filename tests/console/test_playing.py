@@ -194,7 +194,7 @@ def test_banking_and_handicaps(play):
         "bank", "", "hint", "bank", "log", options="drop-dead --seed 42 --hold --handicap you=5"
     )
     assert "only right after a clean throw" in shown
-    assert "Throw. Your share of the win is" in shown
+    assert "Throw. With ties shared, you win" in shown
     assert "with 5 dice, bank a clean throw from 35" in shown
     assert shown.count("You bank 16, plus 5") == 2
 

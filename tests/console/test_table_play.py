@@ -126,7 +126,7 @@ def test_why_compares_with_the_next_move_or_a_named_one(play):
     assert all(words in shown for words in ["Roll the dice first", "Expected a move", "Cannot"])
 
 
-@pytest.mark.parametrize(("move", "verdict"), [("keep none", "sound gamble"), ("keep 4", "Best")])
+@pytest.mark.parametrize(("move", "verdict"), [("keep none", "fair gamble"), ("keep 4", "Best")])
 def test_the_coach_allows_a_gamble_that_is_right_for_winning(play, move, verdict):
     # Only five sixes beat the rival, though 21 is more than a new roll gives on average.
     mine = card(open_rows=["chance"], sixes=6)
@@ -208,7 +208,7 @@ def test_drop_dead_plays_and_hints_for_the_match(play, home):
     assert (saved(home).position.turn_score, "hinted" in saved(home).notes) == (38, False)
     shown = play("hint", options="--resume")
     assert (
-        "Throw. Your share of the win is 27.8% if you throw and 0.0% if you bank (exact)" in shown
+        "Throw. With ties shared, you win 27.8% if you throw and 0.0% if you bank (exact)" in shown
     )
     assert saved(home).notes["hinted"]
 

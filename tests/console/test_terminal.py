@@ -54,6 +54,8 @@ def screens(child, lines):
     [
         ("--level easy", ["help", "rules", *typed_game("hard", "easy")[0], "review"]),
         ("--level beginner", ["", "chance", ""]),
+        ("--rules maxi --players Alexandra,Alexander", ["", "help", "rules", "keep 1", "chance"]),
+        ("--rules maxi-saved --players 8", ["", "keep 1", "chance"]),
         ("--rules scandinavian --players 8", ["", "hint", "chance", ""]),
         (
             "--rules scandinavian --players Alexandrina,Bartholomew,\u674e\u5c0f\u9f8d",
@@ -70,7 +72,7 @@ def test_every_screen_fits(options, lines, columns):
             rows = STYLE.sub("", screen).partition("\n")[2].lstrip("\r\n").splitlines()
             # The commitment stays whole, so that it can be copied.
             assert all(len(row) <= columns or re.fullmatch(r"\w{64}", row) for row in rows)
-            assert len(rows) <= 24 or (number == 0 and "scandinavian" in options), screen
+            assert len(rows) <= 24 or (number == 0 and "--rules" in options), screen
 
 
 def test_drop_dead_shows_clean_throws_in_green_and_killers_in_red():
@@ -78,6 +80,21 @@ def test_drop_dead_shows_clean_throws_in_green_and_killers_in_red():
         shown = "".join(screens(child, ["", ""]))
     assert "\x1b[32m[1] [4] [4] [4] [3]" in shown
     assert "\x1b[1;31m(2)" in shown
+
+
+@pytest.mark.parametrize(("variables", "wiped"), [({}, 2), ({"NO_COLOR": "1"}, 0)])
+def test_a_throw_takes_the_place_of_its_prompt(variables, wiped):
+    with console("drop-dead --seed 42 --pace instant", **variables) as child:
+        shown = "".join(screens(child, ["", "hint", "nonsense", ""]))
+    assert shown.count("\x1b[A") == wiped
+
+
+def test_a_keyboard_confirms_resigning_and_is_offered_another_match():
+    with console("drop-dead --seed 42") as child:
+        shown = list(screens(child, ["resign", "", "resign", "y", "again", "resign", "y", ""]))
+    assert ["Game over" in screen for screen in shown[:5]] == [False] * 4 + [True]
+    assert "Round 1 of 3" in shown[5]
+    assert "Kept as game 2" in shown[7]
 
 
 @pytest.mark.parametrize("variables", [{"NO_COLOR": "1"}, {"TERM": "dumb"}])

@@ -124,7 +124,7 @@ def hint(position: Position) -> str:
         return f"Throw: only a clean throw can be banked. {odds}"
     throw, bank = (_percent(share) for share in (advice.throw, advice.bank))
     return (
-        f"{choice}. Your share of the win is {throw} if you throw and {bank} if you bank"
+        f"{choice}. With ties shared, you win {throw} if you throw and {bank} if you bank"
         f" ({'exact' if advice.exact else 'estimates'}). {odds} For points alone, with {limit}."
     )
 

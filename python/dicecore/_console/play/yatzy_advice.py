@@ -77,9 +77,7 @@ def coaching(sitting: Sitting, position: yatzy.Position, move: yatzy.Move, table
         if quick or yatzy.Level.CHAMPION in sitting.computers:
             is_gamble = _is_gamble(sitting.game, position, move)
         if is_gamble:
-            return (
-                f"Coach: a sound gamble. It gives up {loss:.1f} points, but is right for winning."
-            )
+            return f"Coach: a fair gamble. It gives up {loss:.1f} points, but wins more often."
         if is_gamble is None:
             return f"Coach: that gave up {loss:.1f} points. For points alone, best was {best}."
     return f"Coach: that gave up {loss:.1f} points. Best was {best}."
