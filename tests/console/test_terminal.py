@@ -16,6 +16,7 @@ from dicecore._console.play.terminal import Terminal
 from support import PATIENCE, PROGRAM, typed_game
 
 PROMPT = "> $"
+PROGRESS = re.compile(r"(\r[^\r\n]+)+\r(?!\n)")
 STYLE = re.compile(r"\x1b\[[\d;?]*[a-zA-Z]")
 
 
@@ -69,7 +70,8 @@ def test_every_screen_fits(options, lines, columns):
     with console(f"{options} --seed 1 --pace instant", columns) as child:
         for number, screen in enumerate(screens(child, lines)):
             # What was typed, and the blank line after it, may scroll away.
-            rows = STYLE.sub("", screen).partition("\n")[2].lstrip("\r\n").splitlines()
+            text = PROGRESS.sub("", STYLE.sub("", screen))
+            rows = text.partition("\n")[2].lstrip("\r\n").splitlines()
             # The commitment stays whole, so that it can be copied.
             assert all(len(row) <= columns or re.fullmatch(r"\w{64}", row) for row in rows)
             assert len(rows) <= 24 or (number == 0 and "--rules" in options), screen
