@@ -1,5 +1,6 @@
 """What several test files share."""
 
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -89,3 +90,11 @@ def typed_game(*levels, seed=1, rules="standard"):
             )
             lines += [str(move), *["y"] * doubted]
     return lines, game
+
+
+def late_card(rules, open_rows=3, seed=1):
+    """A card from random play, with so few rows open that any rules solve from it at once."""
+    game, rng = yatzy.Game(["a"], rules, seed), random.Random(seed)
+    while len(game.position.card.open_rows) > open_rows:
+        game.play_turn(lambda position: rng.choice(position.moves))
+    return game.position.card

@@ -12,16 +12,16 @@ __all__ = [
     "Chase",
     "Duel",
     "Level",
+    "Lockstep",
     "Rules",
     "Solution",
     "Stopping",
     "convolve",
-    "deal",
     "evaluate",
     "fill_rolls",
     "instruction_set",
     "instruction_sets",
-    "play_actions",
+    "losses",
     "play_match",
     "roll",
     "simulate",
@@ -45,6 +45,14 @@ _Records: TypeAlias = NDArray[np.uint16]
 _Players: TypeAlias = Sequence[tuple[Champion, _State]]
 # The fields of a `yatzy._simulate.tally.Tally`.
 _Tally: TypeAlias = tuple[int, int, int, int, int, int, int]
+# Some of the games in a `Lockstep`.
+_Places: TypeAlias = NDArray[np.intp]
+# A card, and its points by row.
+_Sheet: TypeAlias = tuple[_State, Sequence[int]]
+# A game's sheets, its mover, the dice, those held, the rolls left and the rolls made.
+_Snapshot: TypeAlias = tuple[Sequence[_Sheet], int, Sequence[int], Sequence[int], int, int]
+_Flags: TypeAlias = NDArray[np.bool_]
+_Numbers: TypeAlias = NDArray[np.int64]
 
 VERSION: str
 
@@ -197,17 +205,43 @@ def evaluate(
     best: NDArray[np.uint8],
     job: _Job,
 ) -> None: ...
-def deal(
-    rules: Rules, seed: bytes, start: _State, games: NDArray[np.uint64], records: _Records
+def losses(
+    worths: NDArray[np.float64], best: NDArray[np.float64], losses: NDArray[np.float64]
 ) -> None:
-    """Sets each record to its game's first decision."""
+    """What each worth gives up against its row's best: exactly 0 if they are tied."""
 
-def play_actions(
-    rules: Rules,
-    seed: bytes,
-    games: NDArray[np.uint64],
-    records: _Records,
-    actions: NDArray[np.uint8],
-    gains: NDArray[np.float64],
-) -> None:
-    """Plays one action in each game. An illegal one changes nothing and gains 0."""
+@final
+class Lockstep:
+    def __new__(cls, rules: Rules, count: int) -> Self: ...
+    def deal(
+        self,
+        places: _Places,
+        seeds: NDArray[np.uint8],
+        numbers: NDArray[np.uint64],
+        start: _Sheet,
+        players: int,
+    ) -> None: ...
+    def waiting(self, seat: int) -> _Places:
+        """The games in which it is this player's turn."""
+
+    def over(self, places: _Places) -> _Flags: ...
+    def cards(
+        self, places: _Places, seat: int
+    ) -> tuple[_Flags, _Numbers, _Flags, _Numbers, _Numbers]:
+        """The fields of `yatzy.CardArrays`."""
+
+    def turns(self, places: _Places) -> tuple[_Numbers, _Numbers, _Flags, _Numbers]:
+        """The dice, the rolls left, the legal actions and the rows' points."""
+
+    def held(self, places: _Places) -> NDArray[np.uint8]:
+        """Six faces for each game: those held through its last roll, and zeros."""
+
+    def records(self, places: _Places, seat: int) -> _Records: ...
+    def play(self, places: _Places, actions: _Numbers) -> _Numbers:
+        """The points that each action adds, or -1 for an illegal one, which changes nothing."""
+
+    def script(self, places: _Places, player: Level | Champion, job: _Job) -> NDArray[np.uint8]:
+        """The actions with which a player would play the turn that each game has just begun."""
+
+    def snapshot(self, place: int) -> _Snapshot: ...
+    def restore(self, place: int, seed: bytes, number: int, snapshot: _Snapshot) -> None: ...

@@ -1,13 +1,23 @@
-"""Batches of positions, and the environments built on them."""
+"""Batches of positions."""
 
-import gymnasium
+import pickle
+
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
 
 from dicecore import DiceError
-from dicecore.yatzy import PRESETS, Game, action_move, position_arrays, review, simulate, solve
-from dicecore.yatzy.gym import YatzyEnv, YatzyVectorEnv
+from dicecore.yatzy import (
+    PRESETS,
+    Evaluation,
+    Keep,
+    Rules,
+    Write,
+    action_move,
+    position_arrays,
+    review,
+    simulate,
+    solve,
+)
 from support import finished_game
 
 
@@ -46,7 +56,6 @@ def test_one_card_serves_a_whole_batch_and_a_batch_may_be_empty():
         ({"dice": [[1.0] * 5]}, "whole numbers"),
         ({"dice": [1] * 5}, "shape"),
         ({"filled": [0] * 12}, "filled"),
-        ({"filled": [1] * 13}, "full"),
         ({"upper": [0, 5]}, "position 1: .* cannot add up to 5"),
         ({"armed": True}, "armed"),
         ({"rolls_left": 3}, "rolls_left"),
@@ -57,51 +66,19 @@ def test_a_bad_batch_is_refused(change, cause):
         solve().evaluate(**EMPTY | change)
 
 
-@pytest.mark.parametrize("rules", ["standard", "yacht"])
-def test_gymnasium_accepts_the_environment(rules):
-    env = gymnasium.make("dicecore/Yatzy-v0", rules=rules).unwrapped
-    check_env(env)
-    assert isinstance(env, YatzyEnv)
+def test_a_full_card_has_no_legal_action():
+    batch = solve().evaluate(**EMPTY | {"filled": [[1] * 13, [0] * 13]})
+    assert batch.legal.sum(axis=1).tolist() == [0, 44]
+    assert batch.is_best.sum(axis=1).tolist() == [0, 1]
+    assert np.isneginf(batch.values[0]).all()
 
 
-def test_an_episode_is_a_game_and_its_losses_are_the_reviews():
-    env, random = YatzyEnv(), np.random.default_rng(1)
-    for number in range(3):
-        game, rewards, losses = Game(["a"], seed=5, game=number), 0, []
-        seen, info = env.reset(seed=None if number else 5)
-        while not game.over:
-            assert tuple(seen["dice"]) == (game.position.dice or game.roll())
-            action = random.choice(np.flatnonzero(info["action_mask"]))
-            game.play(action_move(action, seen["dice"]))
-            seen, reward, over, _, info = env.step(action)
-            rewards += reward
-            losses.append(info["loss"])
-            assert (over, seen in env.observation_space) == (game.over, True)
-        assert rewards == game.totals[0]
-        assert losses == pytest.approx([d.loss for d in review(game)[0].decisions], abs=1e-9)
-
-
-def test_a_masked_action_changes_nothing():
-    env = YatzyEnv()
-    env.reset(seed=1)
-    before, *_ = env.step(31)
-    after, reward, over, _, info = env.step(31)
-    assert (reward, over, info["illegal"], env.action_masks()[31]) == (0, False, True, False)
-    assert str(after) == str(before)
-    with pytest.raises(DiceError, match="action"):
-        env.step(44)
-
-
-def test_best_play_in_the_vector_environment_is_experts():
-    count, env = 50, gymnasium.make_vec("dicecore/Yatzy-v0", 50)
-    assert isinstance(env, YatzyVectorEnv)
-    seen, info = env.reset(seed=9)
-    totals, episodes = np.zeros((20, count)), np.zeros(count, int)
-    while episodes.min() < 2:
-        seen, rewards, over, _, info = env.step(info["best_action"])
-        assert seen in env.observation_space
-        assert not info["loss"].any()
-        assert not info["illegal"].any()
-        totals[episodes, np.arange(count)] += rewards
-        episodes += over
-    assert totals[:2].ravel().tolist() == simulate("expert", 2 * count, seed=9).totals.tolist()
+def test_an_evaluation_decodes_under_its_own_rules_and_is_still_a_tuple_of_three():
+    dice = [[1] * 5, [2, 3, 6, 6, 6]]
+    batch = solve("yacht").evaluate(**EMPTY | {"filled": [0] * 12, "dice": dice})
+    copy = pickle.loads(pickle.dumps(batch))
+    assert [copy.move(0), copy.move(-1)] == [Write("yacht"), Keep([6, 6, 6])]
+    assert batch.move(0, 31 + 6) == Write(Rules("yacht").rows[6]) != action_move(31 + 6, dice[0])
+    assert len(batch) == 3
+    with pytest.raises(DiceError, match="use action_move"):
+        Evaluation(*batch).move(0)

@@ -23,7 +23,7 @@ from ._moves import (
     Write,
     move_from_dict,
 )
-from ._players import Player, PlayerLike
+from ._players import BatchPlayer, Player, PlayerLike
 from ._position import Position, PositionDict
 from ._rules import ALL_PRESETS, PRESETS, Rules, RulesLike
 from ._rules.files import load_rules
@@ -34,7 +34,9 @@ from ._solver import Solver, load_solver, solve, table_bytes
 from ._target import Chase, solve_target
 
 if TYPE_CHECKING:
-    from ._batch import Evaluation, action_move, position_arrays
+    from ._actions import action_move
+    from ._batch import Evaluation, PositionArrays, position_arrays
+    from ._batch_view import Batch, CardArrays
     from ._distribution import LevelDistribution, LevelDistributionDict, distribution
     from ._duel import Duel, solve_duel
     from ._events import Event, EventDict, LegalMoveDict, ViewDict
@@ -53,12 +55,14 @@ if TYPE_CHECKING:
     from ._resemblance import resembles
     from ._review import Decision, DecisionDict, Luck, LuckDict, Review, ReviewDict, review
     from ._simulate import (
+        LabelledPositions,
         MatchResult,
         MatchResultDict,
         MeanDict,
         ShareDict,
         Simulation,
         SimulationDict,
+        labelled_positions,
         match,
         simulate,
     )
@@ -67,7 +71,9 @@ if TYPE_CHECKING:
 else:
     __getattr__, __dir__ = lazy_exports(
         __name__,
-        _batch=["Evaluation", "action_move", "position_arrays"],
+        _actions=["action_move"],
+        _batch=["Evaluation", "PositionArrays", "position_arrays"],
+        _batch_view=["Batch", "CardArrays"],
         _distribution=["LevelDistribution", "LevelDistributionDict", "distribution"],
         _duel=["Duel", "solve_duel"],
         _events=["Event", "EventDict", "LegalMoveDict", "ViewDict"],
@@ -87,12 +93,14 @@ else:
         _review=["Decision", "DecisionDict", "Luck", "LuckDict", "Review", "ReviewDict", "review"],
         _solved_table=["SolvedTable"],
         _simulate=[
+            "LabelledPositions",
             "MatchResult",
             "MatchResultDict",
             "MeanDict",
             "ShareDict",
             "Simulation",
             "SimulationDict",
+            "labelled_positions",
             "match",
             "simulate",
         ],
@@ -104,7 +112,10 @@ __all__ = [
     "PRESETS",
     "Advice",
     "AdviceDict",
+    "Batch",
+    "BatchPlayer",
     "Card",
+    "CardArrays",
     "CardDict",
     "Chance",
     "ChanceDict",
@@ -127,6 +138,7 @@ __all__ = [
     "Judgement",
     "JudgementDict",
     "Keep",
+    "LabelledPositions",
     "LegalMoveDict",
     "Level",
     "LevelDistribution",
@@ -142,6 +154,7 @@ __all__ = [
     "Player",
     "PlayerLike",
     "Position",
+    "PositionArrays",
     "PositionDict",
     "Puzzle",
     "PuzzleDict",
@@ -169,6 +182,7 @@ __all__ = [
     "computer",
     "distribution",
     "judge",
+    "labelled_positions",
     "load_card",
     "load_rules",
     "load_solver",

@@ -1,5 +1,5 @@
-"""Released pickles look for `Solitaires` here."""
+"""Released pickles of the environments look for `Solitaires` here."""
 
-from .gym._solitaires import Solitaires
 
-__all__ = ["Solitaires"]
+class Solitaires:
+    """Holds the attributes that were pickled, until `gym._v0` has read them."""

@@ -4,12 +4,13 @@ from functools import lru_cache
 
 from .. import _core
 from .._cache import CACHE, Key
-from .._checks import Dice, DiceLike, Progress, check_int, job
+from .._checks import Dice, DiceLike, Progress, check_int, check_type, job
 from .._errors import InvalidRulesError
 from ._card import Card, State, check_card
 from ._engine.compiling import moves_by_code, native_rules
 from ._engine.solutions import expert, solution_for_play
-from ._moves import Chance
+from ._moves import Chance, Move
+from ._position import Position
 from ._rules import Rules, RulesLike, as_rules
 from ._solver import check_decision
 
@@ -17,10 +18,12 @@ MAX_TARGET = 50_000
 
 
 class Chase:
-    """The play that gives the best chance of a total of at least `target`.
+    """The play that gives the best chance of a total of at least `target`. It is a `Player`.
 
     The first question solves all that can follow its card, and no more. Later questions reuse
     that table if it covers their card, as it does every card later in the same game.
+
+    The constructor takes what `solve_target` does: `target`, `rules`, `threads` and `progress`.
     """
 
     _DRAWS = False
@@ -50,15 +53,29 @@ class Chase:
         return self._rules
 
     def probability(self, card: Card | None = None) -> float:
-        """The best chance from a card between turns, or from an empty one."""
+        """The best chance from a `card` between turns, or from an empty one."""
         state = check_card(Card(rules=self._rules) if card is None else card, self._rules)
         return self._covering(state).probability(state)
 
     def advise(self, card: Card, dice: DiceLike, rolls_left: int) -> list[Chance]:
-        """Every legal move with its chance, best first. Of equal chances, the best mean leads."""
+        """Every legal move with its chance, best first. Of equal chances, the best mean leads.
+
+        Args:
+            card: The player's card.
+            dice: The faces on the table, in any order.
+            rolls_left: The rolls that the turn still has.
+
+        Raises:
+            DiceError: The card is full or under other rules, or the dice or rolls do not fit them.
+        """
         decision = check_decision(self._rules, card, dice, rolls_left)
         ranking = self._covering(card._state).rank(*decision)
         return best_mean_first(self._rules, decision, ranking, self._job.threads)
+
+    def choose(self, position: Position, /) -> Move:
+        """The first move that `advise` gives for a `position` with the dice rolled."""
+        check_type(position, Position)._check_rolled()
+        return self.advise(position.card, position.dice, position.rolls_left)[0].move
 
     def _covering(self, state: State) -> _core.Chase:
         table = self._table

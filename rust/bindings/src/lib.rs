@@ -24,7 +24,7 @@ mod _core {
     use crate::run::{instruction_set, instruction_sets};
     #[pymodule_export]
     use crate::yatzy::{
-        Champion, Chase, Duel, Level, Rules, Solution, deal, evaluate, play_actions, play_match,
+        Champion, Chase, Duel, Level, Lockstep, Rules, Solution, evaluate, losses, play_match,
         simulate, tally_games,
     };
 

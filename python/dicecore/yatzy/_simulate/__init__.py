@@ -3,14 +3,17 @@
 from .alone import MeanDict, Simulation, SimulationDict, simulate
 from .head_to_head import match
 from .match_result import MatchResult, MatchResultDict, ShareDict
+from .labelled import LabelledPositions, labelled_positions
 
 __all__ = [
+    "LabelledPositions",
     "MatchResult",
     "MatchResultDict",
     "MeanDict",
     "ShareDict",
     "Simulation",
     "SimulationDict",
+    "labelled_positions",
     "match",
     "simulate",
 ]

@@ -12,13 +12,15 @@ from ... import _core
 from ..._checks import Job, Progress, check_bool, job
 from ..._statistics import mean_interval, sample_sd
 from ..._stream import DiceStream, check_games, key_of
+from .._card import Card
 from .._engine.compiling import native_rules
-from .._engine.solutions import EMPTY, solve_first
-from .._levels import Computer, Level, native_level, solved_rules
-from .._players import Player, PlayerLike, as_player
+from .._engine.solutions import solution, solve_first
+from .._levels import Computer, Level, solved_rules
+from .._lockstep import Lockstep, level_from
+from .._players import Player, PlayerLike, as_player, is_batch_player
 from .._review import review
-from .._rules import Rules, RulesLike, as_rules
-from .._solver import solve
+from .._rules import RulesLike
+from .._solver import start_card
 from .pieces import play_in_pieces
 from .playing import piece_job, piece_size, play_out
 
@@ -50,7 +52,8 @@ class Simulation:
     """Games played alone, as `simulate` gives them.
 
     Attributes:
-        totals: `totals[i]` is the final total in `Game(seed=seed, game=start + i)`.
+        totals: `totals[i]` is the final total in `Game(seed=seed, game=start + i)`, played from
+            the card if there was one.
         adjusted: With `remove_luck`, each total less its luck: the same mean, with far less noise.
         seed: The seed, given or drawn.
         start: The first game's number.
@@ -116,26 +119,29 @@ def simulate(
     threads: int | None = None,
     executor: Executor | None = None,
     *,
+    card: Card | None = None,
     remove_luck: bool = False,
     progress: Progress | None = None,
 ) -> Simulation:
     """Plays many games of one player alone.
 
-    A level is played in Rust, and any other player through `Game`, thousands of times more slowly.
-    The result takes 4 bytes for each game, or 12 with `remove_luck`.
+    A level is played in Rust, and a `BatchPlayer` is asked for thousands of moves at once. Any
+    other player goes through `Game`, hundreds of times more slowly. Only a level or `remove_luck`
+    needs the game solved. The result takes 4 bytes for each game, or 12 with `remove_luck`.
 
     >>> simulate("expert", games=3, rules="yacht", seed=1).totals.tolist()
     [246, 174, 181]
 
     Args:
-        player: A level's name, or any `Player`.
+        player: A level's name, a `Player`, a `BatchPlayer`, or a function from position to move.
         games: How many, up to 10^9.
-        rules: A `Rules` value or a preset's name.
+        rules: A `Rules` value or a preset's name. A `card` brings its own.
         seed: Fixes the dice. Without one it is drawn, and the result tells it.
         start: The first game's number.
         threads: How many to use: by default every core, or one for each piece on an executor.
         executor: Plays the games in pieces, with the same results. A player of your own must then
             pickle, and must not depend on the games that it played before.
+        card: Every game starts from it, and its points count in the totals.
         remove_luck: Also judge every move against best play, which gives the mean from far fewer
             games, though each takes longer.
         progress: Told the share done, now and then. Its exception stops the games.
@@ -144,21 +150,23 @@ def simulate(
         Every game's total, with their mean and its interval.
 
     Raises:
-        DiceError: If a level or the rules are unknown, or a number is out of range.
-        IllegalMoveError: If a player of your own makes an illegal move.
+        DiceError: If a level or the rules are unknown, a number is out of range, the card is
+            under other rules, or a batch's actions have the wrong shape or type.
+        IllegalMoveError: If a player of your own makes an illegal move. It has the `game` and the
+            `position`.
         TypeError: If a player or the executor is not one.
         concurrent.futures.CancelledError: If the executor cancels the games, as on a shutdown.
     """
-    player, rules, seed = as_player(player), as_rules(rules), DiceStream(seed).seed
+    player, card, seed = as_player(player), start_card(rules, card), DiceStream(seed).seed
     numbers, work = check_games("games", games, start), job(threads, progress)
-    play = partial(_play_alone, player, rules, seed, check_bool("remove_luck", remove_luck))
+    play = partial(_play_alone, player, card, seed, check_bool("remove_luck", remove_luck))
     if executor is None and isinstance(player, Computer):
         totals, losses = play(work, numbers)
     else:
         totals, losses = _blank_results(len(numbers), remove_luck)
         largest = piece_size([player], searched=remove_luck)
         pieces = play_in_pieces(
-            partial(play, piece_job(threads)), numbers, largest, executor, progress
+            partial(play, piece_job(threads, executor)), numbers, largest, executor, progress
         )
         for piece, (piece_totals, piece_losses) in pieces:
             place = slice(piece.start - numbers.start, piece.stop - numbers.start)
@@ -166,7 +174,8 @@ def simulate(
             if losses is not None:
                 losses[place] = piece_losses
     if losses is not None:
-        np.subtract(solve(rules, threads).expected(), losses, out=losses)
+        to_come = solution(card.rules, job(threads), card._state).to_come(card._state)
+        np.subtract(card.total + to_come, losses, out=losses)
     return Simulation(totals, losses, seed, numbers.start)
 
 
@@ -175,19 +184,34 @@ def _blank_results(games: int, judged: bool) -> _Results:
 
 
 def _play_alone(
-    player: Player, rules: Rules, seed: int, judged: bool, work: Job, numbers: range
+    player: Player, card: Card, seed: int, judged: bool, work: Job, numbers: range
 ) -> _Results:
-    totals, losses = _blank_results(len(numbers), judged)
+    results = totals, losses = _blank_results(len(numbers), judged)
     if isinstance(player, Computer):
-        solving, work = solve_first(rules if judged else solved_rules(player.level, rules), work)
-        judge = None if losses is None else (native_level(Level.EXPERT, rules, solving), losses)
-        level = native_level(player.level, rules, job(work.threads) if judged else solving)
-        games = (native_rules(rules), key_of(seed), EMPTY)
-        _core.simulate(games, level, numbers.start, totals, judge, work)
-        return totals, losses
-    for index, number in enumerate(numbers):
-        game = play_out([player], rules, seed, number)
-        totals[index] = game.totals[0]
-        if losses is not None:
-            losses[index] = review(game)[0].loss
-    return totals, losses
+        _play_level(player.level, card, seed, numbers, results, work)
+    elif is_batch_player(player):
+        games = Lockstep.dealt(card, seed, numbers)
+        for seat, places, actions in games.play_out([player], work):
+            if losses is not None:
+                evaluation = games.evaluate(games.native.records(places, seat), work)
+                losses[places] += evaluation._loss_of(actions)
+        totals[:] = games.totals(0)
+    else:
+        for index, number in enumerate(numbers):
+            game = play_out([player], card, seed, number)
+            totals[index] = game.totals[0]
+            if losses is not None:
+                losses[index] = review(game)[0].loss
+    return results
+
+
+def _play_level(
+    level: Level, card: Card, seed: int, numbers: range, results: _Results, work: Job
+) -> None:
+    rules, state, (totals, losses) = card.rules, card._state, results
+    solved = solved_rules(level, rules) if losses is None else rules
+    solving, work = solve_first(solved, work, state)
+    judge = None if losses is None else (level_from(Level.EXPERT, card, solving), losses)
+    native = level_from(level, card, job(work.threads) if judge else solving)
+    games = (native_rules(rules), key_of(seed), state)
+    _core.simulate(games, native, numbers.start, totals, judge, work)

@@ -5,6 +5,8 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from ... import _core
 from ..._checks import Job, Progress, check_bool, job
 from ..._stream import DiceStream, check_games, key_of
@@ -12,11 +14,12 @@ from .._card import Card
 from .._champion import native_champion
 from .._engine.compiling import native_rules
 from .._levels import Computer, Level, is_ready, native_player
-from .._players import Player, PlayerLike, as_player
+from .._lockstep import Lockstep
+from .._players import Player, PlayerLike, as_player, is_batch_player
 from .._rules import RulesLike
 from .._solver import start_card
 from .._target import refuse_saved_rolls
-from .luck import first_players_luck
+from .luck import first_players_luck, luck_of_last_rolls
 from .match_result import MatchResult, match_result
 from .pieces import play_in_pieces
 from .playing import piece_job, piece_size, play_out
@@ -58,14 +61,15 @@ def match(
 ) -> MatchResult:
     """Plays two players against each other. Game `n` is `Game(seed=seed, game=n, first=n % 2)`.
 
-    Two levels are played in Rust. With any other player the games go through `Game`, thousands of
-    times more slowly. Memory does not grow with the games.
+    Levels are played in Rust, and a `BatchPlayer` is asked for thousands of moves at once. Any
+    other player is asked for one at a time, hundreds of times more slowly. Memory does not grow
+    with the games.
 
     >>> match("expert", "easy", games=1000, rules="yacht", seed=1)
     MatchResult(wins=616, draws=5, losses=379)
 
     Args:
-        player: A level's name, or any `Player`.
+        player: A level's name, a `Player`, a `BatchPlayer`, or a function from position to move.
         opponent: The same.
         games: How many, up to 10^12.
         rules: A `Rules` value or a preset's name.
@@ -100,7 +104,7 @@ def match(
         work = _build_slow_tables(setup, work)
         if setup.is_native:
             return match_result(_play_match(setup, work, numbers), seed, remove_luck)
-    play = partial(_play_match, setup, piece_job(threads))
+    play = partial(_play_match, setup, piece_job(threads, executor))
     largest = piece_size(players, searched=remove_luck or Level.CHAMPION in setup.levels)
     starting = second = Tally()
     for _, piece in play_in_pieces(play, numbers, largest, executor, work.progress):
@@ -134,6 +138,19 @@ def _play_match(setup: _Match, work: Job, numbers: range) -> BySeat:
         games = (native_rules(card.rules), key_of(setup.seed), card._state)
         tallies = _core.play_match(games, natives, referee, numbers.start, len(numbers), work)
         return Tally(*tallies[0]), Tally(*tallies[1])
-    played = [play_out(setup.players, card.rules, setup.seed, n, card=card) for n in numbers]
+    if any(map(is_batch_player, setup.players)):
+        return _play_batches(setup, referee, quiet, numbers)
+    played = [play_out(setup.players, card, setup.seed, number) for number in numbers]
     luck = [first_players_luck(game, referee, quiet) for game in played] if referee else None
     return tally_games(numbers, [game.totals for game in played], luck)
+
+
+def _play_batches(
+    setup: _Match, referee: _core.Champion | None, work: Job, numbers: range
+) -> BySeat:
+    games, luck = Lockstep.dealt(setup.card, setup.seed, numbers, 2), np.zeros(len(numbers))
+    for seat, places, _ in games.play_out(setup.players, work):
+        if referee:
+            luck[places] += (-1) ** seat * luck_of_last_rolls(games, seat, places, referee, work)
+    totals = np.column_stack([games.totals(0), games.totals(1)])
+    return tally_games(numbers, totals.tolist(), luck.tolist() if referee else None)

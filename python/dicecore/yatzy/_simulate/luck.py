@@ -10,6 +10,7 @@ from ... import _core
 from ..._checks import Job
 from .._batch import pack, position_arrays
 from .._game import Game
+from .._lockstep import Lockstep, Places
 from .._position import Position
 from .._rules.rows import MAX_DICE
 
@@ -28,6 +29,17 @@ def first_players_luck(game: Game, referee: _core.Champion, work: Job) -> float:
     luck = np.empty(len(rolled))
     referee.luck(_records(rolled), kept, _records(rivals), signs * leads, luck, work)
     return math.fsum(signs * luck)
+
+
+def luck_of_last_rolls(
+    games: Lockstep, seat: int, places: Places, referee: _core.Champion, work: Job
+) -> NDArray[np.float64]:
+    """What the roll that a player has just made in each of some games added to their chance."""
+    native, luck = games.native, np.empty(len(places))
+    ours, theirs = native.records(places, seat), native.records(places, 1 - seat)
+    leads = (games.totals(seat) - games.totals(1 - seat))[places].astype(np.int32)
+    referee.luck(ours, native.held(places), theirs, leads, luck, work)
+    return luck
 
 
 def _records(positions: list[Position]) -> NDArray[np.uint16]:

@@ -30,7 +30,7 @@ def play_in_pieces(
     """Each piece of `games` with its result, in the order in which they finish."""
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise TypeError(f"expected a concurrent.futures.Executor, not {short_repr(executor)}")
-    size = min(largest, -(-len(games) // _FEWEST_PIECES))
+    size = min(largest, -(-len(games) // _FEWEST_PIECES)) if executor else largest
     pieces = (games[first : first + size] for first in range(0, len(games), size))
     results = _submit(play, pieces, executor) if executor else ((p, play(p)) for p in pieces)
     done = 0

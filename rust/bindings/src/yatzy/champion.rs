@@ -83,11 +83,11 @@ impl Champion {
         }
         // Only the difference between the totals matters.
         let roll = |index: usize| Roll {
-            decision: read(&records[index], 0).decision,
+            decision: read(&records[index]),
             kept: kept[index],
             total: leads[index].max(0) as u16,
             rival: Seat {
-                card: read(&rivals[index], 0).decision.card,
+                card: read(&rivals[index]).card,
                 total: leads[index].min(0).unsigned_abs() as u16,
             },
         };

@@ -18,7 +18,7 @@ pub enum Player<'py> {
 }
 
 impl Player<'_> {
-    fn native(&self) -> yatzy::Player<'_> {
+    pub(super) fn native(&self) -> yatzy::Player<'_> {
         match self {
             Self::Level(level) => yatzy::Player::Level(&level.get().0),
             Self::Champion(champion) => yatzy::Player::Champion(&champion.get().tables),

@@ -3,15 +3,17 @@ mod champion;
 mod duel;
 mod games;
 mod level;
+mod lockstep;
 mod solution;
 mod target;
 mod values;
 
-pub use arrays::{deal, evaluate, play_actions};
+pub use arrays::{evaluate, losses};
 pub use champion::Champion;
 pub use duel::Duel;
 pub use games::{play_match, simulate, tally_games};
 pub use level::Level;
+pub use lockstep::Lockstep;
 pub use solution::Solution;
 pub use target::Chase;
 pub use values::Rules;

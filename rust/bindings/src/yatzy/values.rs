@@ -64,8 +64,14 @@ impl Rules {
 }
 
 /// A card's filled rows, its upper total, whether it is armed, its total and its saved rolls.
-#[derive(FromPyObject, Clone, Copy)]
+#[derive(FromPyObject, IntoPyObject, Clone, Copy)]
 pub struct State(u32, u16, bool, u16, u8);
+
+impl From<Seat> for State {
+    fn from(Seat { card, total }: Seat) -> Self {
+        Self(card.filled, card.upper, card.armed, total, card.saved_rolls)
+    }
+}
 
 impl State {
     pub fn card(self) -> Card {

@@ -5,7 +5,7 @@ mod chacha;
 pub(crate) mod fraction;
 mod stream;
 
-pub use stream::Key;
+pub use stream::{Key, Rolls};
 pub(crate) use stream::{Numbers, ROLLS_PER_BLOCK};
 
 /// The dice in one roll.

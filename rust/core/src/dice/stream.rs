@@ -12,8 +12,18 @@ const RETRY_BELOW: u32 = ((1_u64 << 32) % OUTCOMES as u64) as u32;
 const RETRY_STEP: u64 = 1 << 56;
 
 /// A seed, as the cipher's key.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Key([u32; 8]);
+
+/// One game's rolls in order, for the price of one block in sixteen of them.
+#[derive(Clone, Default)]
+pub struct Rolls {
+    key: Key,
+    game: u64,
+    made: u64,
+    /// The block that the next roll is in.
+    words: [u32; ROLLS_PER_BLOCK],
+}
 
 /// A game's or a block's number in each lane.
 #[derive(Clone, Copy)]
@@ -86,6 +96,30 @@ impl Key {
         for (index, (roll, word)) in rolls.iter_mut().zip(self.words(game, block)).enumerate() {
             roll[lane] = fraction::of(self.outcome(word, game, block, index));
         }
+    }
+}
+
+impl Rolls {
+    /// The rolls of a game that follow those already `made`.
+    pub fn new(key: Key, game: u64, made: u64) -> Self {
+        Self { key, game, made, words: key.words(game, made / ROLLS_PER_BLOCK as u64) }
+    }
+
+    /// The number of the next roll.
+    pub fn made(&self) -> u64 {
+        self.made
+    }
+
+    /// The faces of the next roll.
+    pub fn roll(&mut self) -> [u8; DICE] {
+        let block = self.made / ROLLS_PER_BLOCK as u64;
+        let index = self.made as usize % ROLLS_PER_BLOCK;
+        let outcome = self.key.outcome(self.words[index], self.game, block, index);
+        self.made += 1;
+        if index + 1 == ROLLS_PER_BLOCK {
+            self.words = self.key.words(self.game, block + 1);
+        }
+        faces_of(outcome)
     }
 }
 

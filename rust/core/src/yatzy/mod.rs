@@ -9,12 +9,13 @@ mod players;
 mod search;
 
 pub use bulk::distribution::Distribution;
+pub use bulk::evaluate::loss;
 pub use bulk::explain::Explanation;
 pub use bulk::forward::Parts;
 pub use bulk::head_to_head::{Tally, play_match};
 pub use bulk::listing::Listing;
 pub use bulk::simulate::{Player, Setup, simulate};
-pub use bulk::solitaire::Solitaire;
+pub use bulk::stepping::{Game, Sheet};
 pub use game::card::{Card, Seat};
 pub use game::hand::Faces;
 pub use game::moves::{Choice, Decision, Move};

@@ -14,9 +14,17 @@ use crate::{Error, Result, Runner};
 /// Decisions in one thread's slice of the work.
 const SLICE: usize = 2048;
 
+/// What an action of some worth gives up against the best one: exactly 0 if they are tied, and
+/// infinity if it is illegal.
+pub fn loss(worth: f64, best: f64) -> f64 {
+    let choice = |worth| Choice { action: Move::keeping(0), worth };
+    if worth.is_finite() { choice(worth).loss(choice(best)) } else { f64::INFINITY }
+}
+
 impl Level {
     /// Values each decision's actions. `worths` and `legal` have a row of actions for each
-    /// decision; an illegal action is worth minus infinity.
+    /// decision; an illegal action is worth minus infinity. A full card has no other, and its
+    /// best is 0.
     pub fn evaluate(
         &self,
         runner: &Runner,
@@ -29,32 +37,35 @@ impl Level {
         let rows = worths.chunks_mut(SLICE * actions).zip(legal.chunks_mut(SLICE * actions));
         let slices = rows.zip(best.chunks_mut(SLICE)).enumerate();
         dispatch!(runner.isa.level, simd => runner.for_each_with(
-            slices,
-            || Turn::new(simd, self.rules()),
-            |turn, (slice, ((worths, legal), best))| {
-                let mut decisions = Vec::with_capacity(best.len());
-                for index in (slice * SLICE..).take(best.len()) {
-                    let decision = decision(index);
-                    let placed = |error| Error::Invalid(format!("position {index}: {error}"));
-                    self.check(&decision).map_err(placed)?;
-                    decisions.push(decision);
-                }
-                worths.fill(f64::NEG_INFINITY);
-                legal.fill(false);
-                self.examine_all(turn, &decisions, |index, options| {
-                    let worths = &mut worths[index * actions..];
-                    let legal = &mut legal[index * actions..];
-                    // Of the holds that make the best keep, the first.
-                    let mut top = 0;
-                    options.each(|action, choice| {
-                        (worths[action], legal[action]) = (choice.worth, true);
-                        top = top.max(u128::from(choice.key()) << 8 | u128::from(!(action as u8)));
-                    });
-                    best[index] = !(top as u8);
-                });
-                Ok(())
-            },
-        ))
+                    slices,
+                    || Turn::new(simd, self.rules()),
+                    |turn, (slice, ((worths, legal), best))| {
+                        let mut decisions = Vec::with_capacity(best.len());
+                        for index in (slice * SLICE..).take(best.len()) {
+                            let decision = decision(index);
+                            let placed = |error| Error::Invalid(format!("position {index}: {error}"));
+                            if decision.card.open(self.rules()) != 0 {
+                                self.check(&decision).map_err(placed)?;
+                            }
+                            decisions.push(decision);
+                        }
+                        worths.fill(f64::NEG_INFINITY);
+                        legal.fill(false);
+        best.fill(0);
+                        self.examine_all(turn, &decisions, |index, options| {
+                            let worths = &mut worths[index * actions..];
+                            let legal = &mut legal[index * actions..];
+                            // Of the holds that make the best keep, the first.
+                            let mut top = 0;
+                            options.each(|action, choice| {
+                                (worths[action], legal[action]) = (choice.worth, true);
+                                top = top.max(u128::from(choice.key()) << 8 | u128::from(!(action as u8)));
+                            });
+                            best[index] = !(top as u8);
+                        });
+                        Ok(())
+                    },
+                ))
     }
 
     /// Tells `charge` what the move made at each decision gives up.
@@ -86,6 +97,7 @@ impl Level {
         mut visit: impl FnMut(usize, Options<'_, S>),
     ) {
         let mut order: Vec<_> = (0..decisions.len() as u16).collect();
+        order.retain(|&index| decisions[usize::from(index)].card.open(self.rules()) != 0);
         order.sort_unstable_by_key(|&index| {
             let decision = &decisions[usize::from(index)];
             u32::from(decision.rolls_left) << MAX_ROWS | decision.card.filled

@@ -9,5 +9,5 @@ pub mod landings;
 pub mod listing;
 pub mod playbook;
 pub mod simulate;
-pub mod solitaire;
+pub mod stepping;
 pub mod tile;

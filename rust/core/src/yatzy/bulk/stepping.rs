@@ -1,0 +1,211 @@
+//! Games that advance an action at a time, for players whose moves come from outside.
+
+use fearless_simd::{dispatch, prelude::*};
+
+use super::simulate::Player;
+use crate::dice::{FACES, Rolls};
+use crate::error::ensure;
+use crate::yatzy::game::card::Seat;
+use crate::yatzy::game::hand::Faces;
+use crate::yatzy::game::moves::{Decision, Move};
+use crate::yatzy::game::rows::{MAX_ROWS, rows_in};
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::players::level::Level;
+use crate::yatzy::search::plan::Layout;
+use crate::yatzy::search::planner::Planner;
+use crate::{Result, Runner, memory};
+
+/// Games in one thread's slice of the work.
+const SLICE: usize = 128;
+
+/// A card with the points in each of its rows.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Sheet {
+    /// The card, whose upper total goes on counting past the bonus.
+    pub seat: Seat,
+    /// By row.
+    pub points: [u16; MAX_ROWS],
+}
+
+/// A game for one or two. Each turn's first roll is made for its player.
+#[derive(Clone, Default)]
+pub struct Game {
+    /// The rolls to come.
+    pub rolls: Rolls,
+    /// By player.
+    pub sheets: [Sheet; 2],
+    /// Whether the second sheet is in play.
+    pub has_rival: bool,
+    /// The player to move.
+    pub mover: usize,
+    /// The faces on the table.
+    pub dice: Faces,
+    /// Those that were held through the last roll, with zeros for the others.
+    pub held: Faces,
+    /// The rolls that the turn still has, saved ones included.
+    pub rolls_left: u8,
+}
+
+impl Game {
+    /// A game in which everybody starts with `sheet`, just after the first roll of `mover`.
+    pub fn new(rules: &Rules, rolls: Rolls, sheet: Sheet, has_rival: bool, mover: usize) -> Self {
+        let mut game = Self { rolls, sheets: [sheet; 2], has_rival, mover, ..Self::default() };
+        game.begin_turn(rules);
+        game
+    }
+
+    /// Whether the cards are full.
+    pub fn is_over(&self, rules: &Rules) -> bool {
+        self.seat().card.open(rules) == 0
+    }
+
+    /// Where the mover stands.
+    pub fn decision(&self) -> Decision {
+        Decision { card: self.seat().card, dice: self.dice, rolls_left: self.rolls_left }
+    }
+
+    /// Marks the legal actions, and sets the points of the rows that may be written.
+    pub fn offer(&self, rules: &Rules, legal: &mut [bool], points: &mut [i64]) {
+        let (card, roll) = (self.seat().card, rules.hand.roll_of(self.dice));
+        let (holds, writes) = legal.split_at_mut(rules.hand.holds());
+        holds.fill(self.rolls_left > 0 && !self.is_over(rules));
+        for row in rows_in(card.writable(rules)) {
+            if let Some(ending) = card.ending(rules, roll, row, self.rolls_left) {
+                (writes[row], points[row]) = (true, rules.endings[ending].points.into());
+            }
+        }
+    }
+
+    /// Plays an action and gives the points that it adds. An illegal one changes nothing.
+    pub fn play(&mut self, rules: &Rules, action: usize) -> Option<u16> {
+        match action.checked_sub(rules.hand.holds()) {
+            _ if self.is_over(rules) || action >= rules.action_count() => None,
+            Some(row) => self.write(rules, row),
+            None => {
+                self.rolls_left = self.rolls_left.checked_sub(1)?;
+                self.throw(rules, action);
+                Some(0)
+            }
+        }
+    }
+
+    fn seat(&self) -> Seat {
+        self.sheets[self.mover].seat
+    }
+
+    fn write(&mut self, rules: &Rules, row: usize) -> Option<u16> {
+        let Sheet { seat, points } = &mut self.sheets[self.mover];
+        let (before, roll) = (seat.card, rules.hand.roll_of(self.dice));
+        points[row] = rules.endings[before.ending(rules, roll, row, self.rolls_left)?].points;
+        let gain = seat.write(rules, roll, row, self.rolls_left);
+        seat.card.upper = before.upper + if row < rules.upper_rows { points[row] } else { 0 };
+        self.mover ^= usize::from(self.has_rival);
+        self.begin_turn(rules);
+        gain
+    }
+
+    fn begin_turn(&mut self, rules: &Rules) {
+        self.rolls_left = self.seat().card.most_rolls_left(rules);
+        self.throw(rules, 0);
+    }
+
+    fn throw(&mut self, rules: &Rules, hold: usize) {
+        let dice = &mut self.dice[..rules.dice()];
+        let mut to_hold = [0_u8; FACES + 1];
+        for (die, &face) in dice.iter().enumerate() {
+            to_hold[usize::from(face)] += (hold >> die & 1) as u8;
+        }
+        // A second roll is spent only on a sixth die.
+        let mut thrown = [0; size_of::<Faces>() + 1];
+        let first = self.rolls.roll();
+        thrown[..first.len()].copy_from_slice(&first);
+        if hold == 0 && rules.hand.is_wider_than_the_stream() {
+            thrown[first.len()] = self.rolls.roll()[0];
+        }
+        // A game holds dice by face, so of equal dice it is the leftmost that stay.
+        let mut next = 0;
+        for (face, held) in dice.iter_mut().zip(&mut self.held) {
+            let stays = u8::from(to_hold[usize::from(*face)] > 0);
+            to_hold[usize::from(*face)] -= stays;
+            *held = *face * stays;
+            *face = *held + thrown[next] * (1 - stays);
+            next += usize::from(1 - stays);
+        }
+    }
+
+    /// The first action that makes a move.
+    fn action_for(&self, rules: &Rules, made: Move) -> usize {
+        if !made.is_keep() {
+            return rules.hand.holds() + made.row();
+        }
+        let keeps = self.decision().keeps(rules.hand);
+        keeps.iter().position(|&keep| usize::from(keep) == made.keep()).unwrap_or(0)
+    }
+}
+
+impl Player<'_> {
+    /// Notes the actions with which this player would play the turn that each game has just begun.
+    /// `scripts` has a row of `width` for each, which a turn fills as far as its write.
+    pub fn script_turns(
+        self,
+        runner: &Runner,
+        rules: &Rules,
+        games: &[&Game],
+        scripts: &mut [u8],
+        width: usize,
+    ) -> Result<()> {
+        dispatch!(runner.isa.level, simd => runner.for_each_with(
+            games.chunks(SLICE).zip(scripts.chunks_mut(SLICE * width)),
+            || Ok((Planner::new(simd, self.level().rules())?, Vec::new())),
+            |(planner, plans), (games, scripts)| {
+                let layout = self.plan_turns(planner, rules, games, plans)?;
+                for (plan, script) in scripts.chunks_mut(width).enumerate() {
+                    let mut game = games[plan].clone();
+                    for (throw, noted) in script.iter_mut().enumerate() {
+                        let made = layout.get(plans, plan, throw, rules.hand.roll_of(game.dice));
+                        *noted = game.action_for(rules, made) as u8;
+                        if !made.is_keep() {
+                            break;
+                        }
+                        game.play(rules, (*noted).into());
+                    }
+                }
+                Ok(())
+            },
+        ))
+    }
+
+    fn plan_turns<S: Simd>(
+        self,
+        planner: &mut Planner<S>,
+        rules: &Rules,
+        games: &[&Game],
+        plans: &mut Vec<u8>,
+    ) -> Result<Layout> {
+        let cards = memory::collect(games.iter().map(|game| game.seat().card))?;
+        for (game, &card) in games.iter().zip(&cards) {
+            let has_begun = game.rolls_left == card.most_rolls_left(rules) && !game.is_over(rules);
+            ensure!(has_begun, "a turn is planned from its first roll");
+            self.level().check_game(rules, card)?;
+        }
+        let layout = Layout::new(rules, cards.iter().copied());
+        memory::resize(plans, games.len() * layout.plan_len(), 0)?;
+        match self {
+            Self::Level(level) => level.plan(planner, &cards, layout, plans),
+            Self::Champion(champion) => {
+                let seats = memory::collect(games.iter().map(|game| game.seat()))?;
+                let rivals =
+                    memory::collect(games.iter().map(|game| game.sheets[1 - game.mover].seat))?;
+                champion.plan(planner, &seats, &rivals, layout, plans);
+            }
+        }
+        Ok(layout)
+    }
+
+    fn level(&self) -> &Level {
+        match self {
+            Self::Level(level) => level,
+            Self::Champion(champion) => &champion.expert,
+        }
+    }
+}
