@@ -42,6 +42,7 @@ class Lockstep:
 
     def __init__(self, start: Card, count: int, players: int = 1) -> None:
         self.start, self.rules, self.players = start, start.rules, players
+        self._sheet = _sheet(start)
         self.places: Places = np.arange(count)
         self.keys = np.zeros((count, KEY_BYTES), np.uint8)
         self.numbers = np.zeros(count, np.uint64)
@@ -58,8 +59,8 @@ class Lockstep:
 
     def deal(self, places: Places) -> None:
         """Starts the games that `keys` and `numbers` name at some places."""
-        keys, numbers = self.keys[places], self.numbers[places]
-        self.native.deal(places, keys, numbers, _sheet(self.start), self.players)
+        keys, numbers = self.keys.take(places, axis=0), self.numbers[places]
+        self.native.deal(places, keys, numbers, self._sheet, self.players)
 
     def batch(self, places: Places, seat: int) -> Batch:
         """Some games, as the player whose turn it is sees them."""

@@ -1,7 +1,7 @@
 """Gymnasium's two interfaces to some episodes."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -17,9 +17,7 @@ from ..._text import short_repr, unknown
 from .._actions import action_count
 from .._batch import integers, wrong_array
 from .._batch_view import Batch
-from ._episodes import Episodes, Flags, Info, Observations
-
-_Seeds: TypeAlias = int | Sequence[int | None] | None
+from ._episodes import Episodes, Flags, Info, Observations, Seeds
 
 _MAX_ENVS = 10**6
 _RENDER_MODES = ["ansi", "human"]
@@ -124,7 +122,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Any, Any]):
         self._steps = np.zeros(self.num_envs, np.int64)
 
     def reset(
-        self, *, seed: _Seeds = None, options: dict[str, Any] | None = None
+        self, *, seed: Seeds = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Info]:
         """Starts games anew.
 
@@ -188,7 +186,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Any, Any]):
         # Gymnasium pairs each key with a mask of the environments that it is news for.
         return self._episodes.observations(batch), infos | {f"_{key}": mask.copy() for key in infos}
 
-    def _check_seeds(self, seed: _Seeds) -> _Seeds:
+    def _check_seeds(self, seed: Seeds) -> Seeds:
         if not isinstance(seed, Sequence | np.ndarray):
             return seed if seed is None else check_int("seed", seed, 0, 256**KEY_BYTES - 1)
         if len(seed) != self.num_envs:

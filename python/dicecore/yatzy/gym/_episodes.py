@@ -21,6 +21,7 @@ from ..text import view
 
 Info: TypeAlias = dict[str, Any]
 Flags: TypeAlias = NDArray[np.bool_]
+Seeds: TypeAlias = int | Sequence[int | None] | None
 Observations = TypeVar("Observations")
 
 AGENT, OPPONENT = range(2)
@@ -50,18 +51,18 @@ class Episodes(ABC, Generic[Observations]):
     def observations(self, batch: Batch) -> Observations:
         """What the agent sees of each game."""
 
-    def reset(self, seed: int | Sequence[int | None] | None, places: Places) -> None:
+    def reset(self, seed: Seeds, places: Places) -> None:
         """Starts games anew. A seed starts from its first game; without one, the next follows."""
         games = self.games
-        seeds = self._spread(seed) if isinstance(seed, int) else seed or ()
-        given = [place for place in places.tolist() if seeds[place] is not None] if seeds else []
-        keys = b"".join(key_of(seeds[place]) for place in given)  # type: ignore[arg-type]
+        seeds = self._spread(seed) if isinstance(seed, int) else seed or [None] * len(games.places)
+        keys = {n: key_of(own) for n in places.tolist() if (own := seeds[n]) is not None}
         if self.is_started:
             games.numbers[places] += self._strides[places]
         else:
             games.keys.flat = np.frombuffer(os.urandom(games.keys.size), np.uint8)
-        games.keys[given] = np.frombuffer(keys, np.uint8).reshape(-1, KEY_BYTES)
-        games.numbers[given], self._strides[given] = 0, 1
+        seeded = list(keys)
+        games.keys[seeded] = np.frombuffer(b"".join(keys.values()), np.uint8).reshape(-1, KEY_BYTES)
+        games.numbers[seeded], self._strides[seeded] = 0, 1
         if isinstance(seed, int):
             self._number_games(places)
         games.deal(places)
@@ -77,7 +78,10 @@ class Episodes(ABC, Generic[Observations]):
         outcome: Info = {"illegal": illegal & ~restarts}
         if self._evaluation is not None:
             outcome["loss"] = np.where(counts, self._evaluation._loss_of(actions), 0.0)
-        self.reset(None, np.flatnonzero(restarts))
+        if len(places := restarts.nonzero()[0]):
+            games.numbers[places] += self._strides[places]
+            games.deal(places)
+        self._hand_to_agent()
         if self._opponent is None:
             return np.where(counts, gains, 0.0), outcome
         shares = (1 + np.sign(games.totals(AGENT) - games.totals(OPPONENT))) / 2

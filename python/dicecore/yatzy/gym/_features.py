@@ -1,6 +1,7 @@
 """Positions as rows of floats, for a neural network."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,29 +26,41 @@ def flat_observations(batch: Batch) -> NDArray[np.float32]:
     """
     rules, count = check_type(batch, Batch).rules, len(batch)
     shown = _ONE_HOT.take(batch.dice, axis=0).reshape(count, rules.dice * len(FACES))
-    columns = [
-        shown,
-        shown @ _shares_by_face(rules.dice),
-        batch.rolls_left[:, np.newaxis] / max(rules.rolls - 1 + most_saved(rules), 1),
-        np.multiply(batch.points, 1 / _most_points(rules), dtype=np.float32),
-        *_card_columns(batch, rules),
-    ]
+    by_face = shown @ _face_counter(rules.dice)
+    columns = [shown, by_face, batch.rolls_left[:, None], batch.points, *_of_cards(batch, rules)]
     if batch.rival is not None:
         lead = np.tanh((batch.total - batch.rival.total) / _most_points(rules))
-        columns += [*_card_columns(batch.rival, rules), (1 + lead[:, np.newaxis]) / 2]
-    return np.concatenate(columns, axis=1, dtype=np.float32)
+        columns += [*_of_cards(batch.rival, rules), (1 + lead[:, None]) / 2]
+    # Scaling all the columns at once takes half the time of scaling each.
+    flat = np.concatenate(columns, axis=1, dtype=np.float32)
+    flat /= _greatest_values(rules, has_rival=batch.rival is not None)
+    return flat
 
 
-def _card_columns(cards: CardArrays, rules: Rules) -> list[NDArray[np.generic]]:
-    threshold = max(rules.bonus_steps, default=0)
-    upper = np.minimum(cards.upper, threshold) / max(threshold, 1)
-    saved = [cards.saved_rolls / max(most_saved(rules), 1)] if rules.saved_rolls else []
-    return [cards.filled, *(column[:, np.newaxis] for column in (upper, cards.armed, *saved))]
+def _of_cards(cards: CardArrays, rules: Rules) -> list[NDArray[Any]]:
+    upper = np.minimum(cards.upper, _threshold(rules))
+    saved = [cards.saved_rolls[:, None]] if rules.saved_rolls else []
+    return [cards.filled, upper[:, None], cards.armed[:, None], *saved]
+
+
+@lru_cache(maxsize=16)
+def _greatest_values(rules: Rules, has_rival: bool) -> NDArray[np.float32]:
+    """What each column is divided by."""
+    rows, faces, saved = len(rules.rows), len(FACES), most_saved(rules)
+    dice = [1] * rules.dice * faces + [rules.dice] * faces
+    turn = [rules.rolls - 1 + saved] + [_most_points(rules)] * rows
+    card = [1] * rows + [_threshold(rules), 1] + [saved] * rules.saved_rolls
+    return np.array(dice + turn + card + [*card, 1] * has_rival, np.float32).clip(min=1)
 
 
 @lru_cache
-def _shares_by_face(dice: int) -> NDArray[np.float32]:
-    return np.tile(_ONE_HOT[1:] / dice, (dice, 1))
+def _face_counter(dice: int) -> NDArray[np.float32]:
+    return np.tile(_ONE_HOT[1:], (dice, 1))
+
+
+@lru_cache(maxsize=16)
+def _threshold(rules: Rules) -> int:
+    return max(rules.bonus_steps, default=0)
 
 
 @lru_cache(maxsize=16)

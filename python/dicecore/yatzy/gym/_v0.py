@@ -51,8 +51,9 @@ class _DictEpisodes(Episodes[dict[str, Any]]):
     def _records(self) -> NDArray[np.uint16]:
         # In this version, the `best_action` of a game that is over is that of an empty card.
         records = super()._records()
-        records[self.over, :ROLLS_LEFT] = 0
-        records[self.over, ROLLS_LEFT] = self.games.rules.rolls - 1
+        if self.over.any():
+            records[self.over, :ROLLS_LEFT] = 0
+            records[self.over, ROLLS_LEFT] = self.games.rules.rolls - 1
         return records
 
     def resume(self, pickled: dict[str, Any]) -> None:
