@@ -119,7 +119,7 @@ def test_the_columns_of_a_flat_observation():
 @pytest.mark.parametrize(
     ("opponent", "rules"),
     [
-        *((level, "standard") for level in yatzy.Level),
+        *((level, "yacht") for level in yatzy.Level),
         ("hard", "maxi-saved"),
         ("champion", "maxi"),
         ("expert", "generala"),

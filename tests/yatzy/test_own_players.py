@@ -240,3 +240,24 @@ def test_more_labelled_positions_begin_with_the_same_ones():
     assert many.is_best.sum(axis=1).max() > 1
     with pytest.raises(dicecore.OverBudgetError):
         labelled_positions(10**9)
+
+
+@pytest.mark.parametrize("opponent", [*yatzy.Level, erratic])
+def test_a_match_is_the_same_in_batches_from_either_side(opponent):
+    options = {"games": 31, "rules": SMALL, "seed": 1, "start": 3, "remove_luck": True}
+    for side in (1, -1):
+        batched = yatzy.match(*[Erratic(), opponent][::side], **options)
+        assert batched.to_dict() == yatzy.match(*[erratic, opponent][::side], **options).to_dict()
+
+
+@pytest.mark.parametrize("rules", ALL_PRESETS)
+def test_two_batch_players_meet_under_any_preset(rules):
+    options = {"games": 20, "seed": 1, "card": late_card(rules)}
+    batched = yatzy.match(Erratic(), Erratic(), **options)
+    assert batched.to_dict() == yatzy.match(erratic, erratic, **options).to_dict()
+
+
+def test_an_illegal_move_against_a_batch_player_names_the_game():
+    with pytest.raises(IllegalMoveError, match=r"game 4: .*already filled") as caught:
+        yatzy.match(Erratic(), lambda position: Write("ones"), 1, start=4)
+    assert caught.value.position.player == 1

@@ -49,7 +49,7 @@ class Evaluation(_EvaluationFields, Frozen):
     """
 
     # The rules and the dice that were evaluated. The tuple is released, and so gains no field.
-    _source: tuple[Rules, NDArray[np.uint16]] | None = None
+    _evaluated: tuple[Rules, NDArray[np.uint16]] | None = None
 
     @property
     def is_best(self) -> NDArray[np.bool_]:
@@ -67,10 +67,10 @@ class Evaluation(_EvaluationFields, Frozen):
         Raises:
             DiceError: There is no such position or action, or `evaluate` did not make this value.
         """
-        if self._source is None:
+        if self._evaluated is None:
             message = "this evaluation does not know its dice and rules: use action_move"
             raise DiceError(message, code="needs_rules")
-        rules, dice = self._source
+        rules, dice = self._evaluated
         index = check_int("index", index, -len(dice), len(dice) - 1)
         return action_move(self.best[index] if action is None else action, dice[index], rules)
 
@@ -168,7 +168,7 @@ def evaluate(
     shape = (len(records), action_count(rules))
     result = Evaluation(np.empty(shape), np.empty(shape, np.bool_), np.empty(shape[0], np.uint8))
     _core.evaluate(expert, records, *result, job)
-    result._set(_source=(rules, records[:, _FIRST_DIE : _FIRST_DIE + rules.dice]))
+    result._set(_evaluated=(rules, records[:, _FIRST_DIE : _FIRST_DIE + rules.dice]))
     return result
 
 

@@ -17,7 +17,7 @@ from ._card import Card, State
 from ._engine.compiling import native_rules
 from ._engine.solutions import solution
 from ._game import Game
-from ._levels import Computer, Level, native_champion, native_level, solved_rules
+from ._levels import Computer, Level, native_level, native_player, solved_rules
 from ._moves import Keep, Move, Write
 from ._players import BatchPlayer, Player, is_batch_player
 from ._position import Position, turn_of
@@ -112,7 +112,7 @@ class Lockstep:
 
     def _native_player(self, level: Level, work: Job) -> _core.Level | _core.Champion:
         if level is Level.CHAMPION and self.players > 1:
-            return native_champion(self.rules, work, self.start._state)
+            return native_player(level, self.start, work)
         return level_from(level, self.start, work)
 
     def _choose(self, player: Player, seat: int, places: Places) -> Actions:

@@ -2,8 +2,8 @@
 
 from .alone import MeanDict, Simulation, SimulationDict, simulate
 from .head_to_head import match
-from .match_result import MatchResult, MatchResultDict, ShareDict
 from .labelled import LabelledPositions, labelled_positions
+from .match_result import MatchResult, MatchResultDict, ShareDict
 
 __all__ = [
     "LabelledPositions",

@@ -91,6 +91,7 @@ class Simulation:
 
     def to_dict(self) -> SimulationDict:
         """The main figures, without each game's total, as plain JSON data."""
+        mean = _mean_dict(self.totals)
         data: SimulationDict = {
             "games": len(self.totals),
             "seed": hex(self.seed),
@@ -98,7 +99,8 @@ class Simulation:
             "sd": self.sd,
             "min": int(self.totals.min()),
             "max": int(self.totals.max()),
-            **_mean_dict(self.totals),
+            "mean": mean["mean"],
+            "interval": mean["interval"],
         }
         if self.adjusted is not None:
             data["luck_removed"] = _mean_dict(self.adjusted)
@@ -187,18 +189,19 @@ def _play_alone(
     player: Player, card: Card, seed: int, judged: bool, work: Job, numbers: range
 ) -> _Results:
     results = totals, losses = _blank_results(len(numbers), judged)
+    players = [player]
     if isinstance(player, Computer):
         _play_level(player.level, card, seed, numbers, results, work)
     elif is_batch_player(player):
         games = Lockstep.dealt(card, seed, numbers)
-        for seat, places, actions in games.play_out([player], work):
+        for seat, places, actions in games.play_out(players, work):
             if losses is not None:
                 evaluation = games.evaluate(games.native.records(places, seat), work)
                 losses[places] += evaluation._loss_of(actions)
         totals[:] = games.totals(0)
     else:
         for index, number in enumerate(numbers):
-            game = play_out([player], card, seed, number)
+            game = play_out(players, card, seed, number)
             totals[index] = game.totals[0]
             if losses is not None:
                 losses[index] = review(game)[0].loss

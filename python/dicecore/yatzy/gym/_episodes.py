@@ -59,9 +59,9 @@ class Episodes(ABC, Generic[Observations]):
         if self.is_started:
             games.numbers[places] += self._strides[places]
         else:
-            games.keys.flat = np.frombuffer(os.urandom(games.keys.size), np.uint8)
+            games.keys[:] = _key_rows(os.urandom(games.keys.size))
         seeded = list(keys)
-        games.keys[seeded] = np.frombuffer(b"".join(keys.values()), np.uint8).reshape(-1, KEY_BYTES)
+        games.keys[seeded] = _key_rows(b"".join(keys.values()))
         games.numbers[seeded], self._strides[seeded] = 0, 1
         if isinstance(seed, int):
             self._number_games(places)
@@ -126,3 +126,7 @@ class Episodes(ABC, Generic[Observations]):
 
     def _records(self) -> NDArray[np.uint16]:
         return self.games.native.records(self.games.places, AGENT)
+
+
+def _key_rows(keys: bytes) -> NDArray[np.uint8]:
+    return np.frombuffer(keys, np.uint8).reshape(-1, KEY_BYTES)
