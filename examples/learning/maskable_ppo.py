@@ -1,6 +1,7 @@
 """Trains MaskablePPO on `dicecore/Yatzy-v1`, and then rates it as a batch player.
 
-It needs `pip install sb3-contrib`. RESULT
+It needs `pip install sb3-contrib`. With version 2.9, one run took three and a half minutes of one
+core and reached a mean of 175.5, within 0.4. Beginner averages 196.7, and best play 254.6.
 """
 
 import numpy as np

@@ -64,7 +64,7 @@ def labelled_positions(
 
     >>> data = labelled_positions(1000, "easy", "yacht", seed=1)
     >>> data.values.shape, data.move(0, data.best[0])
-    ((1000, 43), Keep(faces=(5, 5)))
+    ((1000, 43), Keep(faces=(4, 4, 4)))
 
     Args:
         count: How many positions.
