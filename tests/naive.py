@@ -9,18 +9,25 @@ import numpy as np
 from dicecore.yatzy import Keep, Write
 
 FACES = range(1, 7)
-ROLLS = list(combinations_with_replacement(FACES, 5))
-KEEPS = [keep for size in range(5) for keep in combinations_with_replacement(FACES, size)]
 
 
-def _chances(keep):
-    throws = product(FACES, repeat=5 - len(keep))
-    counts = Counter(tuple(sorted(keep + throw)) for throw in throws)
-    return [counts[roll] / counts.total() for roll in ROLLS]
+@cache
+def hand(dice):
+    """The rolls, the keeps, each keep's chance of each roll, and the keeps within each roll."""
+    rolls = list(combinations_with_replacement(FACES, dice))
+    keeps = [keep for size in range(dice) for keep in combinations_with_replacement(FACES, size)]
+
+    def chances(keep):
+        throws = product(FACES, repeat=dice - len(keep))
+        counts = Counter(tuple(sorted(keep + throw)) for throw in throws)
+        return [counts[roll] / len(FACES) ** (dice - len(keep)) for roll in rolls]
+
+    parts = [{part for size in range(dice) for part in combinations(roll, size)} for roll in rolls]
+    within = [[keep in of_roll for keep in keeps] for of_roll in parts]
+    return rolls, keeps, np.array([chances(keep) for keep in keeps]), np.array(within)
 
 
-LANDS = np.array([_chances(keep) for keep in KEEPS])
-WITHIN = np.array([[keep in combinations(roll, len(keep)) for keep in KEEPS] for roll in ROLLS])
+ROLLS, KEEPS, LANDS, WITHIN = hand(5)
 
 
 class Naive:
@@ -30,26 +37,33 @@ class Naive:
         self.payoff = payoff
         self.value = cache(self._value)
 
-    def _writes(self, card, roll):
-        return {Write(row): self.value(card.write(row, roll)) for row in card.options(roll)}
+    def _writes(self, card, roll, rolls_left):
+        return {
+            Write(row): self.value(card.write(row, roll, rolls_left=rolls_left))
+            for row in card.options(roll, rolls_left=rolls_left)
+        }
 
     def _keeps(self, card, rolls_left):
-        writes = worths = np.array([max(self._writes(card, roll).values()) for roll in ROLLS])
-        for _ in range(rolls_left - 1):
-            worths = np.maximum(writes, (WITHIN * (LANDS @ worths)).max(axis=1))
-        return LANDS @ worths
+        rolls, keeps, lands, within = hand(card.rules.dice)
+        worths = np.zeros(len(keeps))
+        for left in range(rolls_left):
+            if left == 0 or card.rules.saved_rolls or card.rules.first_roll:
+                writes = np.array([max(self._writes(card, roll, left).values()) for roll in rolls])
+            worths = lands @ np.maximum(writes, (within * worths).max(axis=1))
+        return worths
 
     def _value(self, card):
         if not card.open_rows:
             return self.payoff(card.total)
-        return self._keeps(card, card.rules.rolls)[0]
+        return self._keeps(card, card.rules.rolls + card.saved_rolls)[0]
 
     def moves(self, card, dice, rolls_left):
+        rolls, keeps, _, within = hand(card.rules.dice)
         roll = tuple(sorted(dice))
-        moves = self._writes(card, roll)
+        moves = self._writes(card, roll, rolls_left)
         if rolls_left:
-            keeps = zip(
-                KEEPS, self._keeps(card, rolls_left), WITHIN[ROLLS.index(roll)], strict=True
+            worths = zip(
+                keeps, self._keeps(card, rolls_left), within[rolls.index(roll)], strict=True
             )
-            moves |= {Keep(keep): worth for keep, worth, legal in keeps if legal}
+            moves |= {Keep(keep): worth for keep, worth, legal in worths if legal}
         return moves

@@ -8,6 +8,8 @@ from naive import Naive
 from support import DATA, dice, small_rules
 
 POSITIONS = [json.loads(line) for line in (DATA / "positions.jsonl").read_text().splitlines()]
+UPPER = Rules().upper_rows
+FOUR_DICE = {"preset": "scandinavian", "dice": 4, "bonus": 0}
 
 
 @pytest.mark.parametrize(
@@ -23,6 +25,11 @@ POSITIONS = [json.loads(line) for line in (DATA / "positions.jsonl").read_text()
         (Rules("free-choice", joker="always"), 254.711272592478),
         (Rules("no-joker", extra_yatzy=100), 253.9702411898),
         (Rules("no-joker", five_alike_is_house=True), 245.9047283707),
+        ("kniffel", 249.554784674),
+        ("forced-order", 150.216796511),
+        (Rules("forced-order", bonus_threshold=63), 122.558527396),
+        ("generala", 149.113255132),
+        (small_rules(*UPPER, "one_pair", "three_of_a_kind", "chance", **FOUR_DICE), 96.786074379),
         (small_rules("chance"), 70 / 3),
         (small_rules("chance", rolls=1), 17.5),
     ],
@@ -34,7 +41,8 @@ def test_the_mean_of_best_play(rules, mean):
 
 @pytest.mark.parametrize("known", POSITIONS, ids=lambda known: f"{known['rules']}-{known['dice']}")
 def test_independently_solved_positions(known):
-    solver, card = solve(known["rules"]), Card(known["card"], known["rules"])
+    card = Card(known["card"], known["rules"], saved_rolls=known.get("saved_rolls", 0))
+    solver = solve(card=card) if card.rules.dice == 6 else solve(card.rules)
     moves = {Write(row): value for row, value in known["score"].items()}
     moves |= {Keep(dice(faces)): value for faces, value in known["keep"].items()}
     advice = solver.advise(card, dice(known["dice"]), known["rolls_left"])

@@ -1,0 +1,238 @@
+"""The budget, the cache, solving from a card, and tables in files."""
+
+import os
+import pickle
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import dicecore
+from dicecore import DiceError, InvalidSaveError, OverBudgetError, _core, yatzy
+from dicecore._cache import CACHE, Key
+from support import DATA, PATIENCE, run_python, small_rules
+
+SMALL = small_rules("ones", "sixes", "chance", "yatzy", bonus_threshold=20)
+LATE = yatzy.Card({"ones": 3, "chance": 20}, SMALL)
+
+
+@pytest.fixture(autouse=True)
+def default_budget():
+    yield
+    dicecore.set_memory_budget(None)
+
+
+@pytest.fixture
+def empty_cache(monkeypatch):
+    """Sets the other tests' tables aside, so that they need not be solved again."""
+    monkeypatch.setattr(CACHE, "_entries", {})
+
+
+class Table:
+    def __init__(self, size=1):
+        self.size = lambda: size
+
+
+def get(kind, build=Table, size=1):
+    return CACHE.get(Key(kind, SMALL), lambda _: True, lambda: size, build)
+
+
+def held():
+    return [table.kind for table in dicecore.held_tables()]
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda: yatzy.solve("maxi-saved"),
+        lambda: yatzy.Solver("maxi-saved"),
+        lambda: yatzy.simulate("expert", 1, "maxi-saved"),
+        lambda: yatzy.prepare("expert", "maxi-saved"),
+        lambda: yatzy.distribution("expert", "maxi"),
+        lambda: yatzy.solve_target(400, "maxi").probability(),
+    ],
+)
+def test_a_job_past_the_budget_is_refused_before_anything_is_solved(job, empty_cache):
+    with pytest.raises(OverBudgetError, match=r"GB.*budget of 4 GB.*DICECORE_MEMORY") as refusal:
+        job()
+    assert refusal.value.needed > refusal.value.budget == 4 * 2**30
+    assert held() == []
+
+
+def test_the_budget_can_be_raised(empty_cache):
+    dicecore.set_memory_budget(yatzy.table_bytes(SMALL) - 1)
+    with pytest.raises(OverBudgetError):
+        yatzy.solve(SMALL)
+    dicecore.set_memory_budget(yatzy.table_bytes(SMALL))
+    yatzy.solve(SMALL)
+    assert dicecore.held_tables() == (("solution", SMALL.name, yatzy.table_bytes(SMALL)),)
+
+
+@pytest.mark.parametrize(
+    ("text", "size"), [("8GB", 8 << 30), (" 1.5 gib ", 3 << 29), ("500m", 500 << 20), ("77", 77)]
+)
+def test_a_budget_is_read_as_people_write_it(text, size, monkeypatch):
+    monkeypatch.setenv("DICECORE_MEMORY", text)
+    assert dicecore.memory_budget() == size
+    dicecore.set_memory_budget(1)
+    assert dicecore.memory_budget() == 1
+
+
+@pytest.mark.parametrize("size", ["lots", "1.000GB", "1,5GB", "-1", "", -1, 1.5, True])
+def test_a_budget_that_is_no_size_is_refused(size):
+    with pytest.raises(DiceError, match="size must be"):
+        dicecore.set_memory_budget(size)
+
+
+def test_room_is_made_before_building_from_the_longest_unused(empty_cache):
+    dicecore.set_memory_budget(3)
+    for kind in "abca":
+        get(kind)
+    seen = []
+    get("d", lambda: seen.extend(held()) or Table())
+    assert (seen, held()) == (["c", "a"], ["c", "a", "d"])
+    dicecore.free_tables()
+    assert held() == []
+
+
+def test_a_sweep_over_many_rules_keeps_only_the_last_tables(empty_cache):
+    for kind in range(100):
+        get(str(kind))
+    assert held() == [str(kind) for kind in range(76, 100)]
+
+
+def test_a_target_is_held_for_as_long_as_its_chase(empty_cache):
+    chase = yatzy.solve_target(60, SMALL)
+    chase.probability()
+    (table,) = dicecore.held_tables()
+    assert table.kind == "target 60"
+    del chase
+    assert held() == []
+
+
+def test_threads_that_ask_at_once_solve_once(empty_cache, monkeypatch):
+    solves, together, native = [], threading.Barrier(8), _core.Solution
+
+    class Counted:
+        bytes_needed = native.bytes_needed
+
+        def __new__(cls, *arguments):
+            solves.append(1)
+            return native(*arguments)
+
+    monkeypatch.setattr(_core, "Solution", Counted)
+    with ThreadPoolExecutor(8) as pool:
+        means = set(pool.map(lambda _: (together.wait(), yatzy.solve().expected())[1], range(8)))
+    assert (len(solves), len(means)) == (1, 1)
+
+
+def test_a_waiting_thread_takes_over_a_build_that_fails(empty_cache):
+    building, may_fail = threading.Event(), threading.Event()
+
+    def fail():
+        building.set()
+        may_fail.wait(PATIENCE)
+        raise MemoryError
+
+    with ThreadPoolExecutor(2) as pool:
+        first = pool.submit(get, "a", fail)
+        building.wait(PATIENCE)
+        second = pool.submit(get, "a")
+        may_fail.set()
+        assert isinstance(first.exception(PATIENCE), MemoryError)
+        assert isinstance(second.result(PATIENCE), Table)
+
+
+def test_a_progress_callback_may_ask_for_the_table_being_built(empty_cache):
+    means = []
+    solver = yatzy.solve(SMALL, progress=lambda _: means.append(yatzy.solve(SMALL).expected()))
+    assert means == [solver.expected()]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+def test_a_child_forked_during_a_build_does_not_wait_for_it():
+    result = run_python("""
+import os, signal, threading, warnings
+from dicecore import yatzy
+
+warnings.simplefilter("ignore", DeprecationWarning)
+building, done = threading.Event(), threading.Event()
+hold = lambda share: (building.set(), done.wait())
+threading.Thread(target=lambda: yatzy.solve("yacht", progress=hold)).start()
+building.wait()
+if not os.fork():
+    signal.alarm(60)
+    print(round(yatzy.solve("yacht").expected(), 3), flush=True)
+    os._exit(0)
+os.wait()
+done.set()
+""")
+    assert (result.stdout, result.stderr) == ("166.955\n", "")
+
+
+def test_a_solve_from_a_card_covers_only_what_can_follow(empty_cache):
+    solver, later = yatzy.solve(card=LATE), LATE.write("sixes", (6, 6, 6, 1, 2))
+    assert (
+        dicecore.held_tables()[0].bytes == yatzy.table_bytes(card=LATE) < yatzy.table_bytes(SMALL)
+    )
+    whole = yatzy.solve(SMALL)
+    assert (solver.expected(), solver.expected(later)) == (
+        whole.expected(LATE),
+        whole.expected(later),
+    )
+    for covering in (solver, yatzy.solve(card=LATE), pickle.loads(pickle.dumps(solver))):
+        with pytest.raises(DiceError, match="cannot follow"):
+            covering.expected(yatzy.Card({"ones": 3}, SMALL))
+    with pytest.raises(DiceError, match="other rules"):
+        yatzy.solve("yacht", card=LATE)
+
+
+@pytest.mark.parametrize("card", [None, LATE])
+def test_a_saved_table_loads_and_then_serves_solve(card, tmp_path, empty_cache):
+    yatzy.solve(SMALL)
+    solver = yatzy.solve(SMALL, card=card)
+    solver.save(tmp_path / "table")
+    dicecore.free_tables()
+    loaded = yatzy.load_solver(tmp_path / "table")
+    assert (loaded.rules, loaded.card) == (SMALL, solver.card)
+    assert loaded.advise(LATE, (1, 2, 3, 6, 6), 2) == solver.advise(LATE, (1, 2, 3, 6, 6), 2)
+    yatzy.solve(SMALL, card=card, progress=pytest.fail)
+
+
+def test_a_table_of_format_1_still_loads():
+    loaded = yatzy.load_solver(DATA / "table-format-1.bin")
+    assert loaded.rules.saved_rolls
+    fresh = yatzy.Solver(card=loaded.card)
+    question = (loaded.card, (1, 2, 3, 6, 6), 3)
+    assert loaded.advise(*question) == fresh.advise(*question)
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda data: b"", "no table"),
+        (lambda data: b"PK\3\4" + data, "no table"),
+        (lambda data: data[:40], "cut off"),
+        (lambda data: data[:-9], "cut off, 9 bytes short"),
+        (lambda data: data + b"\n", "too long"),
+        (lambda data: data[:-20] + bytes([data[-20] ^ 1]) + data[-19:], "checksum"),
+        (lambda data: data.replace(b'"format": 1', b'"format": 2'), "newer version"),
+        (
+            lambda data: data.replace(b'"bonus_threshold": 20', b'"bonus_threshold": 21'),
+            "other rules",
+        ),
+        (lambda data: data.replace(b'"card"', b'"cord"'), "cord"),
+    ],
+)
+def test_a_foreign_or_damaged_table_is_refused(damage, cause, tmp_path):
+    path = tmp_path / "table"
+    yatzy.solve(SMALL).save(path)
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(InvalidSaveError, match=cause) as refusal:
+        yatzy.load_solver(path)
+    assert str(path) in str(refusal.value)
+
+
+def test_a_missing_table_is_named(tmp_path):
+    with pytest.raises(DiceError, match=r"absent.*cannot read"):
+        yatzy.load_solver(tmp_path / "absent")
