@@ -36,7 +36,7 @@ class Key(NamedTuple):
 
 
 class HeldTable(NamedTuple):
-    """A table in memory."""
+    """A table in memory, as `held_tables` lists it: its `kind`, its `rules` and its `bytes`."""
 
     kind: str
     """What it holds, such as "solution" or "champion"."""
@@ -95,8 +95,8 @@ class _Cache:
 
         Unless it is to be kept, the table lives only for as long as a caller holds it.
         """
-        table: _T | None = self.find(key, fits)
-        if table is not None:
+        table: _T | None
+        if (table := self.find(key, fits)) is not None:
             return table
         claim = _Build(threading.get_ident(), estimate())
         budget = check_budget(f"the {key.kind} table for {key.rules.name}", claim.bytes)

@@ -90,6 +90,11 @@ impl<'l> Playbook<'l> {
         }
         let layout = Layout::new(level.rules(), cards.iter().copied());
         let len = cards.len() * layout.plan_len();
+        if self.plans.capacity() < len {
+            // The old plans are not worth copying, and the next turns will want more room yet.
+            self.plans = Vec::new();
+            self.plans = memory::with_capacity(len + len / 2)?;
+        }
         memory::grow(runner, &mut self.plans, len, 0)?;
         self.layout = layout;
         runner.for_each_with(

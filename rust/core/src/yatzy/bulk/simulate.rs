@@ -19,9 +19,9 @@ use crate::yatzy::search::turn::Turn;
 use crate::{Result, Runner, memory};
 
 /// The rolls that a batch holds ready. Larger batches share more plans but take more memory.
-const BATCH_ROLLS: usize = 20 << 20;
-/// A shorter game counts as this many rolls, for the rest of what it holds.
-const MIN_ROLLS: usize = 32;
+const BATCH_ROLLS: usize = 45 << 20;
+/// The most games in a batch, however short they are.
+const BATCH_GAMES: usize = 1_000_000;
 /// Tiles in one thread's slice of the work.
 const SLICE: usize = 4;
 
@@ -125,7 +125,7 @@ impl<'b> Batch<'b> {
             Planning::Shared(playbook) => playbook.capacity(),
             Planning::PerGame(_) => None,
         });
-        by_plans.fold(BATCH_ROLLS / self.rolls().max(MIN_ROLLS), usize::min)
+        by_plans.fold(BATCH_GAMES.min(BATCH_ROLLS / self.rolls().max(1)), usize::min)
     }
 
     /// Shows `finished` each tile of games, in order.
@@ -146,6 +146,7 @@ impl<'b> Batch<'b> {
 
     fn play<S: Simd>(&mut self, simd: S, runner: &Runner, games: Games) -> Result<()> {
         let Setup { rules, key, start } = self.setup;
+        let starts = vec![start; self.seats.len()];
         let (judge, turns, rolls, landings) =
             (self.judge, self.turns(), self.rolls(), &self.landings);
         memory::resize(
@@ -156,7 +157,7 @@ impl<'b> Batch<'b> {
         runner
             .part(0..0, turns)
             .for_each(self.tiles.iter_mut().zip(games.split(TILE as u64)), |(tile, games)| {
-                tile.deal(simd, key, games, (start, rolls), judge.is_some())
+                tile.deal(simd, key, games, &starts, rolls, judge.is_some())
             })?;
         for turn in 0..turns {
             let seat = turn % self.seats.len();

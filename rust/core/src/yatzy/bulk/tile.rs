@@ -1,6 +1,6 @@
 //! A few games played side by side, so that their cache misses overlap and no branch is guessed.
 
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -110,20 +110,21 @@ impl Tile {
         Ok(())
     }
 
-    /// Starts new games from a card, and makes their first `rolls` rolls ahead of time.
+    /// Starts new games from a card for each player, and makes their first `rolls` rolls ahead of time.
     #[simd]
     pub fn deal<S: Simd>(
         &mut self,
         simd: S,
         key: &Key,
         games: Games,
-        (start, rolls): (Seat, usize),
+        starts: &[Seat],
+        rolls: usize,
         judged: bool,
     ) -> Result<()> {
         let (count, lanes) = (games.count as usize, S::u16s::LEN);
         memory::refill(&mut self.rolls_made, count, 0)?;
         memory::refill(&mut self.losses, if judged { count } else { 0 }, 0.0)?;
-        for seats in &mut self.seats {
+        for (seats, &start) in self.seats.iter_mut().zip(starts) {
             memory::refill(seats, count, start)?;
         }
         memory::resize(&mut self.fractions, rolls, [0; TILE])?;
@@ -154,16 +155,14 @@ impl Tile {
         let mut hands =
             Hands { rolls: [0; TILE], actions: [Move::keeping(0); TILE], throws: [0; TILE] };
         let mut planned = hands.actions;
+        self.warm_rolls(rules.rolls.into());
         for throw in 0..layout.throws {
             if !hands.actions[games.clone()].iter().any(|action| action.is_keep()) {
                 break;
             }
             self.throw(script, &mut hands);
             // The loads that may miss the cache have a loop of their own, so that many are in flight.
-            for game in games.clone() {
-                planned[game] =
-                    layout.get(script.plans, plans[game] as usize, throw, hands.rolls[game].into());
-            }
+            layout.get_each(script.plans, plans, throw, &hands.rolls, &mut planned[games.clone()]);
             for (action, planned) in hands.actions.iter_mut().zip(planned) {
                 *action = if action.is_keep() { planned } else { *action };
             }
@@ -177,6 +176,20 @@ impl Tile {
                 seat.write(rules, hands.rolls[game].into(), hands.actions[game].row(), rolls_left);
             debug_assert!(written.is_some(), "a plan holds only legal moves");
         }
+    }
+
+    /// Reads from each cache line of the rolls that come next, so that those misses overlap too.
+    #[inline(always)]
+    fn warm_rolls(&self, count: usize) {
+        const CACHE_LINE: usize = 64 / size_of::<Fraction>();
+        let made = || self.rolls_made.iter().copied();
+        let (least, most) = (made().fold(u16::MAX, u16::min), made().fold(0, u16::max));
+        let rolls = self.fractions.iter().take(usize::from(most) + count).skip(least.into());
+        black_box(
+            rolls
+                .flat_map(|games| games.iter().step_by(CACHE_LINE))
+                .fold(0, |all, roll| all | roll),
+        );
     }
 
     /// Throws the dice that are not kept, in the games whose turn goes on.

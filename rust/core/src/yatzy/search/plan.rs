@@ -58,6 +58,30 @@ impl Layout {
         })
     }
 
+    /// [`Self::get`] for many plans, each with its roll. The shorter the loop, the more of its
+    /// cache misses overlap.
+    #[inline(always)]
+    pub fn get_each(
+        self,
+        plans: &[u8],
+        numbers: &[u32],
+        throw: usize,
+        rolls: &[u16],
+        moves: &mut [Move],
+    ) {
+        let wanted = moves.iter_mut().zip(numbers.iter().zip(rolls));
+        if self.is_wide {
+            for (action, (&plan, &roll)) in wanted {
+                *action = self.get(plans, plan as usize, throw, roll.into());
+            }
+        } else {
+            let (stages, plan_len) = (&plans[self.stage_start(0, throw)..], self.plan_len());
+            for (action, (&plan, &roll)) in wanted {
+                *action = Move(stages[plan as usize * plan_len + usize::from(roll)].into());
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn set(self, plans: &mut [u8], plan: usize, throw: usize, roll: usize, action: Move) {
         let (stage, bytes) = (self.stage_start(plan, throw), action.0.to_le_bytes());
