@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::curves::{Curve, Curves, FLANK, Sheet};
+use super::curves::{Curve, Curves, Page};
 use crate::error::ensure;
 use crate::yatzy::game::card::{Card, Seat};
 use crate::yatzy::game::moves::{Choice, Decision};
@@ -43,7 +43,7 @@ pub struct Chase {
     states: States,
     target: u16,
     totals: Vec<Totals>,
-    curves: Curves<f64>,
+    curves: Curves,
 }
 
 impl Chase {
@@ -54,7 +54,7 @@ impl Chase {
         let bytes = cards.map(|card| {
             let high = root.total.saturating_add(card.most_gained_since(rules, root.card));
             let needs = Totals { low: root.total, high }.needs(rules, card, target);
-            Curves::<f64>::bytes_for(needs.count()) + size_of::<(Totals, Card)>()
+            Curves::bytes_for(needs.count()) + size_of::<(Totals, Card)>()
         });
         Ok((bytes.sum::<usize>() as f64 * stands_for) as usize)
     }
@@ -83,18 +83,19 @@ impl Chase {
         };
         let layers = chase.explore(runner, root)?;
 
-        let work =
-            |layer: &[Card]| layer.iter().map(|&card| chase.needs(card).count() + 2 * FLANK).sum();
+        let work = |layer: &[Card]| {
+            layer.iter().map(|&card| Curves::bytes_for(chase.needs(card).count())).sum()
+        };
         let sizes: Vec<usize> = layers.iter().map(|layer| work(layer)).collect();
         let (mut done, total) = (0, sizes.iter().sum::<usize>());
         for (layer, size) in layers.iter().zip(sizes).rev() {
             let runner = runner.part(done..done + size, total);
-            let sheets = dispatch!(runner.isa.level, simd => runner.map_with(
+            let pages = dispatch!(runner.isa.level, simd => runner.map_with(
                 layer.chunks(SLICE),
-                || Ok((Turn::new(simd, &chase.rules)?, Sheet::default())),
-                |(turn, sheet), cards| chase.solve_cards(simd, turn, sheet, cards),
+                || Ok((Turn::new(simd, &chase.rules)?, Page::default())),
+                |(turn, page), cards| chase.solve_cards(simd, turn, page, cards),
             ))?;
-            chase.curves.extend(sheets)?;
+            chase.curves.extend(pages)?;
             done += size;
         }
         Ok(chase)
@@ -141,7 +142,7 @@ impl Chase {
     }
 
     #[inline(always)]
-    fn curve(&self, card: Card) -> Curve<'_, f64> {
+    fn curve(&self, card: Card) -> Curve<'_> {
         self.curves.get(self.states.number(card))
     }
 
@@ -150,9 +151,9 @@ impl Chase {
         &self,
         simd: S,
         turn: &mut Turn<S>,
-        sheet: &mut Sheet<f64>,
+        page: &mut Page,
         cards: &[Card],
-    ) -> Result<Sheet<f64>> {
+    ) -> Result<Page> {
         let (rules, lanes) = (turn.rules, S::f64s::LEN);
         // For each ending, the chances after it; those of filled rows go unread.
         let mut onward = memory::filled(rules.endings.len(), self.curve(self.states.root))?;
@@ -189,9 +190,9 @@ impl Chase {
             chances.reverse();
             // With nothing to store, the step from ones to zeros must still be in its place.
             let first = if needs.is_empty() { 1 } else { needs.end() + 1 - chances.len() as i32 };
-            sheet.push(self.states.number(card), first, &chances)?;
+            page.push(self.states.number(card), first, &chances)?;
         }
-        sheet.take()
+        page.take()
     }
 
     /// Whether `seat` is among those solved.
