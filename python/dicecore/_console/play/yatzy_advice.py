@@ -28,6 +28,7 @@ def prepare(sitting: Sitting, tables: Tables) -> None:
             needs |= {(level, card): None for card in cards}
         elif sitting.coach:
             needs[yatzy.Level.EXPERT, card] = None
+    tables.allow_champion(card for level, card in needs if level is yatzy.Level.CHAMPION)
     # The largest tables go first: a refusal is then prompt, and they may cover the rest.
     strength = list(yatzy.Level).index
     for level, card in sorted(needs, key=lambda need: (-strength(need[0]), len(need[1].points))):
@@ -45,7 +46,9 @@ def hint(position: yatzy.Position, words: str, tables: Tables) -> str:
     if len(position.cards) == 1:
         raise DiceError("there is nobody to beat in a game for one", code="no_rivals")
     # Saved rolls are refused below, at once, so no table is fetched for them.
-    for card in () if position.rules.saved_rolls else _cards_in_play(position).values():
+    cards = [] if position.rules.saved_rolls else list(_cards_in_play(position).values())
+    tables.allow_champion(cards)
+    for card in cards:
         if not is_quick(position.rules, card):
             tables.prepare(yatzy.Level.CHAMPION, position.rules, card)
     with progress("Working out the chances"):
