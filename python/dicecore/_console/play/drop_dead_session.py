@@ -1,6 +1,7 @@
 """Drop Dead at the prompt."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
@@ -8,7 +9,7 @@ from ... import AmbiguousInputError, IllegalMoveError, UnreadableInputError, dro
 from ...yatzy.text import parse_dice
 from ..output import progress, width
 from ..refusals import unknown
-from ..text import counted, fold, listed, quoted, spaced, table, when
+from ..text import counted, listed, quoted, spaced, table, when
 from ..variant_wording import explain, variant_name
 from . import drop_dead_view as view
 from . import results
@@ -229,10 +230,10 @@ def _computer_banks(position: dropdead.Position) -> bool:
 def _read(line: str) -> tuple[str, str]:
     """A line's command, which may be cut short, and what follows it. Bare faces are a throw."""
     text = " ".join(line.replace("\ufeff", "").split())
-    if re.match(r"[^\w?\uff1f]|\d", text):
-        return "throw", spaced(parse_dice(text))
     word, _, rest = text.partition(" ")
-    start = "?" if word in ("?", "\uff1f") else fold(word) or word
+    start = unicodedata.normalize("NFKC", word).lower()
+    if re.match(r"[^\w?]|\d", start):
+        return "throw", spaced(parse_dice(text))
     found = {verb for name, verb in _MEANINGS.items() if name.startswith(start)}
     if start not in _MEANINGS and len(found) > 1:
         message = f"{quoted(word)} could be {listed(sorted(found), 'or')}"
