@@ -227,8 +227,25 @@ def test_text_is_the_only_rendering(name, capsys):
         ({"card": Card(rules="yacht"), "rules": "maxi"}, "other rules"),
         ({"card": Card({"sixes": 0, "chance": 5, "yatzy": 0}, SMALL)}, "full"),
         ({"opponent": "expret"}, "expert"),
+        ({"opponent": "champion", "rules": "maxi-saved"}, "saved rolls"),
     ],
 )
 def test_a_bad_setting_is_refused(options, cause):
     with pytest.raises(DiceError, match=cause):
         YatzyEnvV1(**options)
+
+
+def test_only_version_0_ignores_an_unknown_option():
+    assert tuple(YatzyEnv().reset(seed=42, options={"card": Card()})[0]["dice"]) == (1, 4, 4, 4, 3)
+    for env in (YatzyEnvV1(), gymnasium.make_vec(V1, 2)):
+        with pytest.raises(DiceError, match="no option 'card'"):
+            env.reset(options={"card": Card()})
+
+
+def test_the_agent_never_moves_for_an_opponent_that_failed():
+    env = YatzyEnvV1(opponent=lambda position: yatzy.Write("villa"))
+    env.reset()
+    with pytest.raises(DiceError, match=r"game 0: .*villa"):
+        env.step(31)
+    with pytest.raises(DiceError, match="call reset"):
+        env.step(32)

@@ -183,9 +183,10 @@ def test_so_does_an_illegal_move():
     ],
 )
 def test_a_wrong_answer_is_refused(answer, cause):
-    with pytest.raises(DiceError, match=f"choose_batch must .*{cause}") as caught:
+    with pytest.raises(DiceError, match=f"choose_batch: actions must .*{cause}") as caught:
         simulate(Answers(lambda batch: answer), 3)
     assert caught.value.code == "wrong_array"
+    assert caught.value.parameter == "actions"
 
 
 def test_a_batch_player_and_a_function_can_sit_at_a_game():
@@ -206,6 +207,12 @@ def test_a_chase_is_a_player_that_reaches_its_target_as_often_as_it_says():
     )
     assert yatzy.solve_target(45, SMALL).choose(position) == yatzy.Keep([6] * 4)
     assert yatzy.computer().choose(position) == Write("chance")
+
+
+def test_copies_of_a_chase_that_plays_solve_it_once():
+    dicecore.free_tables()
+    simulate(pickle.loads(pickle.dumps(yatzy.solve_target(70, SMALL))), 1, SMALL)
+    assert "target 70" in [table.kind for table in dicecore.held_tables()]
 
 
 @pytest.mark.parametrize("player", [*yatzy.Level, Erratic(), erratic])

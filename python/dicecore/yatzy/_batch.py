@@ -172,7 +172,7 @@ def evaluate(
     return result
 
 
-def whole_numbers(name: str, values: ArrayLike, *, or_bools: bool = False) -> NDArray[Any]:
+def _whole_numbers(name: str, values: ArrayLike, *, or_bools: bool = False) -> NDArray[Any]:
     """The values as an array of any integer type."""
     try:
         array = np.asarray(values)
@@ -184,9 +184,17 @@ def whole_numbers(name: str, values: ArrayLike, *, or_bools: bool = False) -> ND
     return array
 
 
+def action_array(actions: ArrayLike, count: int) -> NDArray[Any]:
+    """One whole number for each of `count` positions."""
+    array = _whole_numbers("actions", actions)
+    if array.shape != (count,):
+        raise wrong_array("actions", f"have the shape {(count,)}, not {array.shape}")
+    return array
+
+
 def integers(name: str, values: ArrayLike, low: int, high: int) -> NDArray[Any]:
     """The values as an array of whole numbers from `low` to `high`. Bools count as 0 and 1."""
-    array = whole_numbers(name, values, or_bools=high == 1)
+    array = _whole_numbers(name, values, or_bools=high == 1)
     if array.size and not low <= array.min() <= array.max() <= high:
         place = tuple(np.argwhere((array < low) | (array > high))[0].tolist())
         where = f"{name}{list(place)}" if place else name

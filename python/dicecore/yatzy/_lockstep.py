@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._checks import Job
+from .._documents import naming
 from .._errors import DiceError, IllegalMoveError
 from .._stream import KEY_BYTES, key_of
 from ._actions import action_count, action_move, hold_count, move_action
-from ._batch import Evaluation, evaluate, whole_numbers, wrong_array
+from ._batch import Evaluation, action_array, evaluate
 from ._batch_view import Batch, CardArrays
 from ._card import Card, State
 from ._engine.compiling import native_rules
@@ -179,11 +180,9 @@ def batch_of(position: Position) -> Batch:
 
 def ask(player: BatchPlayer, batch: Batch) -> NDArray[Any]:
     """A player's answer, which must be one whole number for each position."""
-    name = "the actions from choose_batch"
-    actions = whole_numbers(name, player.choose_batch(batch))
-    if actions.shape != (len(batch),):
-        raise wrong_array(name, f"have the shape {(len(batch),)}, not {actions.shape}")
-    return actions
+    answer = player.choose_batch(batch)
+    with naming("choose_batch"):
+        return action_array(answer, len(batch))
 
 
 def decode(action: int, position: Position) -> Move:

@@ -75,9 +75,11 @@ class Chase:
     def choose(self, position: Position, /) -> Move:
         """The first move that `advise` gives for a `position` with the dice rolled."""
         check_type(position, Position)._check_rolled()
+        # An executor unpickles a player anew for each piece, so its table must outlive it.
+        self._covering(check_card(position.card, self._rules), keep=True)
         return self.advise(position.card, position.dice, position.rolls_left)[0].move
 
-    def _covering(self, state: State) -> _core.Chase:
+    def _covering(self, state: State, keep: bool = False) -> _core.Chase:
         table = self._table
         if table is None or not table.covers(state):
             # The old table goes first, so that the two are never in memory together.
@@ -88,7 +90,7 @@ class Chase:
                 lambda table: table.covers(state),
                 lambda: _core.Chase.bytes_needed(rules, target, state),
                 lambda: _core.Chase(rules, target, self._DRAWS, state, self._job),
-                keep=False,
+                keep=keep,
             )
         return table
 

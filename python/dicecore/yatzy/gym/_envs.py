@@ -15,7 +15,7 @@ from ..._errors import DiceError, IllegalMoveError
 from ..._stream import KEY_BYTES
 from ..._text import short_repr, unknown
 from .._actions import action_count
-from .._batch import integers, wrong_array
+from .._batch import action_array, integers, wrong_array
 from .._batch_view import Batch
 from ._episodes import Episodes, Flags, Info, Observations, Seeds
 
@@ -50,11 +50,12 @@ class SingleEnv(gymnasium.Env[Observations, np.int64]):
 
         Args:
             seed: Starts from this seed's game 0. Without one, the next game follows.
-            options: Ignored.
+            options: There are none.
 
         Returns:
             The observation and the info.
         """
+        self._episodes.check_options(options or ())
         super().reset(seed=seed)
         self._episodes.reset(seed, self._episodes.games.places)
         return self._report({})
@@ -156,9 +157,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Any, Any]):
         Raises:
             DiceError: The array has the wrong shape or type, or `reset` has not been called.
         """
-        actions = integers("actions", actions, 0, action_count(self.rules) - 1)
-        if actions.shape != (self.num_envs,):
-            raise wrong_array("actions", f"have the shape {(self.num_envs,)}, not {actions.shape}")
+        actions = action_array(actions, self.num_envs)
+        integers("actions", actions, 0, action_count(self.rules) - 1)
         episodes = self._episodes
         restarts = episodes.over | (self._steps >= self._most_steps)
         rewards, outcome = episodes.step(np.ascontiguousarray(actions, np.int64), restarts)
@@ -195,6 +195,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observations, Any, Any]):
         return list(seed)
 
     def _check_mask(self, options: Mapping[str, Any]) -> Flags:
+        self._episodes.check_options(options.keys() - {"reset_mask"})
         if "reset_mask" not in options:
             return np.ones(self.num_envs, np.bool_)
         mask = np.asarray(options["reset_mask"])

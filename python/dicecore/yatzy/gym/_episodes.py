@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -50,6 +50,10 @@ class Episodes(ABC, Generic[Observations]):
     @abstractmethod
     def observations(self, batch: Batch) -> Observations:
         """What the agent sees of each game."""
+
+    @abstractmethod
+    def check_options(self, names: Iterable[str]) -> None:
+        """Deals with options for `reset` that mean nothing here."""
 
     def reset(self, seed: Seeds, places: Places) -> None:
         """Starts games anew. A seed starts from its first game; without one, the next follows."""
@@ -118,6 +122,8 @@ class Episodes(ABC, Generic[Observations]):
     def _hand_to_agent(self) -> None:
         games = self.games
         if self._opponent is not None:
+            # Should the opponent raise, the games cannot go on.
+            self.over = np.ones_like(self.over)
             for _ in games.play_turns(self._opponent, OPPONENT, job()):
                 pass
         self.over = games.native.over(games.places)

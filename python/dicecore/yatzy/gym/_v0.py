@@ -1,6 +1,6 @@
 """`dicecore/Yatzy-v0`: a game for one, seen as a dict, with every move judged."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -41,6 +41,9 @@ class _DictEpisodes(Episodes[dict[str, Any]]):
             "upper": np.minimum(batch.upper, max(batch.rules.bonus_steps, default=0)),
             "armed": batch.armed.astype(np.int64),
         }
+
+    def check_options(self, names: Iterable[str]) -> None:
+        """This version was released ignoring them."""
 
     def _spread(self, seed: int) -> Sequence[int]:
         return [seed] * len(self.games.places)

@@ -1,16 +1,21 @@
 """`dicecore/Yatzy-v1`: a game for one or two, seen as a row of floats."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import NDArray
 
 from ..._checks import check_bool
-from ..._errors import InvalidCardError
+from ..._errors import DiceError, InvalidCardError
+from ..._text import short_repr
 from .._batch_view import Batch
 from .._card import Card
+from .._levels import Level, computer
 from .._players import PlayerLike, as_player
 from .._rules import RulesLike
 from .._solver import start_card
+from .._target import refuse_saved_rolls
 from ._envs import SingleEnv, VectorEnv, check_num_envs
 from ._episodes import AGENT, Episodes, Info
 from ._features import flat_observations
@@ -22,6 +27,8 @@ class _FlatEpisodes(Episodes[NDArray[np.float32]]):
             message = "the card is full, so there is no move"
             raise InvalidCardError(message, code="card_full", parameter="card")
         player = None if opponent is None else as_player(opponent)
+        if player == computer(Level.CHAMPION):
+            refuse_saved_rolls("Champion", start.rules)
         super().__init__(start, count, player, check_bool("judge", judge))
 
     def space(self) -> Box:
@@ -30,6 +37,11 @@ class _FlatEpisodes(Episodes[NDArray[np.float32]]):
 
     def observations(self, batch: Batch) -> NDArray[np.float32]:
         return flat_observations(batch)
+
+    def check_options(self, names: Iterable[str]) -> None:
+        for name in names:
+            message = f"reset has no option {short_repr(name)}: give settings to gymnasium.make"
+            raise DiceError(message, code="unknown_option", parameter="options")
 
     def info(self, batch: Batch) -> Info:
         rival = {} if batch.rival is None else {"opponent_total": batch.rival.total}
@@ -50,7 +62,8 @@ class YatzyEnvV1(SingleEnv[NDArray[np.float32]]):
         render_mode: "ansi", "human" or None.
 
     Raises:
-        DiceError: A name is unknown, or the card is full or under other rules.
+        DiceError: A name is unknown, the card is full or under other rules, or Champion meets
+            saved rolls.
     """
 
     def __init__(
