@@ -144,6 +144,7 @@ def test_a_late_game_with_saved_rolls_is_judged_by_points_from_its_own_cards():
     assert "saved rolls" in judgement.not_followed
     assert judgement.verdicts == judge(game, winning=False).verdicts
     assert judgement.verdicts[0].mistakes[0].reason().loss > 0
+    assert yatzy.resembles(judgement.verdicts[0].review) in list(Level)
     assert sum(table.bytes for table in dicecore.held_tables()) < 2**20
 
 

@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 from .._checks import check_type
+from ._card import Card
 from ._levels import Level
 from ._review import Review
-from ._rules import Rules
 from ._simulate import simulate
 from ._solver import solve
 
@@ -14,17 +14,26 @@ _GAMES = 4000
 
 
 def resembles(played: Review) -> Level | None:
-    """The level whose usual loss in a turn is nearest to this player's; None before any move."""
+    """The level whose usual loss in a turn is nearest to this player's.
+
+    It simulates each level from the card of the player's first move. `judge` gives a fairer level.
+
+    Args:
+        played: One player's review.
+
+    Returns:
+        A level below Champion; None before any move.
+    """
     if not check_type(played, Review).decisions:
         return None
-    rules = played.decisions[0].position.rules
-    loss = played.loss * len(rules.rows) / played.turns
+    card = played.decisions[0].position.card
+    loss = played.loss * len(card.open_rows) / played.turns
     strongest_first = [level for level in reversed(Level) if level is not Level.CHAMPION]
-    return min(strongest_first, key=lambda level: abs(_usual_loss(level, rules) - loss))
+    return min(strongest_first, key=lambda level: abs(_usual_loss(level, card) - loss))
 
 
 @lru_cache(maxsize=64)
-def _usual_loss(level: Level, rules: Rules) -> float:
-    mean = simulate(level, _GAMES, rules, seed=0, remove_luck=True).adjusted_mean
+def _usual_loss(level: Level, card: Card) -> float:
+    mean = simulate(level, _GAMES, seed=0, remove_luck=True, card=card).adjusted_mean
     assert mean is not None
-    return solve(rules).expected() - mean
+    return solve(card=card).expected() - mean
