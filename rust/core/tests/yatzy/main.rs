@@ -5,6 +5,7 @@
 mod champion;
 mod checksum;
 mod duel;
+mod forward;
 mod games;
 mod levels;
 mod naive;

@@ -58,9 +58,11 @@ pub fn is_full(tables: &Tables, card: Card) -> bool {
 }
 
 /// A legal write.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Write {
     pub row: usize,
+    pub points: u16,
+    pub extra: u16,
     /// The row's points, with any bonus and extra payment.
     pub gain: u16,
     pub after: Card,
@@ -97,7 +99,8 @@ pub fn writes(tables: &Tables, card: Card, set: usize, rolls_left: u8) -> Vec<Wr
             saved_rolls: if tables.saves_rolls { rolls_left } else { 0 },
         };
         let extra = if is_joker && card.armed { tables.extra } else { 0 };
-        Some(Write { row, gain: points + extra + bonus(after.upper) - bonus(card.upper), after })
+        let gain = points + extra + bonus(after.upper) - bonus(card.upper);
+        Some(Write { row, points, extra, gain, after })
     };
     rows.iter().filter_map(write).collect()
 }

@@ -1,0 +1,210 @@
+//! Distributions and explanations, against following every roll and move with unmerged cards.
+
+use std::collections::{BTreeMap, HashMap};
+
+use dicecore::Isa;
+use dicecore::yatzy::{Card, Decision, Level, Move, Parts, Seat, Tables};
+
+use crate::naive::{self, Write, faces, is_full, number};
+use crate::random::{self, ROWS, Random, SEEDS, runners};
+
+/// Ways of ending a turn, each with its chance.
+type Exits = Vec<(Write, f64)>;
+
+/// The chance of each roll that a keep can become.
+fn thrown(tables: &Tables, keeps: BTreeMap<usize, f64>) -> BTreeMap<usize, f64> {
+    let (mut sets, mut rolls) = (keeps, BTreeMap::new());
+    while let Some((set, chance)) = sets.pop_first() {
+        if faces(set).len() == tables.dice {
+            rolls.insert(set, chance);
+            continue;
+        }
+        for face in 1..=6 {
+            *sets.entry(number(&[faces(set), &[face]].concat())).or_default() += chance / 6.0;
+        }
+    }
+    rolls
+}
+
+/// A level's games, one decision at a time. The other tests say that its choices are right.
+struct Follower<'t> {
+    tables: &'t Tables,
+    level: &'t Level,
+    known: HashMap<Card, Outcome>,
+}
+
+/// What is to come.
+#[derive(Clone, Default)]
+struct Outcome {
+    totals: BTreeMap<usize, f64>,
+    extras: BTreeMap<usize, f64>,
+    rows: [BTreeMap<usize, f64>; ROWS],
+    bonus_chance: f64,
+    bonus_mean: f64,
+}
+
+impl Follower<'_> {
+    /// The exits of a turn that holds a keep, with so many rolls left after its next throw.
+    fn exits(&self, card: Card, keep: usize, rolls_left: u8) -> Exits {
+        let (mut keeps, mut exits) = (BTreeMap::from([(keep, 1.0)]), Exits::new());
+        for rolls_left in (0..=rolls_left).rev() {
+            let rolls = thrown(self.tables, std::mem::take(&mut keeps));
+            let decisions: Vec<_> =
+                rolls.keys().map(|&roll| decision(card, roll, rolls_left)).collect();
+            for ((roll, chance), action) in rolls.into_iter().zip(self.choices(&decisions)) {
+                if action.is_keep() {
+                    *keeps.entry(action.keep()).or_default() += chance;
+                    continue;
+                }
+                let write = self.write(card, roll, rolls_left, action);
+                match exits.iter_mut().find(|exit| exit.0 == write) {
+                    Some(exit) => exit.1 += chance,
+                    None => exits.push((write, chance)),
+                }
+            }
+        }
+        exits
+    }
+
+    /// As one batch, since a search for each would take minutes.
+    fn choices(&self, decisions: &[Decision]) -> Vec<Move> {
+        let (count, actions) = (decisions.len(), self.level.rules().action_count());
+        let (mut worths, mut legal) = (vec![0.0; count * actions], vec![false; count * actions]);
+        let (runner, mut best) = (runners().next().unwrap(), vec![0; count]);
+        self.level
+            .evaluate(&runner, |at| decisions[at], &mut worths, &mut legal, &mut best)
+            .unwrap();
+        let decode = |(&action, decision): (&u8, &Decision)| match usize::from(action)
+            .checked_sub(actions - ROWS)
+        {
+            Some(row) => Move::writing(row),
+            None => {
+                let held = (0..self.tables.dice).filter(|die| action >> die & 1 == 1);
+                Move::keeping(number(&held.map(|die| decision.dice[die]).collect::<Vec<_>>()))
+            }
+        };
+        best.iter().zip(decisions).map(decode).collect()
+    }
+
+    fn write(&self, card: Card, roll: usize, rolls_left: u8, action: Move) -> Write {
+        let writes = naive::writes(self.tables, card, roll, rolls_left);
+        writes.into_iter().find(|write| write.row == action.row()).unwrap()
+    }
+
+    fn outcome(&mut self, card: Card) -> Outcome {
+        if is_full(self.tables, card) {
+            let nothing = BTreeMap::from([(0, 1.0)]);
+            return Outcome { totals: nothing.clone(), extras: nothing, ..Outcome::default() };
+        }
+        if !self.known.contains_key(&card) {
+            let exits = self.exits(card, 0, self.tables.rolls as u8 - 1 + card.saved_rolls);
+            let outcome = self.after(card, &exits);
+            self.known.insert(card, outcome);
+        }
+        self.known[&card].clone()
+    }
+
+    fn after(&mut self, card: Card, exits: &Exits) -> Outcome {
+        let mut sum = Outcome::default();
+        for &(write, chance) in exits {
+            let later = self.outcome(write.after);
+            let add = |sums: &mut BTreeMap<usize, f64>, more: &BTreeMap<usize, f64>, shift: u16| {
+                for (value, share) in more {
+                    *sums.entry(value + usize::from(shift)).or_default() += chance * share;
+                }
+            };
+            add(&mut sum.totals, &later.totals, write.gain);
+            add(&mut sum.extras, &later.extras, (write.extra > 0).into());
+            sum.rows.iter_mut().zip(&later.rows).for_each(|(sums, more)| add(sums, more, 0));
+            *sum.rows[write.row].entry(write.points.into()).or_default() += chance;
+            let bonus = write.gain - write.points - write.extra;
+            let is_first_bonus = bonus > 0 && card.upper < self.tables.bonus_steps[0].0;
+            sum.bonus_chance += chance * (later.bonus_chance + f64::from(is_first_bonus));
+            sum.bonus_mean += chance * (later.bonus_mean + f64::from(bonus));
+        }
+        sum
+    }
+}
+
+fn decision(card: Card, roll: usize, rolls_left: u8) -> Decision {
+    let dice = std::array::from_fn(|die| faces(roll).get(die).copied().unwrap_or(0));
+    Decision { card, dice, rolls_left }
+}
+
+#[track_caller]
+fn assert_close(found: f64, right: f64) {
+    assert!((found - right).abs() < 1e-10, "{found} for {right}");
+}
+
+#[track_caller]
+fn assert_chances(found: &[f64], right: &BTreeMap<usize, f64>) {
+    assert!(right.keys().all(|&value| value < found.len()));
+    for (value, &chance) in found.iter().enumerate() {
+        assert_close(chance, right.get(&value).copied().unwrap_or(0.0));
+    }
+}
+
+#[track_caller]
+fn assert_parts(tables: &Tables, found: &Parts, right: &Outcome) {
+    found.rows.iter().zip(&right.rows).for_each(|(found, right)| assert_chances(found, right));
+    assert_close(found.bonus_chance, right.bonus_chance);
+    assert_close(found.bonus_mean, right.bonus_mean);
+    let extras: f64 = right.extras.iter().map(|(&count, chance)| count as f64 * chance).sum();
+    assert_close(found.extra_mean, extras * f64::from(tables.extra));
+}
+
+/// The result that every instruction set and number of threads gave, to the bit.
+#[track_caller]
+fn agreed<T: PartialEq>(mut results: impl Iterator<Item = T>) -> T {
+    let first = results.next().unwrap();
+    assert!(results.all(|result| result == first));
+    first
+}
+
+#[test]
+fn distributions_and_explanations_are_those_of_following_every_roll() {
+    for seed in SEEDS {
+        let (tables, mut random) = (random::tables(seed), Random::new(seed));
+        let weight = [1.0, 0.4][usize::from(seed % 3 == 2)];
+        let level = Level::new(random::solution(&tables), weight, None).unwrap();
+        let mut naive = Follower { tables: &tables, level: &level, known: HashMap::new() };
+        naive.outcome(Card::default());
+        let mut cards: Vec<_> = naive.known.keys().copied().collect();
+        cards.sort_by_key(|card| (card.filled, card.upper, card.armed, card.saved_rolls));
+        for card in cards.into_iter().step_by(7) {
+            let (start, right) = (Seat { card, total: 0 }, naive.outcome(card));
+            let found = agreed(
+                runners().map(|runner| level.distribution(&runner, level.rules(), start).unwrap()),
+            );
+            assert_chances(&found.pmf, &right.totals);
+            assert_chances(&found.extras, &right.extras);
+            assert_parts(&tables, &found.parts, &right);
+
+            let decision = random.decision(&tables, card);
+            let ranking = level.rank(Isa::best(), &decision).unwrap();
+            let moves: Vec<_> = ranking.iter().step_by(4).map(|choice| choice.action).collect();
+            let found =
+                agreed(runners().map(|runner| level.explain(&runner, &decision, &moves).unwrap()));
+            for (found, action) in found.iter().zip(moves) {
+                let roll = number(&decision.dice[..tables.dice]);
+                let exits = match action.is_keep() {
+                    true => naive.exits(card, action.keep(), decision.rolls_left - 1),
+                    false => vec![(naive.write(card, roll, decision.rolls_left, action), 1.0)],
+                };
+                for (row, &chance) in found.endings.iter().enumerate() {
+                    let in_row = exits.iter().filter(|exit| exit.0.row == row);
+                    assert_close(chance, in_row.map(|exit| exit.1).sum());
+                }
+                assert_parts(&tables, &found.parts, &naive.after(card, &exits));
+            }
+        }
+    }
+}
+
+#[test]
+fn an_illegal_move_is_not_explained() {
+    let level = Level::expert(random::solution(&random::tables(0)));
+    let (runner, last_roll) =
+        (runners().next().unwrap(), decision(Card::default(), number(&[1; 3]), 0));
+    assert!(level.explain(&runner, &last_roll, &[Move::keeping(0)]).is_err());
+}
