@@ -118,7 +118,7 @@ def cards_after(card):
 @pytest.mark.parametrize("saved_rolls", [False, True])
 @pytest.mark.parametrize("points", [{}, {"ones": 2}])
 def test_the_table_has_just_the_cards_that_play_can_reach(order, saved_rolls, points):
-    changes = {"order": order, "saved_rolls": saved_rolls, "bonus_steps": {4: 10, 7: 25}}
+    changes = {"order": order, "saved_rolls": saved_rolls, "bonus_steps": {4: 10, 11: 25}}
     rules = small_rules("ones", "threes", "yatzy", dice=3, rolls=2, **changes)
     root, whole = Card(points, rules, saved_rolls=len(points) * saved_rolls), solve(rules)
     table, cards = solve(card=root).table(), cards_after(root)

@@ -59,15 +59,12 @@ impl Distribution {
         const WORKSPACE_BYTES: usize = 1 << 20;
 
         let states = States::new(game, start)?;
-        // Padding repeats some upper halves.
-        let mut copies = vec![0.0; states.uppers.cards.len()];
-        states.uppers.cards.iter().for_each(|&half| copies[states.uppers.number(half)] += 1.0);
         // By turns left, the bytes of the holdings and of their exits.
         let mut by_turn = vec![(0.0, 0.0); game.row_count() + 1];
         let (sample, stands_for) = states.sample();
         for card in sample {
             let reached = if card.upper < game.top_threshold { CARDS_REACHED } else { 1.0 };
-            let cards = reached * stands_for / copies[states.uppers.number(card)];
+            let cards = reached * stands_for;
             let totals = TOTALS_REACHED * f64::from(card.most_gained_since(game, start));
             let stages = if game.saves_rolls { card.most_rolls_left(game) + 1 } else { 1 };
             let endings = game.endings_in(card.writable(game)).count() * usize::from(stages);

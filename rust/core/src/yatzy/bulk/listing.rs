@@ -29,6 +29,11 @@ impl<'s> Listing<'s> {
                 })
             })
             .filter(|&half| states.uppers.number(half) < states.uppers.cards.len())
+            // The last threshold also stands for totals from which the bonus is out of reach.
+            .filter(|half| {
+                half.upper
+                    <= root.upper.saturating_add(rules.most_points(half.filled & !root.filled))
+            })
             .collect();
         Ok(Self { solution, states, uppers })
     }
