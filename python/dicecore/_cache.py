@@ -74,10 +74,11 @@ class _Cache:
         self._changed = threading.Condition()
         self._builds: dict[Key, _Build] = {}
 
-    def find(self, key: Key, fits: Callable[[Any], bool]) -> Any:
+    def find(self, key: Key, fits: Callable[[_T], bool]) -> _T | None:
         """A table in memory that fits, or None."""
         for entry in self._entries.get(key, ()):
-            if (table := entry.table()) is not None and fits(table):
+            table: _T | None = entry.table()
+            if table is not None and fits(table):
                 entry.last_used = next(self._clock)
                 return table
         return None
@@ -95,7 +96,6 @@ class _Cache:
 
         Unless it is to be kept, the table lives only for as long as a caller holds it.
         """
-        table: _T | None
         if (table := self.find(key, fits)) is not None:
             return table
         claim = _Build(threading.get_ident(), estimate())
