@@ -5,14 +5,13 @@ from enum import StrEnum
 from functools import lru_cache
 
 from .. import _core
-from .._cache import CACHE
 from .._checks import Job, Progress, check_type, job
 from .._documents import known_name
 from .._errors import DiceError
 from ._card import Card, State
 from ._champion import advise_win, held_champion, native_champion
 from ._engine.compiling import keep_codes, moves_by_code, row_bits
-from ._engine.solutions import EMPTY, expert, is_quick, solution_for_play, solution_key
+from ._engine.solutions import EMPTY, expert, held_solution, is_quick, solution_for_play
 from ._moves import Move
 from ._position import Position
 from ._rules import Rules, RulesLike
@@ -126,7 +125,7 @@ def solved_rules(level: Level, rules: Rules) -> Rules:
 def native_level(level: Level, rules: Rules, work: Job | None, state: State = EMPTY) -> _core.Level:
     """A level as it plays alone, from a card on."""
     its_rules = solved_rules(level, rules)
-    solved = _held_solution(its_rules, state) or solution_for_play(its_rules, work or job(), state)
+    solved = held_solution(its_rules, state) or solution_for_play(its_rules, work or job(), state)
     if level not in _FORESIGHT:
         return expert(solved)
     habit = _beginners_habit(rules) if level is Level.BEGINNER else None
@@ -145,12 +144,7 @@ def is_ready(level: Level, card: Card) -> bool:
     if level is Level.CHAMPION:
         return held_champion(card.rules, card._state) is not None
     rules = solved_rules(level, card.rules)
-    return is_quick(rules, card._state) or _held_solution(rules, card._state) is not None
-
-
-def _held_solution(rules: Rules, state: State) -> _core.Solution | None:
-    held: _core.Solution | None = CACHE.find(solution_key(rules), lambda held: held.covers(state))
-    return held
+    return is_quick(rules, card._state) or held_solution(rules, card._state) is not None
 
 
 @lru_cache(maxsize=16)

@@ -30,18 +30,20 @@ def solution(rules: Rules, job: Job, root: State = EMPTY) -> _core.Solution:
     )
 
 
-def solution_for_play(rules: Rules, job: Job, *states: State) -> _core.Solution:
-    """A solution that covers some cards, and that serves later games too if that costs little."""
-    table: _core.Solution | None = CACHE.find(
-        solution_key(rules), lambda table: all(map(table.covers, states))
-    )
-    return table or solution(rules, job, root_for_play(rules, *states))
+def held_solution(rules: Rules, state: State) -> _core.Solution | None:
+    """A solution in memory that covers a card."""
+    held: _core.Solution | None = CACHE.find(solution_key(rules), lambda held: held.covers(state))
+    return held
 
 
-def root_for_play(rules: Rules, *states: State) -> State:
-    """The card to solve from, so as to cover these."""
-    is_one_card = len(set(states)) == 1
-    return states[0] if is_one_card and not is_quick(rules) else EMPTY
+def solution_for_play(rules: Rules, job: Job, state: State) -> _core.Solution:
+    """A solution that covers a card, and that serves later games too if that costs little."""
+    return held_solution(rules, state) or solution(rules, job, root_for_play(rules, state))
+
+
+def root_for_play(rules: Rules, state: State) -> State:
+    """The card that `solution_for_play` solves from."""
+    return EMPTY if is_quick(rules) else state
 
 
 @lru_cache(maxsize=64)
@@ -58,11 +60,7 @@ def is_quick(rules: Rules, root: State = EMPTY) -> bool:
 def solve_first(rules: Rules, job: Job, root: State = EMPTY) -> tuple[Job, Job]:
     """The jobs for a solve and for the work after it. A slow solve has half of the progress."""
     threads, progress = job
-    if (
-        not progress
-        or is_quick(rules, root)
-        or CACHE.find(solution_key(rules), lambda t: t.covers(root))
-    ):
+    if not progress or is_quick(rules, root) or held_solution(rules, root):
         return Job(threads, None), job
     return (
         Job(threads, lambda share: progress(share / 2)),
