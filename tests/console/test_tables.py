@@ -114,8 +114,32 @@ def test_it_asks_before_a_large_table(answer, flags, made, solves, command, home
     if answer:
         monkeypatch.setattr(output, "_at_a_terminal", lambda: True)
     result = command("solve", "--rules", "yacht", *flags, lines=[answer or "y"])
-    assert ("Make it?" in " ".join(result.stderr.split())) == bool(answer)
+    assert ("Go on?" in " ".join(result.stderr.split())) == bool(answer)
     assert (result.returncode == 0, bool(solves), home.exists()) == (made, made, made)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "match",
+        "match easy easy --remove-luck",
+        "hint 666655 --rival ones=3",
+        "play --level champion",
+    ],
+)
+def test_it_asks_before_champion_s_large_tables(arguments, command):
+    result = command(*arguments.split(), "--rules", "maxi", "--memory", "16GB")
+    assert "GB of memory; --yes agrees" in result.stderr
+    assert dicecore.held_tables() == ()
+
+
+def test_a_review_does_without_champion_s_large_tables(command, tmp_path, monkeypatch):
+    monkeypatch.setattr(tables, "_ASK_BYTES", 1024)
+    game = yatzy.Game(["Ada", "Bo"], "generala", seed=1)
+    game.play_turn("easy")
+    (path := tmp_path / "game.json").write_text(game.to_json())
+    assert "Gambles count as mistakes" in command("review", path).stdout
+    assert "Chance to win" in command("review", path, "--yes").stdout
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,13 @@
 import os
 import shutil
 import sys
-import textwrap
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeAlias
 
 from .arguments import Arguments, Parser
+from .text import columns
 
 Progress: TypeAlias = Callable[[float], object]
 
@@ -42,15 +42,14 @@ def report(arguments: Arguments, data: object, *parts: str) -> None:
 
 def prose(*sentences: str, heading: str = "") -> str:
     """The sentences as a paragraph that fits the terminal, indented beside any heading."""
-    text = " ".join(filter(None, sentences))
-    return textwrap.fill(
-        text,
-        width(),
-        initial_indent=heading,
-        subsequent_indent=" " * len(heading),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    room = width() - len(heading)
+    lines: list[str] = []
+    for word in " ".join(sentences).split():
+        if lines and columns(f"{lines[-1]} {word}") <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return heading + f"\n{' ' * len(heading)}".join(lines)
 
 
 def confirmed(question: str) -> bool:

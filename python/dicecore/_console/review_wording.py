@@ -34,7 +34,7 @@ def summary(
     lines = _overview(game, judgement, people).splitlines()
     mistakes = [(verdict, mistake) for verdict in verdicts for mistake in verdict.mistakes]
     mistakes.sort(key=lambda pair: -pair[1].loss)
-    closing = prose(f"For every mistake, with its card and its reason: {listing}").splitlines()
+    closing = prose(f"For every mistake, with card and reason: {listing}").splitlines()
     for verdict, mistake in mistakes:
         who = when(len(verdicts) > 1, _name(verdict))
         entry = _decision(mistake, who)

@@ -20,7 +20,7 @@ _MAX_FRACTION_BITS = 200
 
 def drop_dead_odds(arguments: Arguments) -> None:
     """The tables by dice left, a match, a race and a histogram."""
-    arguments.refuse(("rules", "level", "against", "rolls_left"), "is for yatzy")
+    arguments.refuse(("rules", "card", "level", "against", "rolls_left"), "is for yatzy")
     if arguments.faces:
         raise DiceError(
             "odds drop-dead takes no dice; --dice N sets how many there are", code="usage"

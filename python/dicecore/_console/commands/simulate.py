@@ -7,6 +7,8 @@ from ..arguments import DROP_DEAD, GAMES, YATZY, Arguments, Parser
 from ..flags import (
     LEVELS,
     VARIANT_FLAGS,
+    card_named,
+    declare_card,
     declare_games,
     declare_rules,
     declare_variant,
@@ -19,7 +21,7 @@ from ..flags import (
 from ..output import declare_json, progress, prose, report, width
 from ..refusals import choice
 from ..tables import Tables, declare_tables
-from ..text import counted
+from ..text import counted, when
 
 
 def declare(parser: Parser) -> None:
@@ -28,6 +30,7 @@ def declare(parser: Parser) -> None:
     parser.text("--level", "LEVEL", f"Yatzy: {LEVELS} (default: expert)")
     declare_games(parser)
     declare_rules(parser)
+    declare_card(parser, "Yatzy: start every game from these filled rows")
     parser.flag("--remove-luck", "Yatzy: also give the mean with the luck taken out")
     declare_variant(parser, match=False)
     parser.text("--plot", "FILE", "draw the results over the exact distribution")
@@ -59,18 +62,23 @@ def run(arguments: Arguments) -> None:
 def _yatzy(arguments: Arguments, options: dict[str, Any]) -> tuple[str, yatzy.Simulation]:
     arguments.refuse(VARIANT_FLAGS, "is for drop-dead")
     rules, level = rules_named(arguments.rules), level_named(arguments.level)
-    remove_luck = bool(arguments.remove_luck)
+    card, remove_luck = card_named(arguments.card, rules), bool(arguments.remove_luck)
     tables = Tables(arguments)
     if remove_luck:
-        tables.solver(rules)
-    tables.prepare(playing_alone(level), rules)
+        tables.solver(rules, card)
+    tables.prepare(playing_alone(level), rules, card)
     with progress("Playing") as draw:
         games = yatzy.simulate(
-            level, arguments.games, rules, **options, remove_luck=remove_luck, progress=draw
+            level, arguments.games, **options, card=card, remove_luck=remove_luck, progress=draw
         )
-    title = f"{level.title()}, {counted(arguments.games, 'game')} ({rules.name})"
+    title = (
+        f"{level.title()}, {counted(arguments.games, 'game')}{when(card.points, ' from that card')}"
+    )
+    title += f" ({rules.name})"
     if arguments.plot is not None:
-        yatzy.distribution(level, rules).plot(arguments.plot, title=title, beside=games.totals)
+        with progress("Drawing") as draw:
+            exact = yatzy.distribution(level, card=card, progress=draw)
+            exact.plot(arguments.plot, title=title, beside=games.totals)
     return title, games
 
 
@@ -78,7 +86,7 @@ def _drop_dead(arguments: Arguments, options: dict[str, Any]) -> tuple[str, yatz
     from ... import dropdead
     from ..variant_wording import turn_name
 
-    arguments.refuse(("rules", "level", "remove_luck"), "is for yatzy")
+    arguments.refuse(("rules", "card", "level", "remove_luck"), "is for yatzy")
     rules = variant(arguments)
     with progress("Playing") as draw:
         scores = dropdead.simulate(rules, arguments.games, **options, progress=draw)

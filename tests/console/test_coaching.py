@@ -1,0 +1,170 @@
+"""`hint` with other cards and reasons, `review`, `train`, and analysis from a card."""
+
+import json
+import re
+
+import pytest
+
+from dicecore import yatzy
+from dicecore._console.arguments import COMMANDS
+from dicecore._console.store import records
+from dicecore._console.store.sitting import Sitting
+from support import ROOT, play_out, small_rules
+
+RULES = small_rules("fives", "sixes", "full_house", "small_straight", "chance", "yatzy", bonus=0)
+
+
+@pytest.fixture
+def data(command):
+    def run(*arguments):
+        result = command(*arguments, "--json")
+        assert (result.returncode, result.stderr) == (0, "")
+        return json.loads(result.stdout)
+
+    return run
+
+
+@pytest.fixture
+def rules(tmp_path):
+    (tmp_path / "ours.json").write_text(json.dumps(RULES.to_dict()))
+    return "--rules", tmp_path / "ours.json"
+
+
+def keep_game(players, level="beginner", seed=1):
+    game = yatzy.Game(players, RULES, seed)
+    play_out(game, *[yatzy.computer(level)] * len(players))
+    records.add(Sitting(game, (None,) * len(players)), "ours", [None] * len(players))
+    return game
+
+
+def said(result):
+    return " ".join(result.stdout.split())
+
+
+@pytest.mark.parametrize("words", ["11666 --why", "--why 11666", "--why 1 1 666", "11666 --why fh"])
+def test_the_lines_of_why_add_up(words, command, rules):
+    advice = yatzy.solve(RULES).advise(yatzy.Card(rules=RULES), (1, 1, 6, 6, 6), 2)
+    named = next(option for option in advice if option.move == yatzy.Write("full_house"))
+    loss = named.loss if "fh" in words and named.loss else advice[1].loss
+    shown = command("hint", *words.split(), *rules).stdout
+    parts = [float(points) for points in re.findall(r"^  .* ([+-]\d+\.\d\d)$", shown, re.M)]
+    assert f"gains {loss:.2f}" in shown
+    assert sum(parts) == pytest.approx(round(loss, 2), abs=1e-9)
+
+
+def test_why_with_one_move(command):
+    options = ("--rules", "forced-order", "--rolls-left", 0, "--why")
+    assert "no other move" in command("hint", 11666, *options).stdout
+
+
+def test_a_hint_against_a_finished_rival_is_exact(data, command, rules):
+    # Only five alike can win, and one roll is left.
+    card = "fives=0,sixes=0,fh=0,ss=0,chance=5"
+    options = (16666, *rules, "--rolls-left", 1, "--card", card, "--rival", f"{card},yatzy=50")
+    best, *_ = (found := data("hint", *options))["moves"]
+    assert (found["exact"], best["keep"]) == (True, [6] * 4)
+    assert best["probability"] == pytest.approx(1 / 6 / 2)
+    assert "are exact" in said(command("hint", *options))
+    assert data("hint", found["code"], *rules, "--win") == found
+
+
+def test_a_hint_against_several_rivals_is_an_estimate(data, command, rules):
+    options = ("hint", 11666, *rules, "--rival", "sixes=24", "--rival", "fives=5")
+    found = data(*options)
+    position = yatzy.Position.from_code(found["code"], rules=RULES)
+    assert (position.totals, found["exact"]) == ((0, 24, 5), False)
+    assert found["moves"][0]["probability"] == yatzy.advise_win(position)[0].probability
+    assert "are estimates" in said(command(*options))
+
+
+@pytest.mark.parametrize("columns", [80, 60])
+@pytest.mark.parametrize("players", [1, 2, 8])
+def test_a_review_fits_the_screen(players, columns, command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    keep_game([f"Alexandrina \u674e\u5c0f\u9f8d {seat}" for seat in range(players)])
+    lines = command("review").stdout.splitlines()
+    assert players < len(lines) <= 22
+    assert max(len(line) + len(re.findall("[\u4e00-\u9fff]", line)) for line in lines) <= columns
+
+
+def test_a_review_lists_every_mistake_with_a_code_that_hint_takes(command, data, rules):
+    mistakes = yatzy.review(keep_game(["Ada"]))[0].mistakes
+    shown = command("review", "--all").stdout
+    codes = re.findall(r"^  code +(\S+)", shown, re.M)
+    assert codes == [mistake.position.code for mistake in mistakes]
+    assert len(codes) == shown.count("\n  why ") == shown.count("\n  card ") > 1
+    assert data("hint", codes[0], *rules)["moves"][0].items() > mistakes[0].best.to_dict().items()
+    assert len(data("review", "--all")["players"][0]["reasons"]) == len(codes)
+
+
+def test_training_starts_with_your_own_mistakes(command, data, rules):
+    worst, second, *_ = yatzy.review(keep_game(["Ada"]))[0].mistakes
+    lines = ["", "nonsense", "keep 7", str(worst.move), str(second.best), "quit"]
+    shown = said(command("train", *rules, lines=lines))
+    assert "1 of 10, from a game of yours" in shown
+    assert f"That gives up {worst.loss:.2f}." in shown
+    assert f"1 of 2 best. You gave up {worst.loss:.2f} points" in shown
+    assert "of yours" not in command("train", *rules, "--fresh").stdout
+
+
+def test_training_needs_no_stored_game(command, data, rules, home):
+    options = ("train", *rules, "--seed", 1, "--count", 3)
+    assert command(*options, lines=["skip"] * 3).stdout.count("Best is") == 3
+    assert len(data(*options)["puzzles"]) == 3
+    assert not home.exists()
+
+
+def test_odds_and_simulate_start_from_a_card(command, data, rules):
+    options = (*rules, "--card", "fives=10,sixes=12,fh=25,ss=0,chance=20")
+    chance = 0.046029  # of five alike within a turn
+    assert data("odds", *options)["mean"] == pytest.approx(67 + 50 * chance, abs=1e-4)
+    row = f"Yatzy {50 * chance:.2f} {50 * (chance * (1 - chance)) ** 0.5:.2f} {1 - chance:.2%}"
+    assert row in said(command("odds", "yatzy", "--level", "expert", *options))
+    assert list(data("odds", 11666, *options)["rows"]) == ["yatzy"]
+    games = data("simulate", *options, "--games", 1000, "--seed", 1)
+    assert (games["min"], games["max"]) == (67, 117)
+
+
+def test_a_match_by_seat_and_without_luck(command, data, rules):
+    options = ("match", "expert", "easy", *rules, "--games", 501, "--seed", 1, "--remove-luck")
+    found = data(*options)
+    assert (found["starting"]["games"], found["second"]["games"]) == (251, 250)
+    (low, high), (raw_low, raw_high) = found["luck_removed"]["interval"], found["interval"]
+    assert high - low < (raw_high - raw_low) / 2
+    assert f"Second {found['second']['wins']} " in said(command(*options))
+
+
+@pytest.mark.parametrize("preset", yatzy.ALL_PRESETS[len(yatzy.PRESETS) :])
+def test_every_new_preset_from_a_late_card(preset, data):
+    rules = yatzy.Rules(preset)
+    empty = yatzy.Card(rules=rules)
+    card = yatzy.Card({row: 6 if row == "chance" else 0 for row in empty.open_rows[:-2]}, rules)
+    options = ("--rules", preset, "--card", json.dumps(card.points))
+    mean = yatzy.solve(card=card).expected()
+    assert data("solve", *options)["expected"] == pytest.approx(mean)
+    assert data("odds", *options)["mean"] == pytest.approx(mean)
+    low, high = data("simulate", *options, "--games", 2000, "--seed", 1)["interval"]
+    assert low - (high - low) < mean < high + (high - low)
+    assert data("hint", "6" * rules.dice, *options, "--why")["why"]["loss"] >= 0
+    assert data("settings", "rules", preset)["rules"] == {"preset": preset}
+
+
+def test_the_manual_names_every_key_of_every_command(data, rules):
+    manual = (ROOT / "docs" / "commands.md").read_text("utf-8").partition("## JSON")[2]
+    rows = re.findall(r"^\| (.*?) \| (.*) \|$", manual, re.M)
+    keep_game(["Ada", "Bo"])
+    few = ("--games", 9, "--remove-luck", *rules)
+    calls = {
+        "hint": [(11666, "--why", *rules)],
+        "solve": [("--target", 99, *rules)],
+        "odds": [rules, ("--against", "easy", "--simulate", 9, *rules), ("drop-dead",)],
+        "simulate": [few],
+        "match": [few],
+        "train": [("--count", 1, *rules)],
+        "audit": [("--rolls", 10_000)],
+        "verify": [("last",)],
+    }
+    for name in COMMANDS.keys() - {"play"}:
+        told = " ".join(keys for of, keys in rows if of.startswith((f"`{name}", "Distribution")))
+        for arguments in calls.get(name, [()]):
+            assert [key for key in data(name, *arguments) if f"`{key}`" not in told] == [], name
