@@ -1,5 +1,7 @@
 """Side-by-side timing, and the table that sums a run up."""
 
+import subprocess
+import sys
 import time
 import zlib
 from collections.abc import Callable
@@ -8,6 +10,7 @@ from typing import Any, NamedTuple
 import pytest
 
 import dicecore
+from dicecore import yatzy
 
 
 class Row(NamedTuple):
@@ -65,6 +68,23 @@ def seconds(work: Callable[[], object]) -> Callable[[], float]:
         return time.perf_counter() - start
 
     return timed
+
+
+def a_solve() -> float:
+    """The best seconds for the standard rules, solved afresh."""
+    return min(seconds(yatzy.Solver)() for _ in range(5))
+
+
+def added_memory(code: str) -> float:
+    """The megabytes that `code` adds to the peak of a fresh process. It needs Linux."""
+    program = (
+        "import numpy, re\n"
+        "from dicecore import dropdead, yatzy\n"
+        "status = lambda: open('/proc/self/status').read()\n"
+        "peak = lambda: int(re.search(r'VmHWM:\\s*(\\d+)', status())[1])\n"
+        f"before = peak()\n{code}\nprint(peak() - before)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", program])) / 1024
 
 
 def summary(cpu: str) -> str:

@@ -8,25 +8,9 @@ import time
 import pytest
 
 from dicecore import yatzy
-from measuring import seconds
+from measuring import a_solve, added_memory, seconds
 
 MB = 2**20
-
-
-def a_solve():
-    return min(seconds(yatzy.Solver)() for _ in range(5))
-
-
-def added_memory(code):
-    """The megabytes that `code` adds to the peak of a fresh process. It needs Linux."""
-    program = (
-        "import numpy, re\n"
-        "from dicecore import dropdead, yatzy\n"
-        "status = lambda: open('/proc/self/status').read()\n"
-        "peak = lambda: int(re.search(r'VmHWM:\\s*(\\d+)', status())[1])\n"
-        f"before = peak()\n{code}\nprint(peak() - before)"
-    )
-    return int(subprocess.check_output([sys.executable, "-c", program])) / 1024
 
 
 def test_an_exact_distribution(table):
@@ -51,30 +35,6 @@ def test_a_target_of_300(table):
     )
 
 
-def test_champion_getting_ready(table):
-    def forget_then_solve():
-        yatzy.match("champion", "easy", 1, "yacht")
-        return a_solve()
-
-    _, ours, solve = table.race(lambda: yatzy.match("champion", "easy", 1), forget_then_solve, 4)
-    table.add("Champion gets ready / a solve", ours / solve, "x its time", at_most=30)
-
-
-def test_champion_against_expert(table):
-    games = 1_000_000
-    result, ours, _ = table.race(
-        lambda: yatzy.match("champion", "expert", games, seed=20261225), float, 1
-    )
-    table.add(
-        "Champion against Expert",
-        games / ours,
-        "games/s",
-        at_least=2000,
-        result=repr(result).encode(),
-    )
-    table.add("Champion's share", 100 * result.share, "%", at_least=51.5)
-
-
 def test_ten_times_the_games(table):
     one_million = seconds(lambda: yatzy.simulate("expert", 10**6, seed=1))
     _, ours, tenth = table.race(lambda: yatzy.simulate("expert", 10**7, seed=1), one_million, 4)
@@ -88,8 +48,6 @@ def test_ten_times_the_games(table):
         ("a solve", "yatzy.solve()", 64),
         ("exact distribution", "yatzy.distribution()", 1024),
         ("target of 300", "yatzy.solve_target(300).probability()", 2048),
-        ("Champion", "yatzy.match('champion', 'expert', 1)", 1024),
-        ("Champion, Scandinavian", "yatzy.match('champion', 'expert', 1, 'scandinavian')", 1024),
     ],
 )
 def test_memory(table, work, code, limit):

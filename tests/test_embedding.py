@@ -228,8 +228,8 @@ def test_many_threads_in_a_nearly_spent_address_space_never_abort():
     ("call", "spare_mb"),
     [
         ("yatzy.solve_target(400).probability()", 150),
-        ("yatzy.match('champion', 'expert', 2)", 20),
-        ("yatzy.match('champion', 'expert', 2)", 200),
+        ("yatzy.match('champion', 'expert', 2)", 10),
+        ("yatzy.match('champion', 'expert', 2)", 30),
         ("yatzy.distribution('expert')", 60),
         ("yatzy.simulate('expert', 10**6)", 20),
         ("yatzy.Solver('scandinavian')", 2),

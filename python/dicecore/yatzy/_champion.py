@@ -43,7 +43,7 @@ def advise_win(position: Position) -> list[Chance]:
     """
     check_type(position, Position)._check_rolled()
     if not position._rivals:
-        raise DiceError("there is nobody to beat in a game for one", code="no_rivals")
+        raise DiceError("there is nobody to beat in a game for one", code="player_count")
     return _advise(position, None)
 
 
