@@ -111,7 +111,7 @@ def solve_duel(
 ) -> Duel:
     """Solves a game for two exactly, both sides playing to win, unless its table is in memory.
 
-    Three open rows a side take less time than `solve`, and each further row up to 20 times as long.
+    Three open rows a side take less time than `solve`. Each further row can cost 20 times as much.
 
     >>> from dicecore.yatzy import Card, Rules
     >>> rules = Rules("yacht")

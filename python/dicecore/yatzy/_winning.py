@@ -46,8 +46,8 @@ class WinOutlook(NamedTuple):
 def win_chances(position: Position) -> tuple[float, ...]:
     """Each player's share: the chance of winning, with a draw split among those in it.
 
-    They are exact if two players are left and `solve_duel` is quick, as it is for the last three
-    or four turns each. Otherwise they are Champion's estimates; `win_outlook` tells which. That
+    They are exact if two players are left and `solve_duel` is quick, as it usually is for the last
+    four turns each. Otherwise they are Champion's estimates; `win_outlook` tells which. That
     depends on the position alone, and later positions reuse the tables of earlier ones.
 
     Args:
