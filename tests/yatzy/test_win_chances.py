@@ -76,6 +76,13 @@ def test_finished_games_and_games_for_one():
         yatzy.win_chances(Position((empty, high), 0, (), (), 3))
 
 
+def test_a_player_whose_card_is_full_has_no_move():
+    *_, late, end = positions("Ann", "Bo", "Cy")
+    cards = (*end.cards[:2], late.card)
+    shares = yatzy.win_chances(Position(cards, 2, (), (), 3))
+    assert yatzy.win_outlook(Position(cards, 0, (1, 2, 3, 4, 5), (), 1)) == (shares, (), False)
+
+
 def test_an_outlook_is_a_plain_value():
     outlook = yatzy.win_outlook(list(positions("Ann", "Bo"))[-2])
     assert {pickle.loads(pickle.dumps(outlook))} == {outlook}

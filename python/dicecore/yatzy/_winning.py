@@ -6,7 +6,7 @@ from .._checks import check_type
 from ._champion import advise_win, estimated_shares
 from ._duel import Duel, duel_bytes, final_shares
 from ._moves import Chance, ChanceDict
-from ._position import Position
+from ._position import Position, turn_of
 from ._rules.rows import rolls_of
 from ._target import refuse_saved_rolls
 
@@ -64,6 +64,8 @@ def win_chances(position: Position) -> tuple[float, ...]:
         return final_shares(position)
     if not position._rivals:
         return (1.0,)
+    if not position.card.open_rows:
+        position = turn_of(position.cards, position.player, position.out)
     if not _is_quick_duel(position):
         return estimated_shares(position)
     share = Duel(position).share(position)
