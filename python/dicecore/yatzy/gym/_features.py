@@ -11,8 +11,11 @@ from .._batch import most_saved
 from .._batch_view import Batch, CardArrays
 from .._rules import Rules
 
-# A row for each face. Row 0 only lets a face be the index.
-_ONE_HOT = np.eye(1 + len(FACES), dtype=np.float32)[:, 1:].copy()
+# By face, from 1.
+_ONE_HOT = np.eye(1 + len(FACES), len(FACES), -1, np.float32)
+# The same in the bytes of one word, so that a sum counts all the faces at once. A product of
+# matrices would too, but BLAS would start threads for it.
+_ONE_HOT_WORD = np.eye(1 + len(FACES), 8, -1, np.uint8).view(np.uint64).ravel()
 
 
 def flat_observations(batch: Batch) -> NDArray[np.float32]:
@@ -26,7 +29,8 @@ def flat_observations(batch: Batch) -> NDArray[np.float32]:
     """
     rules, count = check_type(batch, Batch).rules, len(batch)
     shown = _ONE_HOT.take(batch.dice, axis=0).reshape(count, rules.dice * len(FACES))
-    by_face = shown @ _face_counter(rules.dice)
+    counts = np.einsum("ij->i", _ONE_HOT_WORD.take(batch.dice))
+    by_face = counts.view(np.uint8).reshape(count, 8)[:, : len(FACES)]
     columns = [shown, by_face, batch.rolls_left[:, None], batch.points, *_of_cards(batch, rules)]
     if batch.rival is not None:
         lead = np.tanh((batch.total - batch.rival.total) / _most_points(rules))
@@ -51,11 +55,6 @@ def _greatest_values(rules: Rules, has_rival: bool) -> NDArray[np.float32]:
     turn = [rules.rolls - 1 + saved] + [_most_points(rules)] * rows
     card = [1] * rows + [_threshold(rules), 1] + [saved] * rules.saved_rolls
     return np.array(dice + turn + card + [*card, 1] * has_rival, np.float32).clip(min=1)
-
-
-@lru_cache
-def _face_counter(dice: int) -> NDArray[np.float32]:
-    return np.tile(_ONE_HOT[1:], (dice, 1))
 
 
 @lru_cache(maxsize=16)
