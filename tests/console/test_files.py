@@ -177,3 +177,17 @@ def test_damaged_settings_say_how_to_start_afresh(content, cause, command, home)
         assert cause in said
         assert "To start afresh, delete that file" in said
     assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding", "shown"),
+    [
+        ("\u00c5sa,Bo", "cp1252", "\u00c5sa and Bo"),
+        ("\u0418\u0432\u0430\u043d,Bo", "utf-8", "\u0418\u0432\u0430\u043d and Bo"),
+        ("\u0418\u0432\u0430\u043d,Bo", "cp1251", "Windows-1252"),
+    ],
+)
+def test_names_from_a_file_are_never_garbled(names, encoding, shown, command):
+    # This is how Python gets `--players "$(cat names.txt)"` in an ASCII locale.
+    result = command("play", "--players", names.encode(encoding).decode("ascii", "surrogateescape"))
+    assert shown in result.stdout + result.stderr

@@ -13,7 +13,7 @@ from .wording import card_words, move_words
 # A prompt and the line that was typed share a screen of 24 lines with it.
 _LINES = 22
 _NAME_WIDTH = 14
-_NOT_FOLLOWED = "Gambles count as mistakes here: telling them apart takes over 1 GB, and --yes."
+_TOO_LARGE = "Telling them apart takes over 1 GB, which --yes allows"
 
 
 def judged(game: yatzy.Game, tables: Tables) -> yatzy.Judgement:
@@ -118,7 +118,8 @@ def _chances(judgement: yatzy.Judgement, seat: int) -> str:
     if players == 1:
         return ""
     if not chances:
-        return prose(judgement.not_followed or _NOT_FOLLOWED)
+        cause = judgement.not_followed or _TOO_LARGE
+        return prose("Gambles count as mistakes here.", cause.removesuffix(".") + ".")
     by_round = [*chances[:-1:players], chances[-1]]
     return prose(
         f"Chance to win by round, for {_name(judgement.verdicts[seat])} (%):",

@@ -4,7 +4,7 @@ from ... import ChiSquare, DiceStream, audit
 from ..arguments import Arguments, Parser
 from ..flags import declare_seed, seed_note
 from ..output import declare_json, progress, prose, report
-from ..text import table
+from ..text import counted, table
 
 FAILED = 1
 
@@ -34,7 +34,7 @@ def run(arguments: Arguments) -> int:
         table([("Face", *range(1, len(shares) + 1)), ("Share", *shares)]),
         prose(
             f"A die averages {found.odd_mean:.4f} on odd rolls and {found.even_mean:.4f} on even",
-            f"ones (fair: 3.5). Five alike came {found.five_alike:,} times",
+            f"ones (fair: 3.5). Five alike came {counted(found.five_alike, 'time')}",
             f"(expected: {found.five_alike_expected:,.1f}).",
         ),
         table([("Chi-square test", "Statistic", "Freedom", "p", ""), *results]),

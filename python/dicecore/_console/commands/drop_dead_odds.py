@@ -26,7 +26,11 @@ def drop_dead_odds(arguments: Arguments) -> None:
             "odds drop-dead takes no dice; --dice N sets how many there are", code="usage"
         )
     rules, turns = variant(arguments), 1 if arguments.turns is None else arguments.turns
-    scores, sample = dropdead.distribution(rules, turns), None
+    target, sample = rules.target or _USUAL_TARGET, None
+    with progress("Working"):
+        scores, match = (dropdead.distribution(rules, count) for count in (turns, rules.rounds))
+        draw_chance, race = match.versus(match).draw, dropdead.turns_to_reach(target, rules)
+        by_dice = [_figures(rules, dice) for dice in range(rules.dice, 0, -1)]
     if arguments.simulate is not None:
         count = turns * within("--simulate", arguments.simulate, 1, _MOST_TURNS // turns)
         with progress("Simulating") as draw:
@@ -34,11 +38,8 @@ def drop_dead_odds(arguments: Arguments) -> None:
         sample = sample.reshape(-1, turns).sum(axis=1)
     chart_data, chart_text = chart(arguments, counted(turns, "turn"), scores, sample)
 
-    mean, target = dropdead.expected(rules), rules.target or _USUAL_TARGET
+    mean = dropdead.expected(rules)
     fraction = _printable(mean)
-    by_dice = [_figures(rules, dice) for dice in range(rules.dice, 0, -1)]
-    match = dropdead.distribution(rules, rules.rounds)
-    draw_chance, race = match.versus(match).draw, dropdead.turns_to_reach(target, rules)
     data = {
         "expected": float(mean),
         "fraction": fraction,

@@ -6,7 +6,7 @@ from ... import DiceError, InvalidSaveError
 from ..arguments import Arguments, Parser
 from ..output import declare_json, prose, report
 from ..store import records
-from ..text import counted, when
+from ..text import counted, plain, when
 from ..wording import scoreline
 
 # Enough of a commitment that nobody can search for a second seed to match it.
@@ -46,6 +46,7 @@ def run(arguments: Arguments) -> None:
             if game.real_dice
             else "Every roll follows from the seed, which matches the commitment.",
             f"{'Result' if game.over else 'Unfinished'}: {scoreline(game.players, game.totals)}.",
+            *(f"{plain(game.players[seat])} resigned." for seat in game.position.out),
         ),
         when(game.commitment, f"Commitment{same}:\n{game.commitment}"),
     )

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from ... import DiceError
+from ... import DiceError, decode_text
 from ...yatzy import Level, Position
 from ..arguments import YATZY, Arguments
+from ..refusals import naming
 from ..store.settings import Settings
 from ..store.sitting import COMPUTER
 from ..text import fold, quoted
@@ -35,8 +36,9 @@ def seat_players(
     elif arguments.players.strip().isdecimal() and len(arguments.players) < 9:
         words = _numbered(min(int(arguments.players), _MAX_SEATS))
     else:
-        # In an ASCII locale, Python hands over the other bytes of an argument undecoded.
-        players = arguments.players.encode(errors="surrogateescape").decode(errors="replace")
+        # Python hands over undecoded whatever bytes of an argument the locale does not know.
+        with naming("--players"):
+            players = decode_text(arguments.players.encode(errors="surrogateescape"))
         words = [word.strip() for word in players.split(",", _MAX_SEATS)]
 
     seats: list[Seat] = []
