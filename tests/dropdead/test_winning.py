@@ -235,3 +235,16 @@ def test_a_finished_match_has_chances_but_no_advice():
     assert not dropdead.should_bank(position, to_win=True)
     with pytest.raises(IllegalMoveError, match="over"):
         advise_win(position)
+
+
+@pytest.mark.parametrize("hold", [False, True])
+@pytest.mark.parametrize("to_win", [False, True])
+def test_the_moment_of_dropping_dead_has_the_chances_of_the_next_turn(hold, to_win):
+    game = Game(["Ada", "Bo"], Rules(dice=2, killers=DEADLY, hold=hold), real_dice=True)
+    game.throw((1, 3))
+    game.throw((2, 4))
+    dropped = game.history[-1].before_passing
+    assert shares(dropped, to_win=to_win) == pytest.approx(shares(game.position, to_win=to_win))
+    with pytest.raises(IllegalMoveError) as refusal:
+        advise_win(dropped)
+    assert refusal.value.code == "no_dice_left"

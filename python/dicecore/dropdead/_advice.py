@@ -68,10 +68,12 @@ def advise_win(position: Position) -> WinAdvice:
         Both shares, the choice, and whether the shares are exact.
 
     Raises:
-        IllegalMoveError: The match is over.
+        IllegalMoveError: The match is over, or the mover's last die has died.
     """
     if check_type(position, Position).over:
         raise IllegalMoveError("the game is over", code="game_over")
+    if not position.dice_left:
+        raise IllegalMoveError("the last die has died, so the turn is over", code="no_dice_left")
     contest, score = contest_at(position), position.turn_score
     if len(contest.entrants) == 1:
         return WinAdvice(1.0, 1.0 if position.can_bank else None, banks_for_mean(position), True)

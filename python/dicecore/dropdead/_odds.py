@@ -124,7 +124,9 @@ def win_chances(position: Position, *, to_win: bool = False) -> tuple[WinChance,
 def _entrants_chances(position: Position, contest: Contest, to_win: bool) -> list[WinChance]:
     if len(contest.entrants) == 1:
         return [WinChance(1.0, 0.0, 1.0)]
-    if to_win and contest.rules.hold:
+    if not position.dice_left:
+        turn = certain(position.turn_score)
+    elif to_win and contest.rules.hold:
         turn = turn_played_to_win(position)
     elif banks_for_mean(position):
         turn = certain(position.turn_score)
