@@ -226,3 +226,11 @@ def test_the_view_lines_up_wide_names_and_shows_saved_rolls():
     card = Card({"ones": 3}, Rules(saved_rolls=True), saved_rolls=2)
     lines = view(at("61623", card=card), ["太郎"]).splitlines()
     assert (lines[0], lines[10]) == (" " * 17 + "太郎  now", "Saved rolls" + " " * 9 + "2")
+
+
+def test_nobody_is_to_roll_once_resignations_have_ended_the_game():
+    game = Game(["Ada", "Bo", "Cy"], seed=1)
+    game.resign(0)
+    assert view(game.position, game.players).endswith("Bo to roll")
+    game.resign(2)
+    assert "to roll" not in view(game.position, game.players)

@@ -65,6 +65,6 @@ def view(
         held = f", {say('holding')} {spaced(position.held)}" if position.held else ""
         left = counted(position.rolls_left, say("roll left"), say("rolls left"))
         lines.append(f"{names[position.player]}: {show_dice(position)}{held}, {left}")
-    elif position.card.open_rows:
+    elif position.card.open_rows and not position.over:
         lines.append(f"{names[position.player]} {say('to roll')}")
     return "\n".join(lines)
