@@ -236,3 +236,11 @@ def test_a_foreign_or_damaged_table_is_refused(damage, cause, tmp_path):
 def test_a_missing_table_is_named(tmp_path):
     with pytest.raises(DiceError, match=r"absent.*cannot read"):
         yatzy.load_solver(tmp_path / "absent")
+
+
+@pytest.mark.usefixtures("empty_cache")
+def test_a_level_plays_a_late_card_within_a_budget_that_the_whole_game_passes():
+    dicecore.set_memory_budget(yatzy.table_bytes(card=LATE))
+    assert dicecore.memory_budget() < yatzy.table_bytes(SMALL)
+    position = yatzy.Position((LATE,), 0, (6, 6, 6, 6, 6), (), 0)
+    assert yatzy.computer("expert").choose(position) in position.moves

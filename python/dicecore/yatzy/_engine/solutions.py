@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from ... import _core
+from ..._budget import memory_budget
 from ..._cache import CACHE, Key
 from ..._checks import Job
 from .._card import State
@@ -43,7 +44,7 @@ def solution_for_play(rules: Rules, job: Job, state: State) -> _core.Solution:
 
 def root_for_play(rules: Rules, state: State) -> State:
     """The card that `solution_for_play` solves from."""
-    return EMPTY if is_quick(rules) else state
+    return EMPTY if is_quick(rules) and solution_bytes(rules) <= memory_budget() else state
 
 
 @lru_cache(maxsize=64)
