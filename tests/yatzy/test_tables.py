@@ -244,3 +244,22 @@ def test_a_level_plays_a_late_card_within_a_budget_that_the_whole_game_passes():
     assert dicecore.memory_budget() < yatzy.table_bytes(SMALL)
     position = yatzy.Position((LATE,), 0, (6, 6, 6, 6, 6), (), 0)
     assert yatzy.computer("expert").choose(position) in position.moves
+
+
+@pytest.mark.usefixtures("empty_cache")
+def test_the_table_for_catching_up_is_kept_until_it_is_freed():
+    finished = yatzy.Card({"ones": 3, "sixes": 18, "chance": 22, "yatzy": 0}, SMALL)
+    yatzy.advise_win(yatzy.Position((LATE, finished), 0, (6, 6, 1, 2, 3), (), 2))
+    [table] = [entry.table for key, entry in CACHE.held() if key.kind.startswith("target")]
+    dicecore.free_tables()
+    assert table() is None
+
+
+def test_every_ranking_by_chance_draws_as_a_table():
+    position = yatzy.Position((LATE, LATE), 0, (6, 6, 1, 2, 3), (), 2)
+    for ranking in [
+        yatzy.advise_win(position),
+        yatzy.solve_duel(position).advise(position),
+        yatzy.solve_target(50, SMALL).advise(LATE, position.dice, 2),
+    ]:
+        assert "Chance" in ranking._repr_html_()

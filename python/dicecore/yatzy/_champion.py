@@ -81,7 +81,7 @@ def _advise(position: Position, work: Job | None) -> list[Chance]:
     if len(card.open_rows) > 1 and not any(rival.open_rows for rival in rivals):
         totals = [rival.total for rival in rivals]
         if totals.count(max(totals)) == 1:
-            return overtake(max(totals), rules).advise(card, position.dice, position.rolls_left)
+            return overtake(max(totals), position)
     (tables, state), *others = contenders([card, *rivals], work)
     ranking = tables.rank(state, position.dice, position.rolls_left, others)
     moves = moves_by_code(rules)

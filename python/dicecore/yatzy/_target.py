@@ -1,10 +1,9 @@
 """Best play for reaching a total."""
 
-from functools import lru_cache
-
 from .. import _core
 from .._cache import CACHE, Key
 from .._checks import Dice, DiceLike, Progress, check_int, check_type, job
+from .._drawn_list import DrawnList
 from .._errors import InvalidRulesError
 from ._card import Card, State, check_card
 from ._engine.compiling import moves_by_code, native_rules
@@ -107,10 +106,11 @@ class _Overtake(Chase):
     _DRAWS = True
 
 
-@lru_cache(maxsize=1)
-def overtake(total: int, rules: Rules) -> Chase:
-    """The play for beating a total that is final."""
-    return _Overtake(total + 1, rules)
+def overtake(total: int, position: Position) -> list[Chance]:
+    """The advice for beating a total that is final."""
+    chase, card = _Overtake(total + 1, position.rules), position.card
+    chase._covering(card._state, keep=True)
+    return chase.advise(card, position.dice, position.rolls_left)
 
 
 def solve_target(
@@ -156,7 +156,7 @@ def best_mean_first(
         others = {code: chance for code, chance in chances.items() if code not in tied}
         chances = {code: best for code, _, _ in by_mean if code in tied} | others
     moves = moves_by_code(rules)
-    return [Chance(moves[code], chance) for code, chance in chances.items()]
+    return DrawnList([Chance(moves[code], chance) for code, chance in chances.items()])
 
 
 def refuse_saved_rolls(what: str, rules: Rules) -> None:
