@@ -23,7 +23,8 @@ def advise_win(position: Position) -> list[Chance]:
 
     The chance is against all the rivals who are not out, and those who end level divide the win.
     It is an estimate while any of them has turns to play. The first call builds the tables, which
-    takes several times as long as `solve`; `prepare` does that ahead of time.
+    takes several times as long as `solve`; for a whole game of Maxi they are gigabytes. `prepare`
+    builds them ahead of time, with progress.
 
     >>> card = Card({"ones": 3, "twos": 6}, "yacht")
     >>> advise_win(Position((card, card), 0, (6, 6, 6, 6, 2), (), 2))[0].move

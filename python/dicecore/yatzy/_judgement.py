@@ -157,7 +157,8 @@ def judge(
     Args:
         game: A finished or unfinished game.
         winning: Whether to follow the chance of winning, in a game with an opponent. That takes
-            Champion's tables. Where those are refused, the result says so and goes by points.
+            Champion's tables, which are gigabytes for a whole game of Maxi. Where they are
+            refused, the result says so and goes by points.
         threads: By default, every core.
         progress: Is told the share done, from 0 to 1.
 

@@ -9,7 +9,7 @@ from .._data import expect_keys, expect_list
 from .._documents import naming
 from .._errors import IllegalMoveError
 from .._standings import check_seats, impossible, leaders
-from .._text import counted, spaced, when
+from .._text import NUMBER_WORDS, counted, spaced, when
 from . import _codes
 from ._card import Card, CardDict, check_card
 from ._moves import Keep, Move, Write
@@ -18,8 +18,6 @@ from ._rules.rows import keeps_within
 from ._sheet import sheet_html
 
 MAX_PLAYERS = 8
-
-_IN_WORDS = {3: "three", 4: "four", 5: "five", 6: "six"}
 
 
 class PositionDict(TypedDict):
@@ -236,7 +234,7 @@ class Position:
         hand = self.cards[0].rules.dice
         if len(self.held) == hand:
             raise IllegalMoveError(
-                f"all {_IN_WORDS[hand]} dice are held: release one, or write a row",
+                f"all {NUMBER_WORDS[hand]} dice are held: release one, or write a row",
                 code="all_dice_held",
             )
         return hand - len(self.held)

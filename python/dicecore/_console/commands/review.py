@@ -46,7 +46,7 @@ def _data(game: yatzy.Game, judgement: yatzy.Judgement, *, with_reasons: bool) -
 
 
 def _resembles(review: yatzy.Review) -> yatzy.Level | None:
-    # It plays whole games, which a review from a late position has not needed to solve.
+    # The weaker levels have a table of their own, which the review has not needed.
     with suppress(OverBudgetError), progress("Comparing"):
         return yatzy.resembles(review)
     return None
