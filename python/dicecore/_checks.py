@@ -77,8 +77,8 @@ def check_bool(name: str, value: object, error: type[DiceError] = DiceError) -> 
 def check_type(value: _T, kind: type) -> _T:
     """`value`, which must be of this kind."""
     if not isinstance(value, kind):
-        package = kind.__module__.partition("._")[0]
-        raise TypeError(f"expected a {package}.{kind.__name__}, not {short_repr(value)}")
+        name = f"{kind.__module__.partition('._')[0]}.{kind.__name__}".removeprefix("builtins.")
+        raise TypeError(f"expected a {name}, not {short_repr(value)}")
     return value
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from ._checks import Dice, check_dice
+from ._checks import Dice, check_dice, check_type
 from ._errors import AmbiguousInputError, UnreadableInputError
 from ._text import JOINERS, listed, short_repr
 
@@ -20,7 +20,7 @@ _FACES = re.compile(r"[\s\[({]*\d(?:[\s,;+/&\[\](){}\d\u2013-]|and)*", re.ASCII)
 
 def tidy(line: str) -> str:
     """A line with plain digits and single spaces. Anything but ordinary text is refused."""
-    if len(line) > MAX_LINE:
+    if len(check_type(line, str)) > MAX_LINE:
         raise UnreadableInputError(
             f"that line is past the limit of {MAX_LINE} characters",
             code="too_large",

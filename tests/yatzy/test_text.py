@@ -234,3 +234,9 @@ def test_nobody_is_to_roll_once_resignations_have_ended_the_game():
     assert view(game.position, game.players).endswith("Bo to roll")
     game.resign(2)
     assert "to roll" not in view(game.position, game.players)
+
+
+@pytest.mark.parametrize("read", [parse, parse_card, parse_dice])
+def test_what_is_no_text_is_named_as_such(read):
+    with pytest.raises(TypeError, match=r"expected a str, not \[6, 6\]"):
+        read([6, 6])

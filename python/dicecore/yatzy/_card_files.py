@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from .._checks import check_type
 from .._documents import PathLike, Table, as_number, naming, parse_table, read_text, unique
 from .._errors import UnreadableInputError
 from .._text import fold, short_repr
@@ -50,7 +51,7 @@ def parse_card(text: str, rules: RulesLike = "standard") -> Card:
     Raises:
         DiceError: The text cannot be read, or is no possible card under these rules.
     """
-    if len(text) > _MAX_CARD_TEXT:
+    if len(check_type(text, str)) > _MAX_CARD_TEXT:
         message = f"a card is at most {_MAX_CARD_TEXT:,} characters"
         raise UnreadableInputError(message, code="too_large", limit=_MAX_CARD_TEXT)
     if text.lstrip().startswith("{"):

@@ -28,7 +28,7 @@ def sheet(
 
 def show_dice(position: Position) -> str:
     """The dice of a position as `[1] *6* *6* [2] [3]`, where stars mark those that are held."""
-    dice = zip(position.dice, position.is_held, strict=True)
+    dice = zip(check_type(position, Position).dice, position.is_held, strict=True)
     return " ".join(f"*{face}*" if held else f"[{face}]" for face, held in dice)
 
 
