@@ -48,13 +48,15 @@ def win_chances(position: Position) -> tuple[float, ...]:
 
     They are exact if two players are left and `solve_duel` is quick, as it usually is for the last
     four turns each. Otherwise they are Champion's estimates; `win_outlook` tells which. That
-    depends on the position alone, and later positions reuse the tables of earlier ones.
+    depends on the position alone, and later positions reuse the tables of earlier ones. Early in a
+    game of Maxi, Champion's are gigabytes: `prepare` builds them ahead of time, with progress.
 
     Args:
         position: Any moment of a game: mid-turn, between turns or after the end.
 
     Returns:
-        A share for each seat. They add up to 1, and a player who has resigned has 0.
+        A share for each seat. They add up to 1, unless a lone player has resigned: whoever is
+        out has 0.
 
     Raises:
         InvalidRulesError: The rules have saved rolls, and the winner is still open.
