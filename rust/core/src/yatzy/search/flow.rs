@@ -1,17 +1,20 @@
 //! Following plans forwards, to find the chance of each way in which their turns end.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::lattice::Lattice;
 use super::plan::Layout;
 use crate::yatzy::game::card::Card;
-use crate::yatzy::game::moves::{Decision, Move};
+use crate::yatzy::game::moves::{CODE_BITS, Decision, Move};
+use crate::yatzy::game::rows::MAX_ROWS;
 use crate::yatzy::game::rules::Rules;
-use crate::yatzy::game::uppers::MAX_LANES;
 use crate::{Result, memory};
 
 const FIRST_KEEP: u16 = Move::keeping(0).0;
+const CODES: usize = 1 << CODE_BITS;
 
 /// One way in which a planned turn ends.
 #[derive(Clone, Copy, Default)]
@@ -40,8 +43,10 @@ pub struct Flow<'r, S: Simd> {
     /// place takes the rolls that end nothing.
     written: Vec<S::f64s>,
     ended: Vec<S::f64s>,
-    /// The chance that each move is made after one throw.
-    by_code: Vec<S::f64s>,
+    /// By code, the chance that each keep is made after one throw.
+    kept: Vec<S::f64s>,
+    /// [`endings_by_code`] for a later roll and for a turn's first.
+    endings: [Vec<[u16; MAX_ROWS + 1]>; 2],
 }
 
 impl<'r, S: Simd> Flow<'r, S> {
@@ -53,7 +58,8 @@ impl<'r, S: Simd> Flow<'r, S> {
             chances: Lattice::new(simd, rules.hand)?,
             written: memory::filled(rules.hand.rolls(), zero)?,
             ended: memory::filled(rules.endings.len() + 1, zero)?,
-            by_code: memory::filled(usize::from(FIRST_KEEP) + rules.hand.keeps(), zero)?,
+            kept: memory::filled(CODES, zero)?,
+            endings: [endings_by_code(rules, false)?, endings_by_code(rules, true)?],
         })
     }
 
@@ -137,18 +143,24 @@ impl<'r, S: Simd> Flow<'r, S> {
     /// Moves each roll's chance to its keep, or among the written rolls.
     #[inline(always)]
     fn make_moves(&mut self, simd: S, lanes: usize, layout: Layout, plans: &[u8], throw: usize) {
-        // No branch could guess the moves, so writes too are added up by their codes.
-        let (by_code, rolls) = (self.by_code.as_mut_slice(), self.chances.rolls_mut());
         let zero = S::f64s::splat(simd, 0.0);
-        by_code.fill(zero);
-        for (roll, (chance, written)) in rolls.iter_mut().zip(&mut self.written).enumerate() {
-            let codes = by_lane::<S>(lanes, |lane| layout.get(plans, lane, throw, roll).0);
-            scatter::<S>(*chance, codes, by_code);
-            let codes = S::f64s::from_fn(simd, |lane| codes[lane].into());
-            *written += codes.simd_lt(f64::from(FIRST_KEEP)).select(*chance, zero);
-            *chance = zero;
+        let keeps = usize::from(FIRST_KEEP)..usize::from(FIRST_KEEP) + self.rules.hand.keeps();
+        let kept = &mut self.kept[..CODES];
+        kept[keeps.clone()].fill(zero);
+        for lane in 0..lanes.min(S::f64s::LEN) {
+            layout.each_move(
+                plans,
+                (lane, throw),
+                self.chances.rolls().iter().zip(&mut self.written),
+                #[inline(always)]
+                |action, (chance, written)| {
+                    let kept = &mut kept[usize::from(action.0) % CODES];
+                    select_unpredictable(action.is_keep(), kept, written)[lane] += chance[lane];
+                },
+            );
         }
-        self.chances.keeps_mut().copy_from_slice(&by_code[FIRST_KEEP.into()..]);
+        self.chances.rolls_mut().fill(zero);
+        self.chances.keeps_mut().copy_from_slice(&kept[keeps]);
     }
 
     /// Turns the written rolls into exits.
@@ -162,26 +174,30 @@ impl<'r, S: Simd> Flow<'r, S> {
         exits: &mut Vec<Exit>,
     ) -> Result<()> {
         let (rules, ended) = (self.rules, self.ended.as_mut_slice());
-        let rolls_left = |card: &Card| card.most_rolls_left(rules).checked_sub(throw as u8);
-        let by_row = rules.scoring(throw == 0).endings.as_slice();
-        let nowhere = rules.endings.len() as u16;
-        for (roll, &written) in self.written.iter().enumerate() {
-            let may_be_joker = rules.hand.alike_face(roll).is_some();
-            let endings = by_lane::<S>(
-                cards.len(),
+        let endings = self.endings[usize::from(throw == 0)].as_mut_slice();
+        for (lane, card) in cards.iter().enumerate().take(S::f64s::LEN) {
+            let Some(rolls_left) = card.most_rolls_left(rules).checked_sub(throw as u8) else {
+                continue;
+            };
+            // How dice that are all alike end depends on the card.
+            for roll in rules.hand.alike_rolls() {
+                let action = layout.get(plans, lane, throw, roll);
+                if !action.is_keep() {
+                    let ending = card.ending(rules, roll, action.row(), rolls_left);
+                    endings[roll][usize::from(action.0)] =
+                        ending.unwrap_or(rules.endings.len()) as u16;
+                }
+            }
+            layout.each_move(
+                plans,
+                (lane, throw),
+                self.written.iter().zip(endings.iter()),
                 #[inline(always)]
-                |lane| match layout.get(plans, lane, throw, roll) {
-                    action if action.is_keep() => nowhere,
-                    action if may_be_joker => rolls_left(&cards[lane])
-                        .and_then(|left| cards[lane].ending(rules, roll, action.row(), left))
-                        .map_or(nowhere, |ending| ending as u16),
-                    action => by_row.get(action.row()).map_or(nowhere, |endings| endings[roll]),
+                |Move(code), (written, endings)| {
+                    let ending = endings[usize::from(code.min(FIRST_KEEP))];
+                    ended[usize::from(ending)][lane] += written[lane];
                 },
             );
-            scatter::<S>(written, endings, ended);
-        }
-        for (lane, card) in cards.iter().enumerate() {
-            let Some(rolls_left) = rolls_left(card) else { continue };
             for ending in rules.endings_in(card.writable(rules)) {
                 let (from, chance) = ((first + lane) as u32, ended[ending][lane]);
                 if chance > 0.0 {
@@ -193,27 +209,13 @@ impl<'r, S: Simd> Flow<'r, S> {
     }
 }
 
-/// A place for each of so many lanes, and 0 for the idle ones.
-#[inline(always)]
-fn by_lane<S: Simd>(lanes: usize, place: impl Fn(usize) -> u16) -> [u16; MAX_LANES] {
-    let mut places = [0; MAX_LANES];
-    for (lane, found) in places[..S::f64s::LEN].iter_mut().enumerate() {
-        if lane < lanes {
-            *found = place(lane);
+/// By roll and then by code, the ending of each write. The code of the first keep leads nowhere.
+fn endings_by_code(rules: &Rules, first_roll: bool) -> Result<Vec<[u16; MAX_ROWS + 1]>> {
+    memory::collect((0..rules.hand.rolls()).map(|roll| {
+        let mut by_code = [rules.endings.len() as u16; MAX_ROWS + 1];
+        for (row, endings) in rules.scoring(first_roll).endings.iter().enumerate() {
+            by_code[usize::from(Move::writing(row).0)] = endings[roll];
         }
-    }
-    places
-}
-
-/// Adds each lane to the sum in its place. All are read before any is written, since a load may
-/// have to wait until the places of earlier stores are known.
-#[inline(always)]
-fn scatter<S: Simd>(chances: S::f64s, places: [u16; MAX_LANES], sums: &mut [S::f64s]) {
-    let mut added = [0.0; MAX_LANES];
-    for lane in 0..S::f64s::LEN {
-        added[lane] = sums[usize::from(places[lane])][lane] + chances[lane];
-    }
-    for lane in 0..S::f64s::LEN {
-        sums[usize::from(places[lane])][lane] = added[lane];
-    }
+        by_code
+    }))
 }

@@ -82,6 +82,27 @@ impl Layout {
         }
     }
 
+    /// Shows `visit` a plan's moves after a throw, each with its roll's entry in `by_roll`.
+    #[inline(always)]
+    pub fn each_move<T>(
+        self,
+        plans: &[u8],
+        (plan, throw): (usize, usize),
+        by_roll: impl Iterator<Item = T>,
+        mut visit: impl FnMut(Move, T),
+    ) {
+        let stage = &plans[self.stage_start(plan, throw)..][..self.stage_len];
+        if self.is_wide {
+            for (&code, entry) in stage.as_chunks().0.iter().zip(by_roll) {
+                visit(Move(u16::from_le_bytes(code)), entry);
+            }
+        } else {
+            for (&code, entry) in stage.iter().zip(by_roll) {
+                visit(Move(code.into()), entry);
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn set(self, plans: &mut [u8], plan: usize, throw: usize, roll: usize, action: Move) {
         let (stage, bytes) = (self.stage_start(plan, throw), action.0.to_le_bytes());

@@ -82,57 +82,76 @@ pub fn rounded(value: f32) -> u16 {
 
 /// A sum of forecasts of one stride, each with a chance and with points that come before it.
 #[derive(Default)]
-pub struct Mixture {
-    /// The parts that are moved by the whole strides in their points, and by one stride more.
+pub struct Mixture<'f> {
+    parts: Vec<Part<'f>>,
+    /// The parts moved by their whole strides, and by one stride more.
     sums: [Vec<f32>; 2],
     /// The chance of being moved by just so many strides.
     moves: Vec<f32>,
 }
 
-impl Mixture {
-    /// Starts afresh, with room for so many values.
-    #[inline(always)]
-    pub fn clear(&mut self, len: usize) -> Result<()> {
-        let [near, far] = &mut self.sums;
-        [near, far, &mut self.moves]
-            .into_iter()
-            .try_for_each(|values| memory::refill(values, len + 2, 0.0))
-    }
+/// A forecast, with its chances of being moved by so many strides and by one more.
+struct Part<'f> {
+    chunks: &'f [Chunk],
+    strides: usize,
+    nearer: f32,
+    further: f32,
+}
 
+impl<'f> Mixture<'f> {
+    /// Adds one forecast after each of some gains, which come with their chances.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, chance: f32, points: u16, after: Forecast) {
-        let stride = after.stride as u16;
-        let strides = usize::from(points / stride);
-        let further = chance * f32::from(points % stride) / f32::from(stride);
-        let nearer = chance - further;
-        self.moves[strides] += nearer;
-        self.moves[strides + 1] += further;
-        let [near, far] = &mut self.sums;
-        let sums = (near[strides..].as_chunks_mut().0.iter_mut())
-            .zip(far[strides + 1..].as_chunks_mut().0);
-        for (chunk, (near, far)) in after.chunks.iter().zip(sums) {
-            let values = widen(simd, chunk);
-            (f32x8::load_array_ref(simd, near) + values * nearer).store_array(near);
-            (f32x8::load_array_ref(simd, far) + values * further).store_array(far);
+    pub fn add(&mut self, after: Forecast<'f>, gains: impl Iterator<Item = (u16, f32)>) {
+        let (stride, first) = (after.stride as u16, self.parts.len());
+        for (points, chance) in gains {
+            let strides = usize::from(points / stride);
+            let further = chance * f32::from(points % stride) / f32::from(stride);
+            let nearer = chance - further;
+            if let Some(part) = self.parts[first..].iter_mut().rfind(|part| part.strides == strides)
+            {
+                part.nearer += nearer;
+                part.further += further;
+            } else {
+                self.parts.push(Part { chunks: after.chunks, strides, nearer, further });
+            }
         }
     }
 
-    /// Stores the sum, with each run of `merged` values averaged into one.
+    /// Stores the sum, with each run of `merged` values averaged into one, and starts afresh.
     #[inline(always)]
-    pub fn store(&mut self, merged: usize, values: &mut [u16]) {
-        let [sums, far] = &mut self.sums;
+    pub fn store<S: Simd>(&mut self, simd: S, merged: usize, values: &mut [u16]) -> Result<()> {
+        let [near, far] = &mut self.sums;
+        let ends = self.parts.iter().map(|part| part.strides + part.chunks.len() * CHUNK);
+        let most_strides = self.parts.iter().map(|part| part.strides).max().unwrap_or(0);
+        let len = ends.max().unwrap_or(0) + 1;
+        memory::refill(near, len, 0.0)?;
+        memory::refill(far, len, 0.0)?;
+        memory::refill(&mut self.moves, most_strides + 2, 0.0)?;
+        for Part { chunks, strides, nearer, further } in self.parts.drain(..) {
+            self.moves[strides] += nearer;
+            self.moves[strides + 1] += further;
+            let near = near[strides..].as_chunks_mut().0.iter_mut();
+            let sums = near.zip(far[strides + 1..].as_chunks_mut().0);
+            for (chunk, (near, far)) in chunks.iter().zip(sums) {
+                let values = widen(simd, chunk);
+                (f32x8::load_array_ref(simd, near) + values * nearer).store_array(near);
+                (f32x8::load_array_ref(simd, far) + values * further).store_array(far);
+            }
+        }
         // Short of where it was moved to, each part is certain.
         let mut certain = 0.0;
-        for ((sum, far), moved) in sums.iter_mut().zip(far.iter()).zip(&self.moves).rev() {
-            *sum += far + certain * CERTAIN;
+        for (sum, moved) in near.iter_mut().zip(&self.moves[1..]).rev() {
             certain += moved;
+            *sum += certain * CERTAIN;
         }
+        near.iter_mut().zip(far).for_each(|(sum, far)| *sum += *far);
         if merged == 1 {
-            values.iter_mut().zip(sums.iter()).for_each(|(value, &sum)| *value = rounded(sum));
-            return;
+            values.iter_mut().zip(near).for_each(|(value, sum)| *value = rounded(*sum));
+        } else {
+            for (value, run) in values.iter_mut().zip(near.chunks(merged)) {
+                *value = rounded(run.iter().sum::<f32>() / merged as f32);
+            }
         }
-        for (value, run) in values.iter_mut().zip(sums.chunks(merged)) {
-            *value = rounded(run.iter().sum::<f32>() / merged as f32);
-        }
+        Ok(())
     }
 }

@@ -13,7 +13,7 @@ use crate::yatzy::game::card::Card;
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::states::States;
 use crate::yatzy::players::level::Level;
-use crate::yatzy::search::flow::Flow;
+use crate::yatzy::search::flow::{Exit, Flow};
 use crate::yatzy::search::planner::Planner;
 use crate::yatzy::search::prices::{Allowed, Prices};
 use crate::yatzy::search::turn::Turn;
@@ -23,7 +23,7 @@ use crate::{Error, Result, Runner, memory};
 const FINE_TURNS: usize = 3;
 const COARSE_STRIDE: usize = 7;
 /// With this many turns left or fewer, a forecast moves from Expert's chances towards the best that
-/// there are for each number of points. A third such turn costs four solves and gains next to nothing.
+/// there are for each number of points. A third such turn costs several solves, for little gain.
 const AIMED_TURNS: usize = 2;
 /// How far it moves: not all the way, as a player seldom knows just what is needed.
 const AIM: f32 = 2.0 / 3.0;
@@ -108,14 +108,15 @@ fn stride(turns_left: usize) -> usize {
 /// The length of a card's forecast. A coarse one leaves out unlikely numbers of extra payments.
 fn chunks_for(rules: &Rules, card: Card) -> usize {
     let (turns, most) = (card.turns_left(rules), usize::from(card.most_to_come(rules)));
-    let open = card.open(rules);
-    if turns <= FINE_TURNS || !(card.armed || open & rules.alike_row != 0) {
-        return most.div_ceil(stride(turns) * CHUNK);
+    if turns <= FINE_TURNS {
+        return most.div_ceil(CHUNK);
     }
-    let possible = turns - usize::from(!card.armed);
+    let can_pay = card.armed || card.open(rules) & rules.alike_row != 0;
+    let possible = if can_pay { turns - usize::from(!card.armed) } else { 0 };
     let likely = likely_alike(rules, turns).saturating_sub(usize::from(!card.armed));
     let left_out = possible.saturating_sub(likely) * usize::from(rules.extra);
-    (most - left_out).div_ceil(COARSE_STRIDE * CHUNK)
+    // Each coarse turn after this one can round the points up by a stride.
+    ((most - left_out).div_ceil(COARSE_STRIDE) + (turns - 1 - FINE_TURNS)).div_ceil(CHUNK)
 }
 
 /// How many of some turns may well end with all the dice alike: three deviations over a bound on
@@ -179,24 +180,19 @@ impl Job<'_> {
         mut chunks: &mut [Chunk],
     ) -> Result<()> {
         let (rules, turns_left) = (self.expert.rules(), self.table.turns.len());
-        let stride_after = stride(turns_left - 1);
-        let (mut mixture, mut parts) = (Mixture::default(), Vec::new());
+        let (merged, mut mixture) =
+            (stride(turns_left) / stride(turns_left - 1), Mixture::default());
         for exits in self.expert.exits(planner, flow, cards)?.chunk_by(|a, b| a.from == b.from) {
             let card = cards[exits[0].from as usize];
-            parts.clear();
-            let mut len = 0;
-            for exit in exits {
-                let (after, gain) = exit.after(rules, card);
-                let after = self.forecast(after);
-                len = len.max(usize::from(gain) / stride_after + after.len());
-                parts.push((exit.chance as f32, gain, after));
-            }
-            mixture.clear(len)?;
-            for &(chance, gain, after) in &parts {
-                mixture.add(simd, chance, gain, after);
+            let ending = |exit: &Exit| rules.endings[usize::from(exit.ending)];
+            for exits in exits.chunk_by(|a, b| ending(a).step == ending(b).step) {
+                let step = rules.steps[usize::from(ending(&exits[0]).step)];
+                let (after, bonus) = card.after_step(rules, step);
+                let gain = |exit: &Exit| (card.payment(ending(exit)) + bonus, exit.chance as f32);
+                mixture.add(self.forecast(after), exits.iter().map(gain));
             }
             let chunks = chunks.split_off_mut(..self.len(card)).unwrap_or_default();
-            mixture.store(stride(turns_left) / stride_after, chunks.as_flattened_mut());
+            mixture.store(simd, merged, chunks.as_flattened_mut())?;
         }
         Ok(())
     }
