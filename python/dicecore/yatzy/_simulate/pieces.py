@@ -14,7 +14,7 @@ from ..._text import short_repr
 
 _T = TypeVar("_T")
 
-# A short run is still cut finely enough to occupy a pool.
+# A short run is still cut finely enough to occupy a pool, or to show its progress.
 _FEWEST_PIECES = 16
 # Some platforms deliver Ctrl-C only between waits.
 _WAIT_SECONDS = 0.2
@@ -30,7 +30,7 @@ def play_in_pieces(
     """Each piece of `games` with its result, in the order in which they finish."""
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise TypeError(f"expected a concurrent.futures.Executor, not {short_repr(executor)}")
-    size = min(largest, -(-len(games) // _FEWEST_PIECES)) if executor else largest
+    size = min(largest, -(-len(games) // _FEWEST_PIECES)) if executor or progress else largest
     pieces = (games[first : first + size] for first in range(0, len(games), size))
     results = _submit(play, pieces, executor) if executor else ((p, play(p)) for p in pieces)
     done = 0

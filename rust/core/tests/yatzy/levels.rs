@@ -13,7 +13,7 @@ fn a_level_ranks_moves_as_a_naive_search_does_alone_and_in_a_batch() {
         let (mut decisions, mut bests) = (Vec::new(), Vec::new());
         for card in naive.cards().into_iter().step_by(3) {
             let turn = Turn::new(&tables, card, |write| {
-                f64::from(write.gain) + weight * naive.to_come(write.after)
+                f64::from(write.gain) + weight * naive.expected(write.after)
             });
             for decision in (0..4).map(|_| random.decision(&tables, card)) {
                 let rankings: Vec<_> =

@@ -166,21 +166,22 @@ impl<'t> Expert<'t> {
         Self { tables, known: HashMap::new() }
     }
 
-    pub fn to_come(&mut self, card: Card) -> f64 {
+    pub fn expected(&mut self, card: Card) -> f64 {
         if is_full(self.tables, card) {
             return 0.0;
         }
         if let Some(&known) = self.known.get(&card) {
             return known;
         }
-        let turn =
-            Turn::new(self.tables, card, |write| f64::from(write.gain) + self.to_come(write.after));
+        let turn = Turn::new(self.tables, card, |write| {
+            f64::from(write.gain) + self.expected(write.after)
+        });
         *self.known.entry(card).or_insert(turn.worth)
     }
 
     /// Every unfinished card that play can reach, in a fixed order.
     pub fn cards(&mut self) -> Vec<Card> {
-        self.to_come(Card::default());
+        self.expected(Card::default());
         let mut cards: Vec<_> = self.known.keys().copied().collect();
         cards.sort_by_key(|card| (card.filled, card.upper, card.armed, card.saved_rolls));
         cards

@@ -16,7 +16,7 @@ fn every_instruction_set_matches_a_naive_solver_with_the_same_bits() {
             let found = agreed(
                 wholes.iter().chain([&from_here]).map(|solved| solved.expected(card).unwrap()),
             );
-            assert!((found - naive.to_come(card)).abs() < 1e-11, "seed {seed}, {card:?}: {found}");
+            assert!((found - naive.expected(card)).abs() < 1e-11, "seed {seed}, {card:?}: {found}");
             assert_eq!(Solution::bytes_needed(&rules, card), Ok(size_of_val(from_here.values())));
         }
     }
@@ -27,7 +27,7 @@ fn a_row_may_pay_differently_for_each_roll_of_six_dice() {
     let mut tables = random::tables(3);
     tables.scores.points[3] = (0..462).map(|roll| roll * 101 % 463).collect();
     let found = random::solution(&tables).expected(Card::default()).unwrap();
-    assert!((found - Expert::new(&tables).to_come(Card::default())).abs() < 1e-10);
+    assert!((found - Expert::new(&tables).expected(Card::default())).abs() < 1e-10);
 }
 
 #[test]

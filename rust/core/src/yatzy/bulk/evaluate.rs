@@ -9,7 +9,7 @@ use crate::yatzy::game::rows::MAX_ROWS;
 use crate::yatzy::game::uppers::MAX_LANES;
 use crate::yatzy::players::level::Level;
 use crate::yatzy::search::turn::{Options, Turn};
-use crate::{Error, Result, Runner};
+use crate::{Error, Result, Runner, memory};
 
 /// Decisions in one thread's slice of the work.
 const SLICE: usize = 2048;
@@ -37,35 +37,56 @@ impl Level {
         let rows = worths.chunks_mut(SLICE * actions).zip(legal.chunks_mut(SLICE * actions));
         let slices = rows.zip(best.chunks_mut(SLICE)).enumerate();
         dispatch!(runner.isa.level, simd => runner.for_each_with(
-                    slices,
-                    || Turn::new(simd, self.rules()),
-                    |turn, (slice, ((worths, legal), best))| {
-                        let mut decisions = Vec::with_capacity(best.len());
-                        for index in (slice * SLICE..).take(best.len()) {
-                            let decision = decision(index);
-                            let placed = |error| Error::Invalid(format!("position {index}: {error}"));
-                            if decision.card.open(self.rules()) != 0 {
-                                self.check(&decision).map_err(placed)?;
-                            }
-                            decisions.push(decision);
-                        }
-                        worths.fill(f64::NEG_INFINITY);
-                        legal.fill(false);
+            slices,
+            || Turn::new(simd, self.rules()),
+            |turn, (slice, ((worths, legal), best))| {
+                let decisions = self.checked((slice * SLICE..).take(best.len()), &decision)?;
+                self.evaluate_slice(turn, &decisions, worths, legal, best);
+                Ok(())
+            },
+        ))
+    }
+
+    fn checked(
+        &self,
+        indexes: impl Iterator<Item = usize>,
+        decision: impl Fn(usize) -> Decision,
+    ) -> Result<Vec<Decision>> {
+        let mut decisions = memory::with_capacity(indexes.size_hint().0)?;
+        for index in indexes {
+            let decision = decision(index);
+            if decision.card.open(self.rules()) != 0 {
+                self.check(&decision)
+                    .map_err(|error| Error::Invalid(format!("position {index}: {error}")))?;
+            }
+            decisions.push(decision);
+        }
+        Ok(decisions)
+    }
+
+    #[inline(always)]
+    fn evaluate_slice<S: Simd>(
+        &self,
+        turn: &mut Turn<S>,
+        decisions: &[Decision],
+        worths: &mut [f64],
+        legal: &mut [bool],
+        best: &mut [u8],
+    ) {
+        let actions = self.rules().action_count();
+        worths.fill(f64::NEG_INFINITY);
+        legal.fill(false);
         best.fill(0);
-                        self.examine_all(turn, &decisions, |index, options| {
-                            let worths = &mut worths[index * actions..];
-                            let legal = &mut legal[index * actions..];
-                            // Of the holds that make the best keep, the first.
-                            let mut top = 0;
-                            options.each(|action, choice| {
-                                (worths[action], legal[action]) = (choice.worth, true);
-                                top = top.max(u128::from(choice.key()) << 8 | u128::from(!(action as u8)));
-                            });
-                            best[index] = !(top as u8);
-                        });
-                        Ok(())
-                    },
-                ))
+        self.examine_all(turn, decisions, |index, options| {
+            let (worths, legal) = (&mut worths[index * actions..], &mut legal[index * actions..]);
+            // Of the holds that make the best keep, the first.
+            let mut top = 0;
+            options.each(|action, choice| {
+                (worths[action], legal[action]) = (choice.worth, true);
+                top = top.max(u128::from(choice.key()) << 8 | u128::from(!(action as u8)));
+            });
+            best[index] = !(top as u8);
+        });
     }
 
     /// Tells `charge` what the move made at each decision gives up.

@@ -68,7 +68,7 @@ impl States {
         check_root(rules, root)?;
         let mut states = Self {
             root,
-            uppers: Uppers::new(rules, root),
+            uppers: Uppers::new(rules, root)?,
             layers: Vec::new(),
             lines: memory::filled(2 << (rules.row_count() - rules.upper_rows), UNREACHABLE)?,
             upper_rows: rules.upper_rows,

@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::card::Card;
 use super::rows::{Rows, first_rows, rows_in, subsets};
 use super::rules::Rules;
+use crate::{Result, memory};
 
 /// The most lanes in a vector; layers are padded to a multiple of it.
 pub const MAX_LANES: usize = 8;
@@ -26,28 +27,30 @@ pub struct Uppers {
 }
 
 impl Uppers {
-    pub fn new(rules: &Rules, root: Card) -> Self {
+    pub fn new(rules: &Rules, root: Card) -> Result<Self> {
         let (rows, top_threshold) = (first_rows(rules.upper_rows), rules.top_threshold);
-        let numbers = vec![UNREACHABLE; (rows as usize + 1) * (usize::from(top_threshold) + 1)];
+        let numbers =
+            memory::filled((rows as usize + 1) * (usize::from(top_threshold) + 1), UNREACHABLE)?;
         let mut uppers =
             Self { cards: Vec::new(), layers: Vec::new(), numbers, rows, top_threshold };
 
-        let reached = reachable(rules, root);
-        let mut states: Vec<_> = reached.iter().map(|&(_, state)| state).collect();
+        let reached = reachable(rules, root)?;
+        let mut states = memory::collect(reached.iter().map(|&(_, state)| state))?;
         states
             .sort_unstable_by_key(|&state| (Reverse(state.filled.count_ones()), uppers.key(state)));
         states.dedup();
         for layer in states.chunk_by(|a, b| a.filled.count_ones() == b.filled.count_ones()) {
-            uppers.add_layer(layer);
+            uppers.add_layer(layer)?;
         }
         for (half, state) in reached {
             let key = uppers.key(half);
             uppers.numbers[key] = uppers.numbers[uppers.key(state)];
         }
-        uppers
+        Ok(uppers)
     }
 
-    fn add_layer(&mut self, layer: &[Card]) {
+    fn add_layer(&mut self, layer: &[Card]) -> Result<()> {
+        self.cards.try_reserve(layer.len() + MAX_LANES)?;
         let start = self.cards.len();
         for &state in layer {
             let key = self.key(state);
@@ -56,6 +59,7 @@ impl Uppers {
         }
         self.cards.resize(self.cards.len().next_multiple_of(MAX_LANES), layer[0]);
         self.layers.push(start..self.cards.len());
+        Ok(())
     }
 
     #[inline(always)]
@@ -73,7 +77,7 @@ impl Uppers {
 }
 
 /// Each half that can follow `root`, with the one that stands for it.
-fn reachable(rules: &Rules, root: Card) -> Vec<(Card, Card)> {
+fn reachable(rules: &Rules, root: Card) -> Result<Vec<(Card, Card)>> {
     let all = first_rows(rules.upper_rows);
     let mut reached = Vec::new();
     for written in subsets(all & !root.filled) {
@@ -89,13 +93,14 @@ fn reachable(rules: &Rules, root: Card) -> Vec<(Card, Card)> {
             rules.thresholds.iter().map(move |&at| gains.partition_point(|&gain| upper + gain < at))
         };
         let totals = sums(rules, root.upper.min(rules.top_threshold), written, false);
+        reached.try_reserve(totals.len())?;
         for alike in totals.chunk_by(|&a, &b| needs(a).eq(needs(b))) {
             let is_settled = needs(alike[0]).all(|need| need == 0 || need == gains.len());
             let state = if is_settled { rules.top_threshold } else { alike[0] };
             reached.extend(alike.iter().map(|&upper| (half(upper), half(state))));
         }
     }
-    reached
+    Ok(reached)
 }
 
 /// What `start` and some upper rows can add up to, in order and as far as the last threshold.
