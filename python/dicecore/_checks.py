@@ -28,6 +28,17 @@ class Job(NamedTuple):
     threads: int
     progress: Progress | None
 
+    def stage(self, number: int, stages: int) -> "Job":
+        """The job for one of several equal stages of this one, counted from 0."""
+        if (progress := self.progress) is None:
+            return self
+        return Job(self.threads, lambda share: progress((number + share) / stages))
+
+    def finish(self) -> None:
+        """Tells that all is done, which no table does if it was found in memory."""
+        if self.progress:
+            self.progress(1.0)
+
 
 def _integer(value: object) -> int | None:
     # numpy 1's bool has `__index__` too, and is no subclass of Python's.

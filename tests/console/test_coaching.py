@@ -168,3 +168,9 @@ def test_the_manual_names_every_key_of_every_command(data, rules):
         told = " ".join(keys for of, keys in rows if of.startswith((f"`{name}", "Distribution")))
         for arguments in calls.get(name, [()]):
             assert [key for key in data(name, *arguments) if f"`{key}`" not in told] == [], name
+
+
+def test_why_does_not_promise_points_in_the_row_that_a_turn_fills(command):
+    said = " ".join(command("hint", "11666", "--why").stdout.split())
+    assert "most often fills" in said
+    assert "with points or a zero" in said

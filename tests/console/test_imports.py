@@ -6,6 +6,8 @@ from importlib.util import resolve_name
 
 import pytest
 
+from dicecore import _text
+from dicecore._console import text
 from support import ROOT
 
 CONSOLE = ROOT / "python" / "dicecore" / "_console"
@@ -73,3 +75,9 @@ def test_the_console_uses_only_public_names():
 )
 def test_a_trespass_is_noticed(source):
     assert list(trespasses(source, "dicecore._console"))
+
+
+def test_the_console_folds_names_as_the_library_does():
+    characters = [chr(code) for code in range(0x10000)]
+    assert list(map(text.fold, characters)) == list(map(_text.fold, characters))
+    assert text.fold("राम") != text.fold("रमा")

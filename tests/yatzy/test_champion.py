@@ -9,6 +9,7 @@ import pytest
 
 import dicecore
 from dicecore import DiceError, DiceStream, OverBudgetError, _core
+from dicecore._checks import job
 from dicecore.yatzy import (
     ALL_PRESETS,
     Card,
@@ -122,21 +123,21 @@ def test_a_rival_who_is_out_counts_for_nothing():
     card, rival, leader = card_without("sixes"), card_without("chance"), card_without(chance=30)
     position = replace(rolled(card, leader, rival), out=(1,))
     assert advise_win(position) == advise_win(rolled(card, rival))
-    mover, second = estimated_shares(rolled(card, rival))
-    assert estimated_shares(position) == (mover, 0, second)
+    mover, second = estimated_shares(rolled(card, rival), job())
+    assert estimated_shares(position, job()) == (mover, 0, second)
 
 
 def test_shares_add_up_at_every_moment_and_end_with_the_winner():
     game = finished_game("champion", "hard", "expert", rules="yacht", seed=3)
     for event in game.history:
-        position, shares = event.position, estimated_shares(event.position)
+        position, shares = event.position, estimated_shares(event.position, job())
         assert sum(shares) == pytest.approx(1, abs=1e-12)
         assert min(shares) >= 0
         if position.dice:
             assert shares[position.player] == advise_win(position)[0].probability
     assert shares == tuple(float(seat in game.winners) for seat in range(3))
     opening = Game(game.players, "yacht").position
-    assert estimated_shares(opening) == pytest.approx([1 / 3] * 3)
+    assert estimated_shares(opening, job()) == pytest.approx([1 / 3] * 3)
 
 
 def test_champion_gambles_when_behind_and_plays_safe_when_ahead():

@@ -263,3 +263,81 @@ def test_every_ranking_by_chance_draws_as_a_table():
         yatzy.solve_target(50, SMALL).advise(LATE, position.dice, 2),
     ]:
         assert "Chance" in ranking._repr_html_()
+
+
+@pytest.mark.parametrize("players", [2, 3])
+@pytest.mark.parametrize("ask", [yatzy.win_chances, yatzy.win_outlook, yatzy.advise_win])
+def test_the_tables_for_winning_tell_their_progress(ask, players, empty_cache):
+    position, shares = yatzy.Position((LATE,) * players, 0, (6, 6, 6, 1, 2), (), 2), []
+
+    def stop(share):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        ask(position, progress=stop)
+    assert {table.kind for table in dicecore.held_tables()} <= {"solution"}
+    assert ask(position, threads=1, progress=shares.append) == ask(position)
+    assert (shares, shares[-1]) == (sorted(shares), 1)
+    with pytest.raises(DiceError, match="threads"):
+        ask(position, threads=0)
+
+
+@pytest.mark.parametrize("card", [None, LATE])
+@pytest.mark.parametrize("level", yatzy.Level)
+def test_a_level_needs_just_its_table_bytes(level, card, empty_cache):
+    needed = yatzy.table_bytes(SMALL, card, level=level)
+    dicecore.set_memory_budget(needed - 1)
+    with pytest.raises(OverBudgetError):
+        yatzy.prepare(level, SMALL, card=card)
+    dicecore.set_memory_budget(needed)
+    yatzy.prepare(level, SMALL, card=card)
+
+
+def test_an_interrupted_save_keeps_the_old_file(tmp_path, monkeypatch):
+    (path := tmp_path / "table").write_bytes(b"old")
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    solver = yatzy.solve(SMALL)
+    monkeypatch.setattr("zlib.crc32", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        solver.save(path)
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"old")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links and modes")
+def test_a_save_keeps_the_link_and_the_mode(tmp_path):
+    (target := tmp_path / "table").touch(0o600)
+    (link := tmp_path / "link").symlink_to(target)
+    yatzy.solve(SMALL).save(link)
+    assert (link.is_symlink(), target.stat().st_mode & 0o777) == (True, 0o600)
+    assert yatzy.load_solver(target).rules == SMALL
+
+
+def test_a_failed_save_names_the_file(tmp_path):
+    with pytest.raises(FileNotFoundError) as refusal:
+        yatzy.solve(SMALL).save(path := tmp_path / "missing" / "table")
+    assert refusal.value.filename == str(path)
+
+
+def test_judging_prepares_nothing_for_a_player_who_is_out(monkeypatch):
+    prepared = []
+    monkeypatch.setattr(
+        "dicecore.yatzy._judgement.prepare", lambda level, card, **_: prepared.append(card)
+    )
+    start = yatzy.Position((LATE, yatzy.Card(rules=SMALL), LATE), 0, (), (), 3, out=(1,))
+    yatzy.judge(yatzy.Game(["Ada", "Bo", "Cy"], start=start))
+    assert prepared == [LATE]
+
+
+def test_a_simulation_solves_on_its_own_threads(empty_cache, monkeypatch):
+    solution, threads = _core.Solution, []
+
+    def watched(rules, root, work):
+        threads.append(work.threads)
+        return solution(rules, root, work)
+
+    monkeypatch.setattr(_core, "Solution", watched)
+    yatzy.simulate(lambda now: now.moves[0], 1, SMALL, seed=1, threads=7, remove_luck=True)
+    assert threads == [7]

@@ -10,10 +10,12 @@ from dicecore.yatzy.text import (
     describe_row,
     describe_rules,
     joker_note,
+    label,
     parse,
     parse_card,
     parse_dice,
     resolve,
+    sheet,
     view,
 )
 
@@ -240,3 +242,17 @@ def test_nobody_is_to_roll_once_resignations_have_ended_the_game():
 def test_what_is_no_text_is_named_as_such(read):
     with pytest.raises(TypeError, match=r"expected a str, not \[6, 6\]"):
         read([6, 6])
+
+
+@pytest.mark.parametrize("wrong", [["ones"], "ones", 3, {"ones": [1]}])
+def test_words_of_the_wrong_type_are_a_type_error(wrong):
+    position = Position((Card(),), 0, (6, 1, 6, 2, 3), (), 2)
+    for call in (
+        lambda: label([wrong]),
+        lambda: parse("ones", labels=wrong),
+        lambda: resolve("ones", position, aliases=wrong),
+        lambda: sheet(position, labels=wrong),
+        lambda: view(position, labels=wrong),
+    ):
+        with pytest.raises(TypeError):
+            call()

@@ -5,15 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from .. import (
-    DiceError,
-    InvalidRulesError,
-    OverBudgetError,
-    __version__,
-    memory_budget,
-    set_memory_budget,
-    yatzy,
-)
+from .. import DiceError, __version__, memory_budget, set_memory_budget, yatzy
 from .arguments import Arguments, Parser
 from .output import confirmed, progress
 from .streams import complain
@@ -136,17 +128,8 @@ def _path(rules: yatzy.Rules, version: str = __version__) -> Path:
 
 
 def _champion_bytes(card: yatzy.Card) -> int:
-    """What Champion's tables would take that is not in memory yet, as a refusal tells it."""
-    budget = memory_budget()
-    set_memory_budget(0)
-    try:
-        with suppress(InvalidRulesError):
-            yatzy.prepare(yatzy.Level.CHAMPION, card=card)
-    except OverBudgetError as error:
-        return int(error.needed)
-    finally:
-        set_memory_budget(budget)
-    return 0
+    # With saved rolls there is nothing to ask: the library refuses.
+    return 0 if card.rules.saved_rolls else yatzy.table_bytes(card=card, level=yatzy.Level.CHAMPION)
 
 
 def _load(rules: yatzy.Rules) -> bool:
@@ -172,17 +155,11 @@ def _keep(solver: yatzy.Solver) -> None:
     from .store.home import make_folder
 
     path = _path(solver.rules)
-    # A table has a checksum, so a power cut can only cost a solve, and it is not synced.
-    draft = path.with_name(f"{path.stem}.{os.getpid()}.part{SUFFIX}")
     try:
         make_folder(path.parent)
         for stale in path.parent.glob(_path(solver.rules, version="*").name):
             stale.unlink(missing_ok=True)
         with progress("Saving"):
-            solver.save(draft)
-        draft.replace(path)
+            solver.save(path)
     except OSError as error:
         complain(plain(f"the table is not kept for next time: {error.strerror or error}"))
-    finally:
-        with suppress(OSError):
-            draft.unlink()

@@ -42,7 +42,13 @@ def clipped(text: str, room: int) -> str:
 
 def fold(name: str) -> str:
     """A name without its letter case, spacing and punctuation."""
-    return "".join(c for c in unicodedata.normalize("NFKC", name).casefold() if c.isalnum())
+    letters = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(c for c in letters if c.isalnum() or _is_spelling_mark(c))
+
+
+def _is_spelling_mark(character: str) -> bool:
+    # The vowels of many scripts are marks. The dot of a folded İ and emoji's selectors are not.
+    return "\u0307" < character < "\ufe00" and unicodedata.category(character)[0] == "M"
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:

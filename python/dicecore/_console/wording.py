@@ -101,5 +101,6 @@ def why(comparison: "Comparison", position: Position) -> str:
         if isinstance(side.move, Keep):
             endings = list(side.endings.items())[:_SHOWN_ENDINGS]
             rows = listed((f"{row_name(row)} ({chance:.0%})" for row, chance in endings), "or")
-            lines.append(prose(f"After {side.move}, the turn most often ends in {rows}."))
+            ending = f"the turn most often fills {rows}, with points or a zero"
+            lines.append(prose(f"After {side.move}, {ending}."))
     return "\n".join(filter(None, lines))

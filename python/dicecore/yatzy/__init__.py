@@ -11,7 +11,7 @@ from .._lazy import lazy_exports
 from ._card import Card, CardDict, score
 from ._card_files import load_card
 from ._champion import advise_win
-from ._levels import Computer, Level, computer, prepare
+from ._levels import Computer, Level, computer, prepare, table_bytes
 from ._moves import (
     Advice,
     AdviceDict,
@@ -30,7 +30,7 @@ from ._rules.files import load_rules
 from ._rules.house_rows import RowLike
 from ._rules.presets import Joker, Order
 from ._rules.rows import Row
-from ._solver import Solver, load_solver, solve, table_bytes
+from ._solver import Solver, load_solver, solve
 from ._target import Chase, solve_target
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from ._game import Game
 from ._levels import Level, computer, prepare
 from ._moves import Chance, Move, Write
 from ._position import Position
-from ._review import Decision, DecisionDict, Review, first_cards, mistakes_html, review, stage
+from ._review import Decision, DecisionDict, Review, first_cards, mistakes_html, review
 from ._solver import solve
 from ._winning import win_chances, win_outlook
 
@@ -170,24 +170,25 @@ def judge(
     """
     work = job(threads, progress)
     follows = check_bool("winning", winning) & (len(check_type(game, Game).players) > 1)
-    reviews = review(game, threads=threads, progress=stage(work, 0, 1 + follows))
+    reviews = review(game, threads=threads, progress=work.stage(0, 1 + follows).progress)
     try:
-        chances = _chances(game, Job(work.threads, stage(work, 1, 2))) if follows else ()
+        chances = _chances(game, work.stage(1, 2)) if follows else ()
         judgement = Judgement(_verdicts(game, reviews, follows), chances, None)
     except (InvalidRulesError, OverBudgetError) as refusal:
         judgement = Judgement(_verdicts(game, reviews, False), (), str(refusal))
-    if progress:
-        progress(1.0)
+    work.finish()
     return judgement
 
 
 def _chances(game: Game, work: Job) -> tuple[tuple[float, ...], ...]:
-    cards = first_cards(game)
+    opening = game._opening
+    in_play = [card for seat, card in enumerate(opening.cards) if seat not in opening.out]
+    cards = [card for card in first_cards(game) if card in in_play]
     for number, card in enumerate(cards):
-        progress = stage(work, number, len(cards))
+        progress = work.stage(number, len(cards)).progress
         prepare(Level.CHAMPION, card=card, threads=work.threads, progress=progress)
     ends = (event.position for event in game.history if event.kind in ("write", "resign"))
-    return tuple(map(win_chances, (game._opening, *ends)))
+    return tuple(win_chances(position, threads=work.threads) for position in (opening, *ends))
 
 
 def _verdicts(game: Game, reviews: Sequence[Review], for_winning: bool) -> tuple[Verdict, ...]:

@@ -9,9 +9,16 @@ from .._checks import Job, Progress, check_type, job
 from .._documents import known_name
 from .._errors import DiceError
 from ._card import Card, State
-from ._champion import advise_win, held_champion, native_champion
+from ._champion import advise_win, champion_bytes, held_champion, native_champion
 from ._engine.compiling import keep_codes, moves_by_code, row_bits
-from ._engine.solutions import EMPTY, expert, held_solution, is_quick, solution_for_play
+from ._engine.solutions import (
+    EMPTY,
+    expert,
+    held_solution,
+    is_quick,
+    solution_bytes,
+    solution_for_play,
+)
 from ._moves import Move
 from ._position import Position
 from ._rules import Rules, RulesLike
@@ -115,6 +122,32 @@ def prepare(
         InvalidRulesError: The level is Champion and the rules have saved rolls.
     """
     native_player(as_level(level), start_card(rules, card), job(threads, progress))
+
+
+def table_bytes(
+    rules: RulesLike = "standard", card: Card | None = None, *, level: str = Level.EXPERT
+) -> int:
+    """The memory that `solve` or a level needs for these rules, found without solving.
+
+    >>> table_bytes("maxi") // 2**20
+    250
+
+    Args:
+        rules: A `Rules` value or a preset's name. A `card` brings its own.
+        card: Counts only what can follow this card.
+        level: Counts all that `prepare` needs for this level. Expert's is the table of `solve`.
+
+    Returns:
+        The size in bytes, whether or not the tables are in memory already.
+
+    Raises:
+        DiceError: There is no such level.
+        InvalidRulesError: The level is Champion and the rules have saved rolls.
+    """
+    root, level = start_card(rules, card), as_level(level)
+    if level is Level.CHAMPION:
+        return champion_bytes(root.rules, root._state)
+    return solution_bytes(solved_rules(level, root.rules), root._state)
 
 
 def solved_rules(level: Level, rules: Rules) -> Rules:

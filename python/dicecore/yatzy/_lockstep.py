@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._checks import Job
-from .._documents import naming
-from .._errors import DiceError, IllegalMoveError
+from .._errors import DiceError
 from .._stream import KEY_BYTES, key_of
-from ._actions import action_count, action_move, hold_count, move_action
-from ._batch import Evaluation, action_array, evaluate
+from ._actions import action_count, hold_count, move_action
+from ._asking import ask, batch_at, decode, native_sheet
+from ._batch import Evaluation, evaluate
 from ._batch_view import Batch, CardArrays
 from ._card import Card, State
 from ._engine.compiling import native_rules
@@ -20,7 +20,7 @@ from ._engine.solutions import solution
 from ._game import Game
 from ._levels import Computer, Level, native_level, native_player, solved_rules
 from ._moves import Keep, Move, Write
-from ._players import BatchPlayer, Player, is_batch_player
+from ._players import Player, is_batch_player
 from ._position import Position, turn_of
 from ._rules import Rules
 
@@ -43,7 +43,7 @@ class Lockstep:
 
     def __init__(self, start: Card, count: int, players: int = 1) -> None:
         self.start, self.rules, self.players = start, start.rules, players
-        self._sheet = _sheet(start)
+        self._sheet = native_sheet(start)
         self.places: Places = np.arange(count)
         self.keys = np.zeros((count, KEY_BYTES), np.uint8)
         self.numbers = np.zeros(count, np.uint64)
@@ -65,9 +65,7 @@ class Lockstep:
 
     def batch(self, places: Places, seat: int) -> Batch:
         """Some games, as the player whose turn it is sees them."""
-        native = self.native
-        rival = CardArrays(*native.cards(places, 1 - seat)) if self.players > 1 else None
-        return Batch(*native.cards(places, seat), *native.turns(places), rival, self.rules)
+        return batch_at(self.native, places, seat, self.players, self.rules)
 
     def totals(self, seat: int) -> NDArray[np.int64]:
         """A player's points in every game."""
@@ -119,7 +117,7 @@ class Lockstep:
     def _choose(self, player: Player, seat: int, places: Places) -> Actions:
         if not is_batch_player(player):
             return np.array([self._choose_one(player, place) for place in places], np.int64)
-        actions = ask(player, self.batch(places, seat))
+        actions = ask(player.choose_batch, self.batch(places, seat))
         if actions.min() < 0 or actions.max() >= action_count(self.rules):
             first = ((actions < 0) | (actions >= action_count(self.rules))).argmax()
             self._refuse(places[first], actions[first])
@@ -168,32 +166,6 @@ def play_in(game: Game, number: int, move: Move) -> None:
         raise
 
 
-def batch_of(position: Position) -> Batch:
-    """A batch of one. Of several rivals it shows the one with the most points."""
-    position._check_rolled()
-    cards = [position.card, *sorted(position._rivals, key=lambda card: card.total)[-1:]]
-    games = Lockstep(position.card, 1, len(cards))
-    snapshot = list(map(_sheet, cards)), 0, position.dice, (), position.rolls_left, 0
-    games.native.restore(0, bytes(KEY_BYTES), 0, snapshot)
-    return games.batch(games.places, 0)
-
-
-def ask(player: BatchPlayer, batch: Batch) -> NDArray[Any]:
-    """A player's answer, which must be one whole number for each position."""
-    answer = player.choose_batch(batch)
-    with naming("choose_batch"):
-        return action_array(answer, len(batch))
-
-
-def decode(action: int, position: Position) -> Move:
-    """The move that a player means by an action."""
-    count = action_count(position.rules)
-    if not 0 <= action < count:
-        message = f"the actions are 0 to {count - 1}, not {action}"
-        raise IllegalMoveError(message, code="unknown_action", action=int(action))
-    return action_move(action, position.dice, position.rules)
-
-
 def _locate(error: DiceError, number: int, position: Position, what: str) -> None:
     where = f"{position.card!r}, dice {position.dice}, rolls_left {position.rolls_left}"
     error.args = (f"game {number}: {what} is illegal: {error}. The position: {where}",)
@@ -202,10 +174,6 @@ def _locate(error: DiceError, number: int, position: Position, what: str) -> Non
 
 def _game_at(position: Position) -> Game:
     return Game(NAMES[: len(position.cards)], start=position)
-
-
-def _sheet(card: Card) -> tuple[State, list[int]]:
-    return card._state, [card._points.get(row, 0) for row in card.rules.rows]
 
 
 def _card(state: State, by_row: Sequence[int], rules: Rules) -> Card:

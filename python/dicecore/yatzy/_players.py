@@ -13,11 +13,11 @@ from ._moves import Move
 from ._position import Position
 
 if TYPE_CHECKING:
+    from . import _asking as asking
     from . import _batch_view as batch_view
-    from . import _lockstep as lockstep
 else:
     batch_view = LazyModule(f"{__package__}._batch_view")
-    lockstep = LazyModule(f"{__package__}._lockstep")
+    asking = LazyModule(f"{__package__}._asking")
 
 
 class Player(Protocol):
@@ -67,9 +67,9 @@ class _BatchesOnly:
         self._player = player
 
     def choose(self, position: Position, /) -> Move:
-        batch = lockstep.batch_of(position)
-        action = lockstep.ask(self._player, batch)[0]
-        return lockstep.decode(action, position)
+        batch = asking.batch_of(position)
+        action = asking.ask(self._player.choose_batch, batch)[0]
+        return asking.decode(action, position)
 
     def choose_batch(self, batch: batch_view.Batch, /) -> npt.ArrayLike:
         return self._player.choose_batch(batch)

@@ -13,7 +13,6 @@ from ._judgement import judge
 from ._levels import Level, computer
 from ._moves import Advice, AdviceDict, Move, MoveDict
 from ._position import Position, PositionDict
-from ._review import stage
 from ._rules import RulesLike, as_rules
 from ._solver import Solver, solve
 
@@ -124,8 +123,8 @@ def practice(
     winning, seats = check_bool("winning", winning), list(map(_seats, games))
     if most_mistakes is not None:
         most_mistakes = check_int("most_mistakes", most_mistakes, 0, 10**9)
-    solver = solve(rules, threads, progress=stage(work, 0, 2 if seats else 1))
-    own = _own_mistakes(seats, winning, Job(work.threads, stage(work, 1, 2)))
+    solver = solve(rules, threads, progress=work.stage(0, 2 if seats else 1).progress)
+    own = _own_mistakes(seats, winning, work.stage(1, 2))
     return chain(own[:most_mistakes], _seeded(solver, seed))
 
 
@@ -142,7 +141,7 @@ def _own_mistakes(
 ) -> list[Puzzle]:
     mistakes = []
     for number, (game, seats) in enumerate(games):
-        progress = stage(work, number, len(games))
+        progress = work.stage(number, len(games)).progress
         verdicts = judge(game, winning=winning, threads=work.threads, progress=progress).verdicts
         mistakes += [m for seat in seats for m in verdicts[seat].mistakes if m.loss >= _COSTLY]
     puzzles: dict[Position, Puzzle] = {}

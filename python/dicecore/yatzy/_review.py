@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypedDict
 
 from .. import _html
-from .._checks import Dice, Job, Progress, check_type, job
+from .._checks import Dice, Progress, check_type, job
 from .._drawn_list import DrawnList
 from .._text import spaced, when
 from ._card import Card
@@ -202,24 +202,17 @@ def review(
     cards, work = check_type(game, Game)._opening.cards, job(threads, progress)
     distinct = first_cards(game)
     solvers = {
-        card: solve(card=card, threads=threads, progress=stage(work, number, len(distinct)))
+        card: solve(card=card, threads=threads, progress=work.stage(number, len(distinct)).progress)
         for number, card in enumerate(distinct)
     }
     reviews = DrawnList(_review_of(game, seat, solvers[card]) for seat, card in enumerate(cards))
-    if progress:
-        progress(1.0)
+    work.finish()
     return reviews
 
 
 def first_cards(game: Game) -> list[Card]:
     """A game's distinct first cards, the emptiest first, since its table may serve them all."""
     return sorted(dict.fromkeys(game._opening.cards), key=lambda card: -len(card.open_rows))
-
-
-def stage(work: Job, number: int, stages: int) -> Progress | None:
-    """What tells a job's progress during one of several equal stages, counted from 0."""
-    progress = work.progress
-    return (lambda share: progress((number + share) / stages)) if progress else None
 
 
 def mistakes_html(mistakes: Sequence[Decision]) -> str:

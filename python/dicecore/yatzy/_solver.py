@@ -248,7 +248,8 @@ class Solver:
         """Writes the table to a file of about `table_bytes`, for `load_solver`.
 
         Args:
-            path: The file, which is replaced if it exists.
+            path: The file, which is replaced only once the new one is whole. It keeps its mode,
+                and a link stays a link.
 
         Raises:
             OSError: The file cannot be written.
@@ -329,23 +330,6 @@ def load_solver(path: PathLike) -> Solver:
     from ._engine.table_files import load_table
 
     return Solver._of(*load_table(path))
-
-
-def table_bytes(rules: RulesLike = "standard", card: Card | None = None) -> int:
-    """The memory that `solve` needs for these rules, or from this card, found without solving.
-
-    >>> table_bytes("maxi") // 2**20
-    250
-
-    Args:
-        rules: A `Rules` value or a preset's name. A `card` brings its own.
-        card: Counts only what can follow this card.
-
-    Returns:
-        The size in bytes.
-    """
-    root = start_card(rules, card)
-    return solution_bytes(root.rules, root._state)
 
 
 def start_card(rules: RulesLike, card: Card | None) -> Card:

@@ -2,7 +2,7 @@
 
 from .. import _core
 from .._cache import CACHE, Key
-from .._checks import Dice, DiceLike, Progress, check_int, check_type, job
+from .._checks import Dice, DiceLike, Job, Progress, check_int, check_type, job
 from .._drawn_list import DrawnList
 from .._errors import InvalidRulesError
 from ._card import Card, State, check_card
@@ -106,9 +106,10 @@ class _Overtake(Chase):
     _DRAWS = True
 
 
-def overtake(total: int, position: Position) -> list[Chance]:
+def overtake(total: int, position: Position, work: Job) -> list[Chance]:
     """The advice for beating a total that is final."""
-    chase, card = _Overtake(total + 1, position.rules), position.card
+    chase = _Overtake(total + 1, position.rules, work.threads, progress=work.progress)
+    card = position.card
     chase._covering(card._state, keep=True)
     return chase.advise(card, position.dice, position.rolls_left)
 

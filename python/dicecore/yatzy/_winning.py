@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, TypedDict
 
-from .._checks import check_type
+from .._checks import Job, Progress, check_type, job
 from ._champion import advise_win, estimated_shares
 from ._duel import Duel, duel_bytes, final_shares
 from ._moves import Chance, ChanceDict
@@ -43,16 +43,20 @@ class WinOutlook(NamedTuple):
         return {"shares": list(self.shares), "moves": moves, "exact": self.exact}
 
 
-def win_chances(position: Position) -> tuple[float, ...]:
+def win_chances(
+    position: Position, *, threads: int | None = None, progress: Progress | None = None
+) -> tuple[float, ...]:
     """Each player's share: the chance of winning, with a draw split among those in it.
 
     They are exact if two players are left and `solve_duel` is quick, as it usually is for the last
     four turns each. Otherwise they are Champion's estimates; `win_outlook` tells which. That
     depends on the position alone, and later positions reuse the tables of earlier ones. Early in a
-    game of Maxi, Champion's are gigabytes: `prepare` builds them ahead of time, with progress.
+    game of Maxi, Champion's are gigabytes: `prepare` builds them ahead of time.
 
     Args:
         position: Any moment of a game: mid-turn, between turns or after the end.
+        threads: For a table that must be built; by default, every core.
+        progress: Is told the share done, from 0 to 1.
 
     Returns:
         A share for each seat. They add up to 1, unless a lone player has resigned: whoever is
@@ -62,26 +66,21 @@ def win_chances(position: Position) -> tuple[float, ...]:
         InvalidRulesError: The rules have saved rolls, and the winner is still open.
         OverBudgetError: A table is past `dicecore.memory_budget()`.
     """
-    if check_type(position, Position).over:
-        return final_shares(position)
-    if not position._rivals:
-        return (1.0,)
-    if not position.card.open_rows:
-        position = turn_of(position.cards, position.player, position.out)
-    if not _is_quick_duel(position):
-        return estimated_shares(position)
-    share = Duel(position).share(position)
-    return tuple(
-        0.0 if seat in position.out else share if seat == position.player else 1 - share
-        for seat in range(len(position.cards))
-    )
+    work = job(threads, progress)
+    shares = _shares(check_type(position, Position), work)
+    work.finish()
+    return shares
 
 
-def win_outlook(position: Position) -> WinOutlook:
+def win_outlook(
+    position: Position, *, threads: int | None = None, progress: Progress | None = None
+) -> WinOutlook:
     """The shares of `win_chances`, the moves that play for them, and whether they are exact.
 
     Args:
         position: Any moment of a game: mid-turn, between turns or after the end.
+        threads: For a table that must be built; by default, every core.
+        progress: Is told the share done, from 0 to 1.
 
     Returns:
         The outlook. Its moves are those of `Duel.advise` if it is exact, or else of `advise_win`.
@@ -90,13 +89,32 @@ def win_outlook(position: Position) -> WinOutlook:
         InvalidRulesError: The rules have saved rolls, and the winner is still open.
         OverBudgetError: A table is past `dicecore.memory_budget()`.
     """
-    shares = win_chances(position)
+    # The shares take the tables that the moves need too.
+    shares = win_chances(position, threads=threads, progress=progress)
     if position.over or not position._rivals:
         return WinOutlook(shares, (), exact=True)
     exact = _is_quick_duel(position)
-    advise = Duel(position).advise if exact else advise_win
-    has_move = position.dice and position.card.open_rows
-    return WinOutlook(shares, tuple(advise(position)) if has_move else (), exact)
+    if not (position.dice and position.card.open_rows):
+        return WinOutlook(shares, (), exact)
+    if exact:
+        return WinOutlook(shares, tuple(Duel(position, threads=threads).advise(position)), exact)
+    return WinOutlook(shares, tuple(advise_win(position, threads=threads)), exact)
+
+
+def _shares(position: Position, work: Job) -> tuple[float, ...]:
+    if position.over:
+        return final_shares(position)
+    if not position._rivals:
+        return (1.0,)
+    if not position.card.open_rows:
+        position = turn_of(position.cards, position.player, position.out)
+    if not _is_quick_duel(position):
+        return estimated_shares(position, work)
+    share = Duel(position, threads=work.threads, progress=work.progress).share(position)
+    return tuple(
+        0.0 if seat in position.out else share if seat == position.player else 1 - share
+        for seat in range(len(position.cards))
+    )
 
 
 def _is_quick_duel(position: Position) -> bool:

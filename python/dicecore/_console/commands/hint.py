@@ -141,6 +141,6 @@ def _for_winning(position: yatzy.Position, tables: Tables) -> _Goal:
     if len(position.cards) == 1:
         raise DiceError("--win needs another card, which --rival gives", code="no_rival")
     tables.allow_champion(position.cards)
-    with progress("Solving"):
-        outlook = yatzy.win_outlook(position)
+    with progress("Solving") as draw:
+        outlook = yatzy.win_outlook(position, progress=draw)
     return _Goal(outlook.moves, "Chance to win", exactness(outlook.exact), outlook.exact)

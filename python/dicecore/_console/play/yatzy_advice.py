@@ -51,8 +51,8 @@ def hint(position: yatzy.Position, words: str, tables: Tables) -> str:
     for card in cards:
         if not is_quick(position.rules, card):
             tables.prepare(yatzy.Level.CHAMPION, position.rules, card)
-    with progress("Working out the chances"):
-        outlook = yatzy.win_outlook(position)
+    with progress("Working out the chances") as draw:
+        outlook = yatzy.win_outlook(position, progress=draw)
     moves = wording.chance_table(outlook.moves[: wording.SHOWN_MOVES], position, "Chance to win")
     return f"{moves}\n{prose(wording.exactness(outlook.exact))}"
 

@@ -60,13 +60,9 @@ def is_quick(rules: Rules, root: State = EMPTY) -> bool:
 
 def solve_first(rules: Rules, job: Job, root: State = EMPTY) -> tuple[Job, Job]:
     """The jobs for a solve and for the work after it. A slow solve has half of the progress."""
-    threads, progress = job
-    if not progress or is_quick(rules, root) or held_solution(rules, root):
-        return Job(threads, None), job
-    return (
-        Job(threads, lambda share: progress(share / 2)),
-        Job(threads, lambda share: progress((1 + share) / 2)),
-    )
+    if not job.progress or is_quick(rules, root) or held_solution(rules, root):
+        return Job(job.threads, None), job
+    return job.stage(0, 2), job.stage(1, 2)
 
 
 def expert(solved: _core.Solution) -> _core.Level:

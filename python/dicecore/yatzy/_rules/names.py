@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 
-from ..._checks import DICE
+from ..._checks import DICE, check_type
 from ..._errors import UnreadableInputError
 from ..._text import fold, nearest, short_repr, unknown
 from .rows import PATTERNS, Row
@@ -43,7 +43,7 @@ def label(row: str) -> str:
     >>> label("full_house")
     'Full house'
     """
-    return row.replace("_", " ").capitalize()
+    return check_type(row, str).replace("_", " ").capitalize()
 
 
 def spellings(rows: Collection[str], dice: int) -> dict[str, str]:

@@ -204,7 +204,7 @@ def _play_alone(
             game = play_out(players, card, seed, number)
             totals[index] = game.totals[0]
             if losses is not None:
-                losses[index] = review(game)[0].loss
+                losses[index] = review(game, threads=work.threads)[0].loss
     return results
 
 

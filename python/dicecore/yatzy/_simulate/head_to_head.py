@@ -119,15 +119,10 @@ def _build_slow_tables(setup: _Match, work: Job) -> Job:
     slow = [
         level for level in reversed(Level) if level in levels and not is_ready(level, setup.card)
     ]
-
-    def part(index: int) -> Job:
-        if not (slow and (progress := work.progress)):
-            return work
-        return Job(work.threads, lambda share: progress((index + share) / (len(slow) + 1)))
-
-    for index, level in enumerate(slow):
-        native_player(level, setup.card, part(index))
-    return part(len(slow))
+    stages = len(slow) + 1
+    for number, level in enumerate(slow):
+        native_player(level, setup.card, work.stage(number, stages))
+    return work.stage(len(slow), stages)
 
 
 def _play_match(setup: _Match, work: Job, numbers: range) -> BySeat:

@@ -13,7 +13,7 @@ from ..._text import NUMBER_WORDS, fold, nearest, short_repr
 from .._moves import Keep, Move, Write
 from .._rules import Rules, RulesLike, as_rules
 from .._rules.rows import UPPER_ROWS
-from ._words import Words
+from ._words import Words, check_words
 
 _TAKE_FACES = ("roll", "keep", "reroll", "hold", "release", "retype")
 _TAKE_WORDS = ("hint", "set", "help", "why", "resign")
@@ -76,11 +76,12 @@ def parse(
         DiceError: The line cannot be read or is ambiguous. The message is fit to show a player.
     """
     rules, text = as_rules(rules), tidy(line)
+    labels, aliases = check_words("labels", labels), check_words("aliases", aliases)
     if not text:
         return Command("")
     if is_faces(text):
         return Command("dice", read_faces(text))
-    words = Words(text, rules, labels or {}, aliases or {})
+    words = Words(text, rules, labels, aliases)
     word, rest = _first_word(text)
     if phrase := words.verb_phrase(text):
         word, rest = phrase, text[len(phrase) :].strip()

@@ -7,6 +7,7 @@ from ..._errors import DiceError
 from ..._text import counted, plain, spaced, table
 from .._position import Position
 from .._sheet import Line, halves
+from ._words import check_words
 
 
 def sheet(
@@ -23,7 +24,7 @@ def sheet(
     """
     dice, card = check_type(position, Position).dice, position.card
     offers = card.options(dice, rolls_left=position.rolls_left) if dice else {}
-    return halves(position.cards, offers, labels or {})
+    return halves(position.cards, offers, check_words("labels", labels))
 
 
 def show_dice(position: Position) -> str:

@@ -77,6 +77,17 @@ class Words:
         return found or read_row(text, self.rows, self._rules.rows)
 
 
+def check_words(name: str, words: Mapping[str, str] | None) -> Mapping[str, str]:
+    """A front end's `labels` or `aliases`, of which it may have none."""
+    if not words:
+        return {}
+    if not isinstance(words, Mapping) or not all(
+        isinstance(word, str) for pair in words.items() for word in pair
+    ):
+        raise TypeError(f"{name} must be a mapping from text to text, not {short_repr(words)}")
+    return words
+
+
 def _by_folded(names: list[tuple[str, str]]) -> dict[str, str]:
     meanings: dict[str, str] = {}
     for name, meant in names:
