@@ -179,6 +179,7 @@ def actions(folder):
     ],
     ids=["yatzy", "drop-dead"],
 )
+@pytest.mark.slow
 def test_killed_at_random_it_keeps_every_action_shown(options, told, tmp_path):
     chance, rows, total_shown = random.Random(1), yatzy.Rules().rows, 0
     for kill in range(50):

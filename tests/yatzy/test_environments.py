@@ -12,7 +12,7 @@ import dicecore
 from dicecore import DiceError, yatzy
 from dicecore.yatzy import ALL_PRESETS, Card, Game, Position, action_move, review, simulate, solve
 from dicecore.yatzy.gym import YatzyEnv, YatzyEnvV1, YatzyVectorEnv, flat_observations
-from support import late_card, small_rules
+from support import late_card, run_python, small_rules
 
 V0, V1 = "dicecore/Yatzy-v0", "dicecore/Yatzy-v1"
 SMALL = small_rules("sixes", "chance", "yatzy", bonus_steps={18: 35})
@@ -249,3 +249,13 @@ def test_the_agent_never_moves_for_an_opponent_that_failed():
         env.step(31)
     with pytest.raises(DiceError, match="call reset"):
         env.step(32)
+
+
+def test_a_released_program_that_takes_warnings_for_errors_still_makes_v0():
+    result = run_python(
+        "import warnings, gymnasium\n"
+        "warnings.simplefilter('error')\n"
+        "import dicecore.yatzy.gym\n"
+        "print(gymnasium.make('dicecore/Yatzy-v0').action_space)"
+    )
+    assert (result.stdout, result.stderr) == ("Discrete(44)\n", "")

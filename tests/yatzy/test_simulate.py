@@ -68,6 +68,7 @@ def test_a_match_is_the_games_that_game_would_play(start):
     assert match(InPython("easy"), "hard", 41, seed=4, start=start) == result
 
 
+@pytest.mark.slow
 def test_95_intervals_in_100_hold_the_exact_share():
     exact = distribution("hard", "yacht").versus(distribution("easy", "yacht")).share
     intervals = [match("hard", "easy", 10_000, "yacht", seed).interval for seed in range(200)]

@@ -28,6 +28,7 @@ def card_without(*rows):
         (500, 0.0099780571),
     ],
 )
+@pytest.mark.slow
 def test_published_target_chances(target, chance):
     assert solve_target(target, "free-choice").probability() == pytest.approx(chance, abs=1e-10)
 

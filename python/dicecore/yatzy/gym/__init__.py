@@ -4,6 +4,8 @@ Importing this module registers `dicecore/Yatzy-v1`, which learning libraries ta
 `dicecore/Yatzy-v0`, whose observations are dicts. docs/learning.md describes both.
 """
 
+import warnings
+
 try:
     import gymnasium
 except ImportError as error:
@@ -29,3 +31,6 @@ gymnasium.register(
     # No game under any rules is this long, but an agent that ignores the mask could stall for ever.
     max_episode_steps=250,
 )
+# Gymnasium says so of any version but the latest, which would stop a released program that takes
+# warnings for errors. Both versions are supported.
+warnings.filterwarnings("ignore", ".*dicecore/Yatzy-v0 is out of date", DeprecationWarning)
