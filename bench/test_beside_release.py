@@ -26,29 +26,28 @@ print(min(times), zlib.crc32(data))
 """
 SAME = 0.95
 EVALUATE = "solver.evaluate(filled=[0] * 13, upper=0, armed=0, dice=dice, rolls_left=2).values"
+WORKS = [
+    ("Solve, one thread", "yatzy.Solver(threads=1).expected()", 6, SAME),
+    ("Solve scandinavian", "yatzy.Solver('scandinavian').expected()", 4, SAME),
+    ("2 million Expert games", "yatzy.simulate('expert', 2 * 10**6, seed=1).totals", 2, 1.5),
+    ("A target of 300", "yatzy.solve_target(300).probability()", 1, 1.5),
+    ("Exact distribution", "yatzy.distribution().pmf", 1, SAME),
+    (
+        "One advise",
+        "[solver.advise(card, (1, 3, 3, 5, 6), 2) for _ in range(500)][0]",
+        20,
+        SAME,
+    ),
+    ("A batch of positions", EVALUATE, 5, SAME),
+    ("Two Experts' Game", "[two_experts(seed).totals for seed in range(20)]", 5, 2.5),
+    ("Its from_json", "[yatzy.Game.from_json(save).totals for save in saves]", 5, 2.5),
+    ("Bulk dice, one thread", "DiceStream(1).rolls(10**7, threads=1)", 20, SAME),
+    ("Drop Dead turns", "dropdead.simulate(turns=4 * 10**6, seed=1)", 10, SAME),
+]
 
 
 @pytest.mark.parametrize(
-    ("name", "work", "repeats", "goal"),
-    [
-        ("Solve, one thread", "yatzy.Solver(threads=1).expected()", 6, SAME),
-        ("Solve scandinavian", "yatzy.Solver('scandinavian').expected()", 4, SAME),
-        ("2 million Expert games", "yatzy.simulate('expert', 2 * 10**6, seed=1).totals", 2, 1.5),
-        ("A target of 300", "yatzy.solve_target(300).probability()", 1, 1.5),
-        ("Exact distribution", "yatzy.distribution().pmf", 1, SAME),
-        (
-            "One advise",
-            "[solver.advise(card, (1, 3, 3, 5, 6), 2) for _ in range(500)][0]",
-            20,
-            SAME,
-        ),
-        ("A batch of positions", EVALUATE, 5, SAME),
-        ("Two Experts' Game", "[two_experts(seed).totals for seed in range(20)]", 5, 2.5),
-        ("Its from_json", "[yatzy.Game.from_json(save).totals for save in saves]", 5, 2.5),
-        ("Bulk dice, one thread", "DiceStream(1).rolls(10**7, threads=1)", 20, SAME),
-        ("Drop Dead turns", "dropdead.simulate(turns=4 * 10**6, seed=1)", 10, SAME),
-    ],
-    ids=lambda value: value if isinstance(value, str) and value[0].isupper() else "",
+    ("name", "work", "repeats", "goal"), WORKS, ids=[work[0] for work in WORKS]
 )
 def test_beside_the_release(table, isa, release_python, name, work, repeats, goal):
     times, results = {sys.executable: [], release_python: []}, set()

@@ -97,9 +97,10 @@ def parse(
         return written
     meanings = words.rows | words.verbs
     guess = nearest(text, meanings) or nearest(word, meanings)
-    advice = f"did you mean {meanings[guess]}?" if guess else "type help for the commands"
+    suggestion = meanings[guess] if guess else None
+    advice = f"did you mean {suggestion}?" if suggestion else "type help for the commands"
     message = f"{short_repr(text)} is no command or row; {advice}"
-    raise UnreadableInputError(message, code="unknown_command")
+    raise UnreadableInputError(message, code="unknown_command", suggestion=suggestion)
 
 
 def parse_dice(text: str) -> tuple[int, ...]:
