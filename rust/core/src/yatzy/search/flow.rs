@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::lattice::Lattice;
-use super::plan::Layout;
+use super::plan::{Layout, MIXED};
 use crate::yatzy::game::card::Card;
 use crate::yatzy::game::moves::{CODE_BITS, Decision, Move};
 use crate::yatzy::game::rows::MAX_ROWS;
@@ -37,6 +37,8 @@ impl Exit {
 /// The workspace for following a plan in each lane.
 pub struct Flow<'r, S: Simd> {
     rules: &'r Rules,
+    /// The chance of each roll after a turn's first throw.
+    opening: Vec<f64>,
     /// The chance of holding each keep and each roll.
     chances: Lattice<S>,
     /// The chance that each roll has been written, and that each ending has been made. A last
@@ -47,6 +49,10 @@ pub struct Flow<'r, S: Simd> {
     kept: Vec<S::f64s>,
     /// [`endings_by_code`] for a later roll and for a turn's first.
     endings: [Vec<[u16; MAX_ROWS + 1]>; 2],
+    /// By roll, the move if every lane makes the same. Neighbouring cards mostly do.
+    agreed: Vec<Move>,
+    /// For each lane, 1 in that lane and 0 in the others.
+    units: Vec<S::f64s>,
 }
 
 impl<'r, S: Simd> Flow<'r, S> {
@@ -55,6 +61,14 @@ impl<'r, S: Simd> Flow<'r, S> {
         let zero = S::f64s::splat(simd, 0.0);
         Ok(Self {
             rules,
+            opening: memory::collect(
+                rules.hand.ways().iter().map(|ways| ways / rules.hand.outcomes()),
+            )?,
+            agreed: memory::filled(rules.hand.rolls(), MIXED)?,
+            units: memory::collect(
+                (0..S::f64s::LEN)
+                    .map(|unit| S::f64s::from_fn(simd, |lane| u8::from(lane == unit).into())),
+            )?,
             chances: Lattice::new(simd, rules.hand)?,
             written: memory::filled(rules.hand.rolls(), zero)?,
             ended: memory::filled(rules.endings.len() + 1, zero)?,
@@ -73,9 +87,8 @@ impl<'r, S: Simd> Flow<'r, S> {
         plans: &[u8],
         exits: &mut Vec<Exit>,
     ) -> Result<()> {
-        let hand = self.rules.hand;
-        for (chance, ways) in self.chances.rolls_mut().iter_mut().zip(hand.ways()) {
-            *chance = S::f64s::splat(simd, ways / hand.outcomes());
+        for (chance, &opening) in self.chances.rolls_mut().iter_mut().zip(&self.opening) {
+            *chance = S::f64s::splat(simd, opening);
         }
         self.follow_from(simd, 0, (first, cards), layout, plans, exits)
     }
@@ -121,6 +134,7 @@ impl<'r, S: Simd> Flow<'r, S> {
         let throws = cards.iter().map(|card| usize::from(card.most_rolls_left(rules)) + 1).max();
         for throw in first_throw..throws.unwrap_or(0) {
             let is_last = Some(throw + 1) == throws;
+            layout.agreed(plans, cards.len(), throw, &mut self.agreed);
             if is_last {
                 for (written, &chance) in self.written.iter_mut().zip(self.chances.rolls()) {
                     *written += chance;
@@ -147,17 +161,21 @@ impl<'r, S: Simd> Flow<'r, S> {
         let keeps = usize::from(FIRST_KEEP)..usize::from(FIRST_KEEP) + self.rules.hand.keeps();
         let kept = &mut self.kept[..CODES];
         kept[keeps.clone()].fill(zero);
-        for lane in 0..lanes.min(S::f64s::LEN) {
-            layout.each_move(
-                plans,
-                (lane, throw),
-                self.chances.rolls().iter().zip(&mut self.written),
-                #[inline(always)]
-                |action, (chance, written)| {
-                    let kept = &mut kept[usize::from(action.0) % CODES];
-                    select_unpredictable(action.is_keep(), kept, written)[lane] += chance[lane];
-                },
-            );
+        let rolls = self.chances.rolls().iter().zip(&mut self.written).zip(&self.agreed);
+        for (roll, ((&chance, written), &action)) in rolls.enumerate() {
+            if action != MIXED {
+                *select_unpredictable(
+                    action.is_keep(),
+                    &mut kept[usize::from(action.0) % CODES],
+                    written,
+                ) += chance;
+                continue;
+            }
+            for (lane, &unit) in self.units[..lanes].iter().enumerate() {
+                let action = layout.get(plans, lane, throw, roll);
+                let kept = &mut kept[usize::from(action.0) % CODES];
+                *select_unpredictable(action.is_keep(), kept, &mut *written) += chance * unit;
+            }
         }
         self.chances.rolls_mut().fill(zero);
         self.chances.keeps_mut().copy_from_slice(&kept[keeps]);
@@ -174,30 +192,35 @@ impl<'r, S: Simd> Flow<'r, S> {
         exits: &mut Vec<Exit>,
     ) -> Result<()> {
         let (rules, ended) = (self.rules, self.ended.as_mut_slice());
-        let endings = self.endings[usize::from(throw == 0)].as_mut_slice();
-        for (lane, card) in cards.iter().enumerate().take(S::f64s::LEN) {
-            let Some(rolls_left) = card.most_rolls_left(rules).checked_sub(throw as u8) else {
-                continue;
-            };
-            // How dice that are all alike end depends on the card.
-            for roll in rules.hand.alike_rolls() {
-                let action = layout.get(plans, lane, throw, roll);
-                if !action.is_keep() {
-                    let ending = card.ending(rules, roll, action.row(), rolls_left);
-                    endings[roll][usize::from(action.0)] =
-                        ending.unwrap_or(rules.endings.len()) as u16;
+        let rolls_left = |card: &Card| card.most_rolls_left(rules).checked_sub(throw as u8);
+        // How dice that are all alike end depends on the card.
+        for roll in rules.hand.alike_rolls() {
+            self.agreed[roll] = MIXED;
+        }
+        let rolls =
+            self.written.iter().zip(&self.endings[usize::from(throw == 0)]).zip(&self.agreed);
+        for (roll, ((&written, endings), &agreed)) in rolls.enumerate() {
+            let usual_ending = |Move(code)| usize::from(endings[usize::from(code.min(FIRST_KEEP))]);
+            if agreed != MIXED {
+                ended[usual_ending(agreed)] += written;
+            } else if rules.hand.alike_face(roll).is_none() {
+                for (lane, &unit) in self.units[..cards.len()].iter().enumerate() {
+                    ended[usual_ending(layout.get(plans, lane, throw, roll))] += written * unit;
+                }
+            } else {
+                for (lane, (card, &unit)) in cards.iter().zip(&self.units).enumerate() {
+                    let action = layout.get(plans, lane, throw, roll);
+                    if !action.is_keep()
+                        && let Some(rolls_left) = rolls_left(card)
+                        && let Some(ending) = card.ending(rules, roll, action.row(), rolls_left)
+                    {
+                        ended[ending] += written * unit;
+                    }
                 }
             }
-            layout.each_move(
-                plans,
-                (lane, throw),
-                self.written.iter().zip(endings.iter()),
-                #[inline(always)]
-                |Move(code), (written, endings)| {
-                    let ending = endings[usize::from(code.min(FIRST_KEEP))];
-                    ended[usize::from(ending)][lane] += written[lane];
-                },
-            );
+        }
+        for (lane, card) in cards.iter().enumerate().take(S::f64s::LEN) {
+            let Some(rolls_left) = rolls_left(card) else { continue };
             for ending in rules.endings_in(card.writable(rules)) {
                 let (from, chance) = ((first + lane) as u32, ended[ending][lane]);
                 if chance > 0.0 {

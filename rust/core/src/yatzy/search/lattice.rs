@@ -25,7 +25,7 @@ const ONE_FACE: f64 = 1.0 / FACES as f64;
 pub struct Lattice<S: Simd> {
     hand: Hand,
     sets: Vec<S::f64s>,
-    /// Stands in for what is left of a set with no 1 when it loses a 1.
+    /// Zeros, which stand in for what is left of a set with no 1 when it loses a 1.
     nothing: Vec<S::f64s>,
 }
 
@@ -35,7 +35,7 @@ impl<S: Simd> Lattice<S> {
         Ok(Self {
             hand,
             sets: memory::filled(hand.keeps() + hand.rolls(), S::f64s::splat(simd, 0.0))?,
-            nothing: memory::filled(of_size(MAX_DICE - 1), S::f64s::splat(simd, f64::MIN))?,
+            nothing: memory::filled(of_size(MAX_DICE - 1), S::f64s::splat(simd, 0.0))?,
         })
     }
 
@@ -78,14 +78,11 @@ impl<S: Simd> Lattice<S> {
     }
 
     /// Adds to each roll the chance of reaching it from the chances that the keeps hold.
-    #[simd]
-    pub fn spread_up(&mut self, _: S) {
-        for (set, smaller) in SMALLER[..self.sets.len()].iter().enumerate().skip(1) {
-            let mut inflow = self.sets[usize::from(smaller.keeps[0])];
-            for &keep in &smaller.keeps[1..smaller.len] {
-                inflow += self.sets[usize::from(keep)];
-            }
-            self.sets[set] += inflow * ONE_FACE;
+    #[inline(always)]
+    pub fn spread_up(&mut self, simd: S) {
+        for size in 0..self.hand.dice() {
+            let (smaller, sets) = two_sizes(&mut self.sets, size);
+            spread(simd, sets, smaller, &self.nothing);
         }
     }
 
@@ -159,20 +156,27 @@ fn mean_of_larger<S: Simd>(larger: &[S::f64s], keep: usize) -> S::f64s {
     ((at(a) + at(b)) + (at(c) + at(d)) + (at(e) + at(f))) * ONE_FACE
 }
 
-/// Maximises one size of sets, laid out as the sets of six dice are.
+/// Updates one size of sets, laid out as the sets of six dice are, from the size below.
+macro_rules! each_set {
+    ($sets:ident, $smaller:ident, $nothing:ident, $updated:ident) => {
+        let nothing = &$nothing[..const { of_size(MAX_DICE - 1) }];
+        seq!(SET in 0..462 {
+            if $sets.len() < const { sets_reaching(SET, 0) }
+                || $smaller.len() < const { sets_reaching(SET, -1) }
+            {
+                return;
+            }
+            let less_a_one = $smaller.get(..const { sets_reaching(SET, 0) }).unwrap_or(nothing);
+            $sets[SET] = $updated::<S>($sets[SET], $smaller, less_a_one, SET);
+        });
+    };
+}
+
+/// Raises one size of sets to the best of the keeps within them.
 #[inline(never)]
 #[simd]
 fn maximise<S: Simd>(_: S, sets: &mut [S::f64s], smaller: &[S::f64s], nothing: &[S::f64s]) {
-    let nothing = &nothing[..const { of_size(MAX_DICE - 1) }];
-    seq!(SET in 0..462 {
-        if sets.len() < const { sets_reaching(SET, 0) }
-            || smaller.len() < const { sets_reaching(SET, -1) }
-        {
-            return;
-        }
-        let less_a_one = smaller.get(..const { sets_reaching(SET, 0) }).unwrap_or(nothing);
-        sets[SET] = best_within::<S>(sets[SET], smaller, less_a_one, SET);
-    });
+    each_set!(sets, smaller, nothing, best_within);
 }
 
 #[inline(always)]
@@ -183,9 +187,36 @@ fn best_within<S: Simd>(
     set: usize,
 ) -> S::f64s {
     for index in 0..SMALLER[KEEPS + set].len {
-        let keep = usize::from(SMALLER[KEEPS + set].keeps[index]) - FIRST_FIVE;
-        // A set that loses a 1 keeps its place.
-        best = best.max(if keep == set { less_a_one[keep] } else { smaller[keep] });
+        best = best.max(within(smaller, less_a_one, set, index));
     }
     best
+}
+
+/// Spreads the chances of one size of keeps to the sets that one more die makes of them.
+#[inline(never)]
+#[simd]
+fn spread<S: Simd>(_: S, sets: &mut [S::f64s], smaller: &[S::f64s], nothing: &[S::f64s]) {
+    each_set!(sets, smaller, nothing, with_inflow);
+}
+
+#[inline(always)]
+fn with_inflow<S: Simd>(
+    chance: S::f64s,
+    smaller: &[S::f64s],
+    less_a_one: &[S::f64s],
+    set: usize,
+) -> S::f64s {
+    let mut inflow = within(smaller, less_a_one, set, 0);
+    for index in 1..SMALLER[KEEPS + set].len {
+        inflow += within(smaller, less_a_one, set, index);
+    }
+    chance + inflow * ONE_FACE
+}
+
+/// The value of one of the keeps that a set becomes when it loses a die.
+#[inline(always)]
+fn within<V: Copy>(smaller: &[V], less_a_one: &[V], set: usize, index: usize) -> V {
+    let keep = usize::from(SMALLER[KEEPS + set].keeps[index]) - FIRST_FIVE;
+    // A set that loses a 1 keeps its place.
+    if keep == set { less_a_one[keep] } else { smaller[keep] }
 }

@@ -4,10 +4,15 @@ use fearless_simd::prelude::*;
 
 use crate::yatzy::game::card::Card;
 use crate::yatzy::game::moves::{CODE_BITS, Move};
+use crate::yatzy::game::multiset::{MAX_DICE, of_size};
 use crate::yatzy::game::rules::Rules;
 
 /// The moves of a stage are stored this many bytes at a time.
 const WORD: usize = size_of::<u64>();
+
+/// Stands for the move of a roll with which some plans do one thing and some another.
+pub const MIXED: Move = Move(u16::MAX);
+const MAX_STAGE_LEN: usize = (2 * of_size(MAX_DICE)).next_multiple_of(WORD);
 
 /// How plans lie in a slice of bytes, one after another.
 ///
@@ -82,23 +87,28 @@ impl Layout {
         }
     }
 
-    /// Shows `visit` a plan's moves after a throw, each with its roll's entry in `by_roll`.
+    /// Sets the move for each roll after a throw, or [`MIXED`] where the first `count` plans differ.
     #[inline(always)]
-    pub fn each_move<T>(
-        self,
-        plans: &[u8],
-        (plan, throw): (usize, usize),
-        by_roll: impl Iterator<Item = T>,
-        mut visit: impl FnMut(Move, T),
-    ) {
-        let stage = &plans[self.stage_start(plan, throw)..][..self.stage_len];
+    pub fn agreed(self, plans: &[u8], count: usize, throw: usize, moves: &mut [Move]) {
+        let stage = |plan| &plans[self.stage_start(plan, throw)..][..self.stage_len];
+        let mut differences = [0; MAX_STAGE_LEN];
+        for plan in 1..count {
+            for (difference, (a, b)) in differences.iter_mut().zip(stage(0).iter().zip(stage(plan)))
+            {
+                *difference |= a ^ b;
+            }
+        }
         if self.is_wide {
-            for (&code, entry) in stage.as_chunks().0.iter().zip(by_roll) {
-                visit(Move(u16::from_le_bytes(code)), entry);
+            let codes = stage(0).as_chunks().0.iter().zip(differences.as_chunks::<2>().0);
+            for (action, (&code, &difference)) in moves.iter_mut().zip(codes) {
+                *action =
+                    Move(u16::from_le_bytes(code) | (MIXED.0 * u16::from(difference != [0; 2])));
             }
         } else {
-            for (&code, entry) in stage.iter().zip(by_roll) {
-                visit(Move(code.into()), entry);
+            for (action, (&code, &difference)) in
+                moves.iter_mut().zip(stage(0).iter().zip(&differences))
+            {
+                *action = Move(u16::from(code) | (MIXED.0 * u16::from(difference != 0)));
             }
         }
     }

@@ -67,9 +67,8 @@ impl Table {
         for turns_left in 1..=states.root.turns_left(rules) {
             let cards = states.with_filled(rules.row_count() - turns_left)?;
             let runner = runner.part(done..done + cards.len(), states.len());
-            let mut chunks = Vec::new();
             let len = table.place(expert, &cards)?;
-            chunks.try_reserve_exact(len)?;
+            let mut chunks = memory::with_capacity(len)?;
             memory::grow(&runner.part(0..0, 1), &mut chunks, len, [0; CHUNK])?;
             let job = Job { table: &table, expert };
             dispatch!(runner.isa.level, simd => job.fill(simd, &runner, &cards, &mut chunks))?;
