@@ -63,7 +63,8 @@ def test_scandinavian_games(table, isa, program, tmp_path):
     games = 2_000_000
     command = [program("yatzy-simulate"), "--games", str(games), "--oracle"]
     # Its table of moves takes 3 GB of the disk. Neither side's solve is timed.
-    reported([program("yatzy-precompute"), "--oracle"], [], tmp_path)
+    for flag in ("--force", "--oracle"):
+        reported([program("yatzy-precompute"), flag], [], tmp_path)
     yatzy.solve("scandinavian")
 
     def peer():

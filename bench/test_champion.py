@@ -45,6 +45,8 @@ def test_memory(table, rules, limit):
 def test_getting_ready(table):
     def forget_then_solve():
         dicecore.free_tables()
+        # The figure is for Champion's own tables, on top of the solve that every level needs.
+        yatzy.solve()
         return a_solve()
 
     _, ours, solve = table.race(lambda: yatzy.prepare("champion"), forget_then_solve, 4)
