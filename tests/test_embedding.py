@@ -97,7 +97,8 @@ def test_solvers_players_and_games_pickle():
     "call",
     [
         "yatzy.match('expert', 'hard', 10**12, progress=started)",
-        "yatzy.match('champion', 'hard', 10**12, 'yacht', progress=started)",
+        "yatzy.prepare('champion', 'yacht');"
+        " yatzy.match('champion', 'hard', 10**12, 'yacht', progress=started)",
         "yatzy.simulate('expert', 10**9, progress=started)",
         "yatzy.solve_target(600, threads=1, progress=started).probability()",
         "dropdead.simulate(dropdead.Rules(10, [1]), 10**9, progress=started)",
