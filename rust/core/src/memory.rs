@@ -33,6 +33,30 @@ fn prefer_huge_pages<T>(memory: &mut [MaybeUninit<T>]) {
 #[cfg(not(target_os = "linux"))]
 fn prefer_huge_pages<T>(_: &mut [MaybeUninit<T>]) {}
 
+/// Starts to fetch the cache line of an address, so that other work goes on meanwhile.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is only a hint, whatever the address, and every x86-64 CPU has it.
+    #[expect(unsafe_code)]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
+/// [`prefetch`] for all of `items`.
+#[inline(always)]
+pub fn prefetch_all<T>(items: &[T]) {
+    const CACHE_LINE: usize = 64;
+    let start = items.as_ptr().cast::<u8>();
+    for offset in (0..size_of_val(items)).step_by(CACHE_LINE) {
+        prefetch(start.wrapping_add(offset));
+    }
+}
+
 /// Like [`resize`], for a table so large that clearing it must be open to interruption.
 pub fn grow<T: Clone>(runner: &Runner, items: &mut Vec<T>, len: usize, value: T) -> Result<()> {
     while items.len() < len {

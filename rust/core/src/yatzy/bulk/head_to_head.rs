@@ -1,7 +1,7 @@
 //! Matches between two players.
 
+use super::games::Games;
 use super::simulate::{Batch, Player, Setup};
-use super::tile::Games;
 use crate::yatzy::players::champion::Champion;
 use crate::{Result, Runner};
 
@@ -59,7 +59,7 @@ pub fn play_match(
         let runner = runner.part(offset as usize..offset as usize + 1, 2);
         let batch = Batch::new(setup, &[players[ours], players[1 - ours]], None)?;
         batch.refereed_by(referee)?.play_all(&runner, games, |tile| {
-            let seats = tile.seats(ours).iter().zip(tile.seats(1 - ours));
+            let seats = tile.seats(setup.rules, ours).zip(tile.seats(setup.rules, 1 - ours));
             for (game, (player, opponent)) in seats.enumerate() {
                 // A game from a full card has no turn, and so no luck.
                 let luck = referee.map(|_| sign * tile.luck().get(game).unwrap_or(&0.0));

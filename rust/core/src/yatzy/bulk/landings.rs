@@ -1,13 +1,15 @@
 //! The roll that a keep becomes when the other dice are thrown, by look-up.
 
+use crate::Result;
 use crate::dice::fraction::{self, Fraction};
 use crate::dice::{DICE, FACES};
 use crate::yatzy::game::hand::Hand;
-use crate::yatzy::game::moves::Move;
+use crate::yatzy::game::moves::{CODE_BITS, Move};
 use crate::yatzy::game::multiset::{FIRST_OF_SIZE, LARGER, SIZES};
-use crate::{Result, memory};
 
-#[derive(Clone, Copy)]
+const CODES: usize = 1 << CODE_BITS;
+
+#[derive(Clone, Copy, Default)]
 struct Throws {
     first: u32,
     count: u16,
@@ -15,20 +17,20 @@ struct Throws {
 
 /// For each keep, where every way of throwing the other dice leads.
 pub struct Landings {
-    by_keep: Vec<Throws>,
+    /// By a move's code. A write throws nothing, and leads to the first roll.
+    by_move: [Throws; CODES],
     /// Each set's place among those of its size.
     sets: Vec<u16>,
 }
 
 impl Landings {
     pub fn new(hand: Hand) -> Result<Self> {
-        let mut landings = Self { by_keep: memory::with_capacity(hand.keeps())?, sets: Vec::new() };
+        let mut landings = Self { by_move: [Throws::default(); CODES], sets: Vec::new() };
         for (keep, &kept) in SIZES[..hand.keeps()].iter().enumerate() {
             let thrown = DICE.min(hand.dice() - usize::from(kept));
             let count = FACES.pow(thrown as u32);
-            landings
-                .by_keep
-                .push(Throws { first: landings.sets.len() as u32, count: count as u16 });
+            landings.by_move[usize::from(Move::keeping(keep).0)] =
+                Throws { first: landings.sets.len() as u32, count: count as u16 };
             landings.sets.try_reserve(count)?;
             landings.add(keep, thrown);
         }
@@ -44,14 +46,14 @@ impl Landings {
 
     /// The roll that a keep becomes when the other dice take the first faces of `thrown`.
     #[inline(always)]
-    pub fn land(&self, keep: usize, thrown: Fraction) -> u16 {
-        let Throws { first, count } = self.by_keep[keep];
+    pub fn land(&self, keep: Move, thrown: Fraction) -> u16 {
+        let Throws { first, count } = self.by_move[usize::from(keep.0) % CODES];
         self.sets[first as usize + usize::from(fraction::whole(thrown, count))]
     }
 
     /// A throw of six dice spends two rolls: this keeps the five dice of the first.
     #[inline(always)]
     pub fn first_five(&self, thrown: Fraction) -> Move {
-        Move::keeping(FIRST_OF_SIZE[DICE] + usize::from(self.land(0, thrown)))
+        Move::keeping(FIRST_OF_SIZE[DICE] + usize::from(self.land(Move::keeping(0), thrown)))
     }
 }

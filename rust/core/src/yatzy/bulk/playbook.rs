@@ -5,10 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::landings::Landings;
-use super::tile::{Judge, Script, TILE, Tile};
-use crate::yatzy::game::card::Card;
-use crate::yatzy::game::rules::Rules;
+use super::games::TILE;
+use super::hands::Plans;
+use super::tile::{Judge, Rulebook, Side, Tile};
 use crate::yatzy::players::level::Level;
 use crate::yatzy::search::plan::Layout;
 use crate::yatzy::search::planner::Planner;
@@ -60,15 +59,22 @@ impl<'l> Playbook<'l> {
         by_turn.iter().any(|&cards| cards > most_plans as f64).then_some(most_plans)
     }
 
-    /// Gets ready for new games from a card.
-    pub fn begin(&mut self, card: Card) {
-        self.wanted.fill_with(AtomicU64::default);
-        self.want(card);
+    /// Gets ready for new games.
+    pub fn clear(&self) {
+        self.wanted.iter().for_each(|word| word.store(0, Relaxed));
+    }
+
+    /// Numbers a side's cards, and notes that they want a plan.
+    #[inline(always)]
+    pub fn register(&self, Side { seats, numbers }: &mut Side) {
+        for game in 0..seats.len() {
+            numbers[game] = self.level.solution.states.number(seats.card(game));
+            self.want(numbers[game]);
+        }
     }
 
     #[inline(always)]
-    fn want(&self, card: Card) {
-        let number = self.level.solution.states.number(card);
+    fn want(&self, number: usize) {
         let (word, bit) = (&self.wanted[number / WORD], 1 << (number % WORD));
         // Reading first keeps the threads from fighting over the common cards' cache lines.
         if word.load(Relaxed) & bit == 0 {
@@ -111,21 +117,19 @@ impl<'l> Playbook<'l> {
     #[simd]
     pub fn play<S: Simd>(
         &self,
-        _: S,
-        rules: &Rules,
-        landings: &Landings,
+        simd: S,
+        rulebook: &Rulebook,
         tile: &mut Tile,
         seat: usize,
         judge: Option<&mut Judge<S>>,
     ) {
-        let mut plans = [0; TILE];
-        for (plan, seat) in plans.iter_mut().zip(tile.seats(seat)) {
-            let number = self.level.solution.states.number(seat.card);
+        let (side, mut numbers) = (&tile.sides[seat], [0; TILE]);
+        for (plan, number) in numbers.iter_mut().zip(&side.numbers[..side.seats.len()]) {
             let Planned { cards, before } = self.planned[number / WORD];
             *plan = before + (cards & ((1 << (number % WORD)) - 1)).count_ones();
         }
-        let script = Script { rules, landings, layout: self.layout, plans: &self.plans };
-        tile.play_turn(script, seat, &plans, judge);
-        tile.seats(seat).iter().for_each(|seat| self.want(seat.card));
+        let plans = Plans { layout: self.layout, bytes: &self.plans, numbers: &numbers };
+        tile.play_turn(simd, rulebook, seat, plans, judge);
+        self.register(&mut tile.sides[seat]);
     }
 }

@@ -5,9 +5,10 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::landings::Landings;
+use super::games::{Games, TILE};
+use super::hands::Plans;
 use super::playbook::Playbook;
-use super::tile::{Games, Script, TILE, Tile};
+use super::tile::{Rulebook, Tile};
 use crate::dice::Key;
 use crate::yatzy::game::card::Seat;
 use crate::yatzy::game::rules::Rules;
@@ -23,7 +24,7 @@ const BATCH_ROLLS: usize = 45 << 20;
 /// The most games in a batch, however short they are.
 const BATCH_GAMES: usize = 1_000_000;
 /// Tiles in one thread's slice of the work.
-const SLICE: usize = 4;
+const SLICE: usize = 16;
 
 /// What numbered games have in common.
 #[derive(Clone, Copy)]
@@ -60,7 +61,9 @@ pub fn simulate(
     let (mut totals, mut losses) = (totals.iter_mut(), losses.into_iter().flatten());
     let players = [Player::Level(level)];
     Batch::new(setup, &players, judge)?.play_all(runner, Games { first, step: 1, count }, |tile| {
-        tile.seats(0).iter().zip(&mut totals).for_each(|(seat, total)| *total = seat.total.into());
+        tile.seats(setup.rules, 0)
+            .zip(&mut totals)
+            .for_each(|(seat, total)| *total = seat.total.into());
         tile.losses().iter().zip(&mut losses).for_each(|(&lost, loss)| *loss = lost);
     })
 }
@@ -71,10 +74,19 @@ enum Planning<'p> {
     PerGame(&'p Champion),
 }
 
+impl<'p> Planning<'p> {
+    fn playbook(&self) -> Option<&Playbook<'p>> {
+        match self {
+            Self::Shared(playbook) => Some(playbook),
+            Self::PerGame(_) => None,
+        }
+    }
+}
+
 /// The games in play. Its buffers serve one batch after another.
 pub(super) struct Batch<'b> {
     setup: Setup<'b>,
-    landings: Landings,
+    rulebook: Rulebook<'b>,
     /// In order of play.
     seats: Vec<Planning<'b>>,
     judge: Option<&'b Level>,
@@ -95,8 +107,8 @@ impl<'b> Batch<'b> {
                 check(&champion.expert).map(|()| Planning::PerGame(champion))
             }
         });
-        let (seats, landings) = (seats.collect::<Result<_>>()?, Landings::new(setup.rules.hand)?);
-        Ok(Self { setup, landings, seats, judge, referee: None, tiles: Vec::new() })
+        let (seats, rulebook) = (seats.collect::<Result<_>>()?, Rulebook::new(setup.rules)?);
+        Ok(Self { setup, rulebook, seats, judge, referee: None, tiles: Vec::new() })
     }
 
     pub fn refereed_by(self, referee: Option<&'b Champion>) -> Result<Self> {
@@ -121,10 +133,7 @@ impl<'b> Batch<'b> {
 
     /// The most games that are played together.
     fn capacity(&self) -> usize {
-        let by_plans = self.seats.iter().filter_map(|seat| match seat {
-            Planning::Shared(playbook) => playbook.capacity(),
-            Planning::PerGame(_) => None,
-        });
+        let by_plans = self.seats.iter().filter_map(|seat| seat.playbook()?.capacity());
         by_plans.fold(BATCH_GAMES.min(BATCH_ROLLS / self.rolls().max(1)), usize::min)
     }
 
@@ -145,83 +154,68 @@ impl<'b> Batch<'b> {
     }
 
     fn play<S: Simd>(&mut self, simd: S, runner: &Runner, games: Games) -> Result<()> {
-        let Setup { rules, key, start } = self.setup;
-        let starts = vec![start; self.seats.len()];
-        let (judge, turns, rolls, landings) =
-            (self.judge, self.turns(), self.rolls(), &self.landings);
-        memory::resize(
-            &mut self.tiles,
-            games.count.div_ceil(TILE as u64) as usize,
-            Tile::default(),
-        )?;
-        runner
-            .part(0..0, turns)
-            .for_each(self.tiles.iter_mut().zip(games.split(TILE as u64)), |(tile, games)| {
-                tile.deal(simd, key, games, &starts, rolls, judge.is_some())
-            })?;
+        let (turns, stages) = (self.turns(), 1 + usize::from(self.referee.is_some()));
+        self.deal(simd, &runner.part(0..0, 1), games)?;
         for turn in 0..turns {
-            let seat = turn % self.seats.len();
-            let tiles = self.tiles.chunks_mut(SLICE);
-            let runner = runner.part(turn..turn + 1, turns);
-            let stages = 1 + usize::from(self.referee.is_some());
-            let playing = runner.part(0..1, stages);
-            match &mut self.seats[seat] {
-                Planning::Shared(playbook) => {
-                    if turn == seat {
-                        playbook.begin(start.card);
-                    }
-                    playbook.plan(simd, &runner.part(0..0, 1))?;
-                    let judging = || {
-                        judge.map(|judge| Ok((judge, Turn::new(simd, judge.rules())?))).transpose()
-                    };
-                    playing.for_each_with(tiles, judging, |judging, tiles| {
-                        tiles.iter_mut().for_each(|tile| {
-                            playbook.play(simd, rules, landings, tile, seat, judging.as_mut())
-                        });
-                        Ok(())
-                    })?;
-                }
-                Planning::PerGame(champion) => {
-                    let (layout, numbers) =
-                        (Layout::new(rules, []), std::array::from_fn(|game| game as u32));
-                    let scratch = || {
-                        Ok((
-                            Planner::new(simd, champion.expert.rules())?,
-                            memory::filled(TILE * layout.plan_len(), 0)?,
-                        ))
-                    };
-                    playing.for_each_with(tiles, scratch, |(planner, plans), tiles| {
-                        for tile in tiles {
-                            champion.plan(
-                                planner,
-                                tile.seats(seat),
-                                tile.seats(1 - seat),
-                                layout,
-                                plans,
-                            );
-                            tile.play_turn::<S>(
-                                Script { rules, landings, layout, plans },
-                                seat,
-                                &numbers,
-                                None,
-                            );
-                        }
-                        Ok(())
-                    })?;
-                }
-            }
+            let (seat, runner) = (turn % self.seats.len(), runner.part(turn..turn + 1, turns));
+            self.play_turn(simd, &runner.part(0..1, stages), seat)?;
             if let Some(referee) = self.referee {
-                let level = match &self.seats[seat] {
-                    Planning::Shared(playbook) => Some(playbook.level),
-                    Planning::PerGame(_) => None,
-                };
+                let Setup { rules, start, .. } = self.setup;
+                let level = self.seats[seat].playbook().map(|playbook| playbook.level);
                 runner.part(1..2, stages).for_each(self.tiles.iter_mut(), |tile| {
-                    tile.count_luck(seat, (turn == 0).then_some(start), |turns| {
+                    tile.count_luck(rules, seat, (turn == 0).then_some(start), |turns| {
                         referee.luck_of_turns(simd, level, turns)
                     })
                 })?;
             }
         }
         Ok(())
+    }
+
+    fn deal<S: Simd>(&mut self, simd: S, runner: &Runner, games: Games) -> Result<()> {
+        let (Setup { key, start, .. }, rolls) = (self.setup, self.rolls());
+        let games = games.split(TILE as u64);
+        memory::resize(&mut self.tiles, games.len(), Tile::default())?;
+        self.seats.iter().filter_map(Planning::playbook).for_each(Playbook::clear);
+        runner.for_each(self.tiles.iter_mut().zip(games), |(tile, games)| {
+            tile.deal(simd, key, games, (start, self.seats.len()), rolls, self.judge.is_some())?;
+            for (planning, side) in self.seats.iter().zip(&mut tile.sides) {
+                planning.playbook().inspect(|playbook| playbook.register(side));
+            }
+            Ok(())
+        })
+    }
+
+    fn play_turn<S: Simd>(&mut self, simd: S, runner: &Runner, seat: usize) -> Result<()> {
+        let (rules, rulebook, judge) = (self.setup.rules, &self.rulebook, self.judge);
+        match &mut self.seats[seat] {
+            Planning::Shared(playbook) => {
+                playbook.plan(simd, &runner.part(0..0, 1))?;
+                let judging =
+                    || judge.map(|judge| Ok((judge, Turn::new(simd, judge.rules())?))).transpose();
+                runner.for_each_with(self.tiles.chunks_mut(SLICE), judging, |judging, mut tiles| {
+                    while let Some(tile) = tiles.split_off_first_mut() {
+                        tiles.first().inspect(|next| next.prefetch(rulebook, seat));
+                        playbook.play(simd, rulebook, tile, seat, judging.as_mut());
+                    }
+                    Ok(())
+                })
+            }
+            Planning::PerGame(champion) => {
+                let layout = Layout::new(rules, []);
+                let numbers = &std::array::from_fn(|game| game as u32);
+                let scratch = || {
+                    let planner = Planner::new(simd, champion.expert.rules())?;
+                    Ok((planner, memory::filled(TILE * layout.plan_len(), 0)?))
+                };
+                runner.for_each_with(self.tiles.iter_mut(), scratch, |(planner, bytes), tile| {
+                    let seats = memory::collect(tile.seats(rules, seat))?;
+                    let rivals = memory::collect(tile.seats(rules, 1 - seat))?;
+                    champion.plan(planner, &seats, &rivals, layout, bytes);
+                    tile.play_turn(simd, rulebook, seat, Plans { layout, bytes, numbers }, None);
+                    Ok(())
+                })
+            }
+        }
     }
 }

@@ -82,12 +82,24 @@ impl Card {
         Self { saved_rolls: rolls_left.min(most), ..self }
     }
 
+    /// The card after a step.
+    #[inline(always)]
+    pub(crate) fn stepped(self, rules: &Rules, step: Step) -> Self {
+        let upper = self.upper.saturating_add(step.upper).min(rules.top_threshold);
+        Self { filled: self.filled | 1 << step.row, upper, armed: self.armed | step.arms, ..self }
+    }
+
+    /// What play added to the bonus on its way here from an `earlier` card.
+    #[inline(always)]
+    pub(crate) fn bonus_since(self, rules: &Rules, earlier: Self) -> u16 {
+        rules.bonus(self.upper) - rules.bonus(earlier.upper)
+    }
+
     /// The card after a step, and what that step adds to the bonus.
     #[inline(always)]
     pub(crate) fn after_step(self, rules: &Rules, step: Step) -> (Self, u16) {
-        let upper = self.upper.saturating_add(step.upper).min(rules.top_threshold);
-        let (filled, armed) = (self.filled | 1 << step.row, self.armed | step.arms);
-        (Self { filled, upper, armed, ..self }, rules.bonus(upper) - rules.bonus(self.upper))
+        let after = self.stepped(rules, step);
+        (after, after.bonus_since(rules, self))
     }
 
     /// The card after an ending, and all that it adds to the total.

@@ -107,28 +107,28 @@ impl Rules {
 
     fn add_row(&mut self, tables: &Tables, row: usize) {
         let (first_step, first_ending) = (self.steps.len(), self.endings.len());
-        let counts_up = row < self.upper_rows && self.top_threshold > 0;
         let is_alike_row = tables.alike_row == Some(row);
-        let can_arm = is_alike_row && self.can_be_armed();
-        let mut ending = |points: u16, extra: u16| {
-            let upper = if counts_up { points } else { 0 };
-            let step = Step { row: row as u8, upper, arms: can_arm && points > 0 };
+        let mut scorings = std::mem::take(&mut self.scorings);
+        let mut ending = |points: u16, is_joker: bool| {
+            let step = self.step(row, points);
             let step = intern(&mut self.steps, first_step, step);
+            let extra = if is_joker { self.extra } else { 0 };
             intern(&mut self.endings, first_ending, Ending { step, points, extra })
         };
-        for (scores, scoring) in tables.score_tables().zip(&mut self.scorings) {
+        for (scores, scoring) in tables.score_tables().zip(&mut scorings) {
             scoring
                 .endings
-                .push(scores.points[row].iter().map(|&points| ending(points, 0)).collect());
+                .push(scores.points[row].iter().map(|&points| ending(points, false)).collect());
             for (given, tier) in
                 scores.tiers.iter().flatten().zip(scoring.tiers.iter_mut().flatten())
             {
                 if let Some(points) = given.points[row].filter(|_| !is_alike_row) {
                     tier.allowed |= 1 << row;
-                    tier.endings[row] = ending(points, self.extra);
+                    tier.endings[row] = ending(points, true);
                 }
             }
         }
+        self.scorings = scorings;
         let endings = first_ending..self.endings.len();
         let most_points = self.endings[endings.clone()].iter().map(|ending| ending.points).max();
         self.rows.push(Row {
@@ -136,6 +136,15 @@ impl Rules {
             endings,
             most_points: most_points.unwrap_or(0),
         });
+    }
+
+    /// What so many points in a row do to a card.
+    #[inline(always)]
+    pub(crate) fn step(&self, row: usize, points: u16) -> Step {
+        let row = row as u8;
+        let counts_up = (row < self.upper_rows as u8) & (self.top_threshold > 0);
+        let can_arm = (self.alike_row == 1 << row) & self.can_be_armed();
+        Step { row, upper: points * u16::from(counts_up), arms: can_arm & (points > 0) }
     }
 
     /// The rows on a card.

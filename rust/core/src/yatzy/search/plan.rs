@@ -48,43 +48,31 @@ impl Layout {
         self.stage_len / WORD
     }
 
+    /// Where a plan's moves after a throw begin. Throws are counted from 0.
     #[inline(always)]
-    fn stage_start(self, plan: usize, throw: usize) -> usize {
+    pub fn stage_start(self, plan: usize, throw: usize) -> usize {
         plan * self.plan_len() + throw * self.stage_len
     }
 
-    /// A plan's move for a roll, after a throw that is counted from 0.
+    /// Where in its stage the move for a roll is.
     #[inline(always)]
-    pub fn get(self, plans: &[u8], plan: usize, throw: usize, roll: usize) -> Move {
-        let stage = self.stage_start(plan, throw);
+    pub fn offset(self, roll: usize) -> usize {
+        roll << usize::from(self.is_wide)
+    }
+
+    /// The move that begins at a byte.
+    #[inline(always)]
+    pub fn move_at(self, plans: &[u8], byte: usize) -> Move {
         Move(match self.is_wide {
-            true => u16::from_le_bytes([plans[stage + 2 * roll], plans[stage + 2 * roll + 1]]),
-            false => plans[stage + roll].into(),
+            true => u16::from_le_bytes([plans[byte], plans[byte + 1]]),
+            false => plans[byte].into(),
         })
     }
 
-    /// [`Self::get`] for many plans, each with its roll. The shorter the loop, the more of its
-    /// cache misses overlap.
+    /// A plan's move for a roll after a throw.
     #[inline(always)]
-    pub fn get_each(
-        self,
-        plans: &[u8],
-        numbers: &[u32],
-        throw: usize,
-        rolls: &[u16],
-        moves: &mut [Move],
-    ) {
-        let wanted = moves.iter_mut().zip(numbers.iter().zip(rolls));
-        if self.is_wide {
-            for (action, (&plan, &roll)) in wanted {
-                *action = self.get(plans, plan as usize, throw, roll.into());
-            }
-        } else {
-            let (stages, plan_len) = (&plans[self.stage_start(0, throw)..], self.plan_len());
-            for (action, (&plan, &roll)) in wanted {
-                *action = Move(stages[plan as usize * plan_len + usize::from(roll)].into());
-            }
-        }
+    pub fn get(self, plans: &[u8], plan: usize, throw: usize, roll: usize) -> Move {
+        self.move_at(plans, self.stage_start(plan, throw) + self.offset(roll))
     }
 
     /// Sets the move for each roll after a throw, or [`MIXED`] where the first `count` plans differ.

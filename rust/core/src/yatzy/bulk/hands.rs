@@ -1,0 +1,88 @@
+//! The dice of one turn in each game of a tile, and what the plans do with them.
+
+use std::hint::select_unpredictable;
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::deal::Deal;
+use super::games::{Column, TILE};
+use super::landings::Landings;
+use crate::memory;
+use crate::yatzy::game::moves::Move;
+use crate::yatzy::search::plan::Layout;
+
+/// The plan that each game follows.
+#[derive(Clone, Copy)]
+pub struct Plans<'p> {
+    pub layout: Layout,
+    pub bytes: &'p [u8],
+    pub numbers: &'p Column<u32>,
+}
+
+pub struct Hands {
+    pub rolls: Column<u16>,
+    /// The move for each roll. A write has ended the turn.
+    pub actions: Column<Move>,
+    pub throws: Column<u8>,
+}
+
+impl Hands {
+    /// Opens the turns of so many games, which keep nothing. The other places have none.
+    #[inline(always)]
+    pub fn new(games: usize) -> Self {
+        let mut actions = [Move::writing(0); TILE];
+        actions[..games].fill(Move::keeping(0));
+        Self { rolls: [0; TILE], actions, throws: [0; TILE] }
+    }
+
+    #[inline(always)]
+    pub fn have_ended(&self) -> bool {
+        self.actions.iter().fold(true, |all, action| all & !action.is_keep())
+    }
+
+    /// A throw of all six dice first spends a roll on five of them.
+    #[inline(always)]
+    pub fn throw_first_five(&mut self, landings: &Landings, deal: &mut Deal) {
+        let fractions = deal.take(|game| self.actions[game] == Move::keeping(0));
+        for (action, fraction) in self.actions.iter_mut().zip(fractions) {
+            if *action == Move::keeping(0) {
+                *action = landings.first_five(fraction);
+            }
+        }
+    }
+
+    /// Throws the dice that are not kept and looks up the next move, where the turn goes on.
+    #[inline(never)]
+    #[simd]
+    pub fn throw<S: Simd>(
+        &mut self,
+        _: S,
+        landings: &Landings,
+        deal: &mut Deal,
+        Plans { layout, bytes, numbers }: Plans,
+        throw: usize,
+    ) {
+        let fractions = deal.take(|game| self.actions[game].is_keep());
+        let (mut places, mut landed, mut planned) = ([0; TILE], [0; TILE], self.actions);
+        for game in 0..TILE {
+            // Turns that have ended read the first plan, which stays in the cache.
+            let plan = numbers[game] * u32::from(self.actions[game].is_keep());
+            places[game] = layout.stage_start(plan as usize, throw) as u32;
+        }
+        for game in 0..TILE {
+            landed[game] = landings.land(self.actions[game], fractions[game]);
+            places[game] += layout.offset(landed[game].into()) as u32;
+            memory::prefetch(bytes.as_ptr().wrapping_add(places[game] as usize));
+        }
+        for game in 0..TILE {
+            planned[game] = layout.move_at(bytes, places[game] as usize);
+        }
+        for game in 0..TILE {
+            let goes_on = self.actions[game].is_keep();
+            self.rolls[game] = select_unpredictable(goes_on, landed[game], self.rolls[game]);
+            self.actions[game] = select_unpredictable(goes_on, planned[game], self.actions[game]);
+            self.throws[game] += u8::from(goes_on);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! One player's card and total in each game of a tile.
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::games::{Column, TILE};
+use super::hands::Hands;
+use crate::yatzy::game::card::{Card, Seat};
+use crate::yatzy::game::rows::Rows;
+use crate::yatzy::game::rules::Rules;
+use crate::{Result, memory};
+
+/// What a write pays on any card: by whether it is of a first roll, by row, and then by roll.
+pub struct Payments(Vec<u16>);
+
+/// Stands for the payment of dice that are all alike, if that depends on the card.
+const BY_CARD: u16 = u16::MAX;
+
+impl Payments {
+    pub fn new(rules: &Rules) -> Result<Self> {
+        let payment = |(roll, &ending): (usize, &u16)| {
+            let may_be_joker = rules.alike_row != 0 && rules.hand.alike_face(roll).is_some();
+            if may_be_joker { BY_CARD } else { rules.endings[usize::from(ending)].points }
+        };
+        let rows = [false, true].into_iter().flat_map(|first| &rules.scoring(first).endings);
+        memory::collect(rows.flat_map(|endings| endings.iter().enumerate().map(payment))).map(Self)
+    }
+
+    #[inline(always)]
+    fn place(rules: &Rules, first_roll: bool, row: usize, roll: u16) -> u16 {
+        let rows = u16::from(first_roll & rules.rewards_first_roll()) * rules.row_count() as u16;
+        (rows + row as u16) * rules.hand.rolls() as u16 + roll
+    }
+}
+
+#[derive(Clone)]
+pub struct Seats {
+    start: Seat,
+    games: usize,
+    filled: Column<Rows>,
+    upper: Column<u16>,
+    armed: Column<bool>,
+    saved_rolls: Column<u8>,
+    /// Since the start. The bonus follows from the upper total, and is left until it is asked for.
+    paid: Column<u16>,
+}
+
+impl Seats {
+    pub fn new(start: Seat, games: usize) -> Self {
+        let Card { filled, upper, armed, saved_rolls } = start.card;
+        Self {
+            start,
+            games,
+            filled: [filled; TILE],
+            upper: [upper; TILE],
+            armed: [armed; TILE],
+            saved_rolls: [saved_rolls; TILE],
+            paid: [0; TILE],
+        }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.games.min(TILE)
+    }
+
+    #[inline(always)]
+    pub fn card(&self, game: usize) -> Card {
+        Card {
+            filled: self.filled[game],
+            upper: self.upper[game],
+            armed: self.armed[game],
+            saved_rolls: self.saved_rolls[game],
+        }
+    }
+
+    pub fn iter(&self, rules: &Rules) -> impl ExactSizeIterator<Item = Seat> {
+        (0..self.len()).map(|game| {
+            let card = self.card(game);
+            let bonus = card.bonus_since(rules, self.start.card);
+            Seat { card, total: self.start.total.saturating_add(self.paid[game] + bonus) }
+        })
+    }
+
+    /// Makes the writes that the turns have ended with.
+    #[inline(never)]
+    #[simd]
+    pub fn write<S: Simd>(&mut self, _: S, rules: &Rules, payments: &Payments, hands: &Hands) {
+        let row = |game: usize| hands.actions[game].row();
+        let rolls_left = |card: Card, game: usize| {
+            (card.most_rolls_left(rules) + 1).saturating_sub(hands.throws[game])
+        };
+        let (mut places, mut points) = ([0; TILE], [0; TILE]);
+        for game in 0..TILE {
+            places[game] =
+                Payments::place(rules, hands.throws[game] == 1, row(game), hands.rolls[game]);
+        }
+        for game in 0..self.len() {
+            points[game] = payments.0[usize::from(places[game])];
+            if points[game] == BY_CARD {
+                let card = self.card(game);
+                let ending =
+                    card.ending(rules, hands.rolls[game].into(), row(game), rolls_left(card, game));
+                let ending = rules.endings[ending.expect("a plan holds only legal moves")];
+                points[game] = ending.points;
+                self.paid[game] += card.payment(ending) - ending.points;
+            }
+        }
+        for game in 0..TILE {
+            let (card, step) = (self.card(game), rules.step(row(game), points[game]));
+            let Card { filled, upper, armed, saved_rolls } =
+                card.saving(rules, rolls_left(card, game)).stepped(rules, step);
+            (self.filled[game], self.upper[game]) = (filled, upper);
+            (self.armed[game], self.saved_rolls[game]) = (armed, saved_rolls);
+            self.paid[game] += points[game];
+        }
+    }
+}
