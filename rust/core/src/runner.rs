@@ -6,6 +6,9 @@ use std::sync::{Mutex, OnceLock};
 use self::helpers::run_beside;
 use crate::{Error, Isa, Result, memory};
 
+/// Is told how many items are done, and may stop the call.
+type Finished<'f> = &'f dyn Fn(usize) -> Result<()>;
+
 /// How a long call runs: on which instruction set and how many threads, and who watches it.
 ///
 /// Threads live for one call, because a standing pool would hang in a forked child.
@@ -63,21 +66,31 @@ impl<'a> Runner<'a> {
         let queue = Mutex::new(items.enumerate());
         let failure = OnceLock::new();
         let next = || queue.lock().ok()?.next().filter(|_| failure.get().is_none());
-        let drain = |finished: &dyn Fn(usize) -> Result<()>| {
-            let outcome = scratch().and_then(|mut scratch| {
-                while let Some((index, item)) = next() {
-                    work(&mut scratch, item)?;
-                    finished(index + 1)?;
-                }
-                Ok(())
-            });
-            if let Err(error) = outcome {
+        self.share_out(total, &failure, &|finished| {
+            let mut scratch = scratch()?;
+            while let Some((index, item)) = next() {
+                work(&mut scratch, item)?;
+                finished(index + 1)?;
+            }
+            Ok(())
+        });
+        failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    /// Has each thread `drain` a queue of `total` items, and keeps the first failure.
+    fn share_out(
+        &self,
+        total: usize,
+        failure: &OnceLock<Error>,
+        drain: &(dyn Fn(Finished) -> Result<()> + Sync),
+    ) {
+        let run = |finished: Finished| {
+            if let Err(error) = drain(finished) {
                 failure.get_or_init(|| error);
             }
         };
         let helpers = self.threads.min(total).saturating_sub(1);
-        run_beside(helpers, || drain(&|_| Ok(())), || drain(&|done| self.report(done, total)));
-        failure.into_inner().map_or(Ok(()), Err)
+        run_beside(helpers, &|| run(&|_| Ok(())), &|| run(&|done| self.report(done, total)));
     }
 
     pub(crate) fn for_each<I: ExactSizeIterator + Send>(

@@ -9,17 +9,20 @@ const STACK_BYTES: usize = 2 << 20;
 /// A thread's stack, the 64 MiB that glibc reserves for its heap, and a margin.
 const ROOM_TO_START: usize = 96 << 20;
 
+/// Not generic, so that the code for threads is compiled once rather than for each kernel.
+type Help<'h> = &'h (dyn Fn() + Sync);
+
 /// Runs `help` on up to `count` new threads, and `own` on this one. The system may have fewer
 /// threads to spare, or none.
-pub(super) fn run_beside(count: usize, help: impl Fn() + Sync, own: impl FnOnce()) {
+pub(super) fn run_beside(count: usize, help: Help, own: &dyn Fn()) {
     if count == 0 {
         own();
     } else if address_space_is_limited() {
-        run_with_care(count, &help, own);
+        run_with_care(count, help, own);
     } else {
         thread::scope(|scope| {
             for _ in 0..count {
-                if !spawn(scope, &help) {
+                if !spawn(scope, help) {
                     break;
                 }
             }
@@ -30,7 +33,7 @@ pub(super) fn run_beside(count: usize, help: impl Fn() + Sync, own: impl FnOnce(
 
 /// A thread that finds no memory as it starts aborts the process. So each is started alone, with
 /// room to spare, and no work allocates until the last has started.
-fn run_with_care(count: usize, help: &(impl Fn() + Sync), own: impl FnOnce()) {
+fn run_with_care(count: usize, help: Help, own: &dyn Fn()) {
     let (started, gate) = (Barrier::new(2), RwLock::new(()));
     let wait_and_help = || {
         started.wait();
@@ -50,7 +53,7 @@ fn run_with_care(count: usize, help: &(impl Fn() + Sync), own: impl FnOnce()) {
     });
 }
 
-fn spawn<'scope>(scope: &'scope Scope<'scope, '_>, work: &'scope (impl Fn() + Sync)) -> bool {
+fn spawn<'scope>(scope: &'scope Scope<'scope, '_>, work: Help<'scope>) -> bool {
     thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).is_ok()
 }
 
@@ -85,7 +88,7 @@ mod tests {
             let leads = meeting.wait().is_leader();
             *leaders.lock().unwrap() += u8::from(leads);
         };
-        run_with_care(3, &meet, meet);
+        run_with_care(3, &meet, &meet);
         assert_eq!(leaders.into_inner().unwrap(), 1);
     }
 }

@@ -122,6 +122,14 @@ impl Card {
             && (ending.extra == 0 || self.has_joker(rules))
     }
 
+    /// Each ending that it [may make](Self::may_end), with its index.
+    #[inline(always)]
+    pub(crate) fn endings(self, rules: &Rules) -> impl Iterator<Item = (usize, Ending)> {
+        let endings =
+            rules.endings_in(self.writable(rules)).map(|index| (index, rules.endings[index]));
+        endings.filter(move |&(_, ending)| self.may_end(rules, ending))
+    }
+
     /// A bound on the points still to come.
     pub(crate) fn most_to_come(self, rules: &Rules) -> u16 {
         let open = self.open(rules);

@@ -118,8 +118,14 @@ impl States {
         self.layers.last().map_or(0, |layer| layer.numbers().end)
     }
 
+    /// One more than the highest [`Self::line_key`].
+    pub fn line_keys(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// A number for a card's lower half.
     #[inline(always)]
-    fn line_key(&self, card: Card) -> usize {
+    pub fn line_key(&self, card: Card) -> usize {
         (card.filled >> self.upper_rows) as usize * 2 + usize::from(card.armed)
     }
 

@@ -1,7 +1,7 @@
 //! The players, which differ in what the end of a turn is worth to them.
 
 pub mod champion;
-pub mod curves;
+pub mod curve;
 pub mod duel;
 pub mod level;
 pub mod solver;

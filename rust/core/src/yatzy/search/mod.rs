@@ -2,6 +2,7 @@
 
 pub mod flow;
 pub mod lattice;
+pub mod outlook;
 pub mod plan;
 pub mod planner;
 pub mod prices;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::side::Prospect;
+use crate::yatzy::players::curve::Curve;
 use crate::{Result, Runner, memory};
 
 /// The pairs in one thread's slice of the work.
@@ -72,10 +73,10 @@ impl Shares {
     }
 
     #[inline(always)]
-    pub fn of(&self, pairs: Pairs, places: [usize; 2]) -> ByLead<'_> {
+    pub fn of(&self, pairs: Pairs, places: [usize; 2]) -> Curve<'_> {
         let pair = places[0] * pairs.rivals.len() + places[1];
         let values = &self.values[self.starts[pair]..self.starts[pair + 1]];
-        ByLead { first: pairs.open_leads(places).start, values }
+        Curve { first: pairs.open_leads(places).start, values }
     }
 
     pub fn is_stored(&self) -> bool {
@@ -84,39 +85,5 @@ impl Shares {
 
     pub fn bytes(&self) -> usize {
         size_of_val(self.starts.as_slice()) + size_of_val(self.values.as_slice())
-    }
-}
-
-/// One pair's shares from the lead `first` on. They are 0 before the values and 1 after them.
-#[derive(Clone, Copy)]
-pub struct ByLead<'s> {
-    first: i32,
-    values: &'s [f64],
-}
-
-impl ByLead<'_> {
-    pub fn at(self, lead: i32) -> f64 {
-        usize::try_from(lead - self.first).map_or(0.0, |at| *self.values.get(at).unwrap_or(&1.0))
-    }
-
-    /// Sets `shares` to the mover's at `lead`, `lead + 1` and so on.
-    #[inline(always)]
-    pub fn read(self, lead: i32, shares: &mut [f64]) {
-        let lost = ((self.first - lead).max(0) as usize).min(shares.len());
-        let values = self.values.get((lead - self.first).max(0) as usize..).unwrap_or_default();
-        let open = values.len().min(shares.len() - lost);
-        shares[..lost].fill(0.0);
-        shares[lost..][..open].copy_from_slice(&values[..open]);
-        shares[lost + open..].fill(1.0);
-    }
-
-    /// Like [`Self::read`], for the rival's shares at the rival's leads.
-    #[inline(always)]
-    pub fn read_for_rival(self, lead: i32, shares: &mut [f64]) {
-        self.read(1 - lead - shares.len() as i32, shares);
-        shares.reverse();
-        for share in shares {
-            *share = 1.0 - *share;
-        }
     }
 }

@@ -174,9 +174,8 @@ impl Side {
 
 /// Each ending that a card may make, with the card that it leaves and the points that it adds.
 pub fn writes(rules: &Rules, card: Card) -> impl Iterator<Item = (usize, Card, u16)> {
-    let allowed = move |&ending: &usize| card.may_end(rules, rules.endings[ending]);
-    rules.endings_in(card.writable(rules)).filter(allowed).map(move |ending| {
-        let (after, gain) = card.after(rules, rules.endings[ending]);
-        (ending, after, gain)
+    card.endings(rules).map(move |(index, ending)| {
+        let (after, gain) = card.after(rules, ending);
+        (index, after, gain)
     })
 }

@@ -1,0 +1,115 @@
+//! Solving the cards of one turn from those of the next. The lanes of a vector are totals.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use super::Chase;
+use super::curves::Page;
+use crate::yatzy::game::card::Card;
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::search::outlook::Outlook;
+use crate::yatzy::search::turn::Turn;
+use crate::{Result, bits, memory};
+
+/// One thread's workspace.
+pub struct Sweep<'r, S: Simd> {
+    turn: Turn<'r, S>,
+    page: Page,
+    current: Draft,
+    previous: Draft,
+}
+
+/// One card's curve in the making.
+#[derive(Default)]
+struct Draft {
+    first: i32,
+    outlook: Outlook,
+    /// By total, from the first on: whether the card can have it.
+    is_reached: Vec<bool>,
+    /// The same, and on to the end of a last vector.
+    chances: Vec<Option<f64>>,
+}
+
+impl<'r, S: Simd> Sweep<'r, S> {
+    pub fn new(simd: S, rules: &'r Rules) -> Result<Self> {
+        let (page, current, previous) = Default::default();
+        Ok(Self { turn: Turn::new(simd, rules)?, page, current, previous })
+    }
+
+    #[simd]
+    pub fn solve(&mut self, simd: S, chase: &Chase, cards: &[Card]) -> Result<Page> {
+        for &card in cards {
+            std::mem::swap(&mut self.current, &mut self.previous);
+            let draft = &mut self.current;
+            draft.begin::<S>(chase, card)?;
+            draft.inherit(simd, &self.previous);
+            let len = draft.finish(&mut self.turn);
+            let chances = draft.chances[..len].iter().zip(&draft.is_reached);
+            let chances = chances.map(|(chance, &kept)| chance.filter(|_| kept).unwrap_or(0.0));
+            self.page.push(chase.states.number(card), draft.first, chances)?;
+        }
+        self.page.take()
+    }
+}
+
+impl Draft {
+    #[inline(always)]
+    fn begin<S: Simd>(&mut self, chase: &Chase, card: Card) -> Result<()> {
+        let open = chase.open_totals(card);
+        let runs = || {
+            let clipped = |run: Range<i32>| run.start.max(open.start)..run.end.min(open.end);
+            chase.totals_of(card).map(clipped).filter(|run| !run.is_empty())
+        };
+        // With nothing to store, the step from zeros to ones must still be at the target.
+        let (first, end) = runs()
+            .fold((open.end, 0), |(first, end), run| (first.min(run.start), end.max(run.end)));
+        let len = (first..end).len();
+        self.first = first;
+        memory::refill(&mut self.chances, len + S::f64s::LEN, None)?;
+        memory::refill(&mut self.is_reached, len, false)?;
+        runs().for_each(|run| {
+            self.is_reached[(run.start - first) as usize..][..run.len()].fill(true)
+        });
+        self.outlook.set::<S>(
+            &chase.rules,
+            card,
+            len,
+            #[inline(always)]
+            |after, gain, chances| chase.curve(after).read(first + i32::from(gain), chances),
+        )
+    }
+
+    /// Copies the chances that must equal the `previous` card's. That one mostly differs by a point
+    /// of the upper total, which for a sixth of the totals changes no ending's worth.
+    #[inline(always)]
+    fn inherit<S: Simd>(&mut self, simd: S, previous: &Self) {
+        let end = |draft: &Self| draft.first + draft.is_reached.len() as i32;
+        let shared = self.first.max(previous.first)..end(self).min(end(previous));
+        for total in shared.step_by(S::f64s::LEN) {
+            let (ours, theirs) = ((total - self.first) as usize, (total - previous.first) as usize);
+            for lane in bits::ones(self.outlook.agrees(simd, ours, (&previous.outlook, theirs))) {
+                self.chances[ours + lane] = previous.chances[theirs + lane];
+            }
+        }
+    }
+
+    /// Finds the missing chances, and tells how many come before the first that is certain.
+    /// Rounding is monotonic, so every higher total would come out as exactly 1 too.
+    #[inline(always)]
+    fn finish<S: Simd>(&mut self, turn: &mut Turn<S>) -> usize {
+        for place in (0..self.is_reached.len()).filter(|&place| self.is_reached[place]) {
+            if self.chances[place].is_none() {
+                let found = self.outlook.chances(turn, place);
+                for (chance, &found) in self.chances[place..].iter_mut().zip(found.as_slice()) {
+                    *chance = Some(found);
+                }
+            }
+            if self.chances[place] == Some(1.0) {
+                return place;
+            }
+        }
+        self.is_reached.len()
+    }
+}

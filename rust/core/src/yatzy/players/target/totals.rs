@@ -1,0 +1,130 @@
+//! The totals that a card can be reached with.
+//!
+//! A total is the sum of what each half of the card has gained, so the halves are explored apart.
+//! That lets in a few totals that no game has, but never leaves one out.
+
+use std::ops::Range;
+
+use crate::yatzy::game::card::{Card, Seat};
+use crate::yatzy::game::rows::{Rows, first_rows};
+use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::states::States;
+use crate::{Result, Runner, memory};
+
+/// A set of points, as its runs in rising order.
+type Points = Vec<Range<i32>>;
+
+pub struct Totals {
+    root: Seat,
+    /// What each upper half has gained since the root, apart from extras.
+    uppers: Vec<Points>,
+    /// The same for each lower half, with the extras of its own rows.
+    lowers: Vec<Points>,
+}
+
+impl Totals {
+    pub fn new(runner: &Runner, rules: &Rules, states: &States, root: Seat) -> Result<Self> {
+        let upper_rows = first_rows(rules.upper_rows);
+        let lowers = states.layers.iter().flat_map(|layer| &layer.lowers);
+        let half = |rows, number| Half { rules, root: root.card, rows, number };
+        Ok(Self {
+            root,
+            uppers: half(upper_rows, &|card| states.uppers.number(card)).explore(
+                runner,
+                states.uppers.cards.len(),
+                states.uppers.cards.iter().rev(),
+            )?,
+            lowers: half(rules.lower_rows(), &|card| states.line_key(card)).explore(
+                runner,
+                states.line_keys(),
+                lowers.rev(),
+            )?,
+        })
+    }
+
+    /// Runs of totals, which may overlap, for a card that `states` covers.
+    #[inline(always)]
+    pub fn of(
+        &self,
+        rules: &Rules,
+        states: &States,
+        card: Card,
+    ) -> impl Iterator<Item = Range<i32>> {
+        let written = card.filled & !self.root.card.filled & first_rows(rules.upper_rows);
+        let extras = (0..=u32::from(card.armed) * written.count_ones())
+            .map(|jokers| i32::from(self.root.total) + jokers as i32 * i32::from(rules.extra));
+        let (uppers, lowers) =
+            (&self.uppers[states.uppers.number(card)], &self.lowers[states.line_key(card)]);
+        extras.flat_map(move |base| {
+            uppers.iter().flat_map(move |upper| {
+                let (least, most) = (base + upper.start, base + upper.end - 1);
+                lowers.iter().map(move |lower| lower.start + least..lower.end + most)
+            })
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        let bytes = |points: &Points| size_of_val(points) + size_of_val(points.as_slice());
+        self.uppers.iter().chain(&self.lowers).map(bytes).sum()
+    }
+}
+
+/// The upper or the lower rows, and how the cards are numbered by them.
+struct Half<'h> {
+    rules: &'h Rules,
+    root: Card,
+    rows: Rows,
+    number: &'h dyn Fn(Card) -> usize,
+}
+
+impl Half<'_> {
+    /// By number, what each of `halves` has gained. They come emptiest first.
+    fn explore<'c>(
+        &self,
+        runner: &Runner,
+        numbers: usize,
+        halves: impl Iterator<Item = &'c Card>,
+    ) -> Result<Vec<Points>> {
+        let mut gained = memory::filled(numbers, Points::new())?;
+        gained[(self.number)(self.root)].push(0..1);
+        for &half in halves {
+            runner.report(0, 1)?;
+            let before = gained[(self.number)(half)].clone();
+            for ending in self.rules.endings_in(self.rows & !half.filled) {
+                let (after, gain) = half.after(self.rules, self.rules.endings[ending]);
+                // A forced order leaves out most halves.
+                let Some(points) = gained.get_mut((self.number)(after)) else { continue };
+                for run in &before {
+                    add(points, run.start + i32::from(gain)..run.end + i32::from(gain))?;
+                }
+            }
+        }
+        Ok(gained)
+    }
+}
+
+/// Adds a run, and joins it to those that it touches.
+fn add(points: &mut Points, run: Range<i32>) -> Result<()> {
+    let first = points.partition_point(|other| other.end < run.start);
+    let end = points.partition_point(|other| other.start <= run.end);
+    let joined = points[first..end]
+        .iter()
+        .fold(run, |run, other| run.start.min(other.start)..run.end.max(other.end));
+    points.try_reserve(1)?;
+    points.splice(first..end, [joined]);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_that_touch_are_joined() {
+        let mut points = Points::new();
+        for run in [10..12, 0..2, 20..21, 5..6, 12..15, 1..5, 16..17] {
+            add(&mut points, run).unwrap();
+        }
+        assert_eq!(points, [0..6, 10..15, 16..17, 20..21]);
+    }
+}
