@@ -2,34 +2,35 @@
 //!
 //! The lanes of a search are then neighbouring places in the run, and one load prices an ending.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::prices::{Allowed, Prices};
 use super::turn::Turn;
 use crate::yatzy::game::card::Card;
-use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::rules::{Rules, Step};
 use crate::{Result, memory};
 
 #[derive(Default)]
 pub struct Outlook {
     card: Card,
+    /// The most places that there is room for.
+    room: usize,
     /// The worths after each step, one run after another.
     worths: Vec<f64>,
+    runs: Vec<Run>,
     /// Each ending that the card may make, and where its worth at the first place is.
     endings: Vec<(u32, u32)>,
-    /// By step.
-    runs: Vec<Run>,
 }
 
-/// The worths after one step, which reach from the least to the most that its endings pay.
-#[derive(Clone, Copy)]
+/// The worths after one step.
 struct Run {
+    step: Step,
     start: usize,
-    least: u16,
-    most: u16,
+    /// From the least to the most that the step's endings pay.
+    payments: Range<u16>,
 }
-
-const NOT_TAKEN: Run = Run { start: 0, least: u16::MAX, most: 0 };
 
 impl Outlook {
     /// Makes ready a vector at each of so many `places`. For a later card, `read` fills in the
@@ -42,32 +43,45 @@ impl Outlook {
         places: usize,
         mut read: impl FnMut(Card, u16, &mut [f64]),
     ) -> Result<()> {
+        let places = places + S::f64s::LEN;
+        if !self.has_endings_of(card) || self.room < places {
+            // Neighbouring cards differ by a few places, and can then share a layout.
+            self.lay_out(rules, card, places + places / 8)?;
+        }
         self.card = card;
-        self.endings.clear();
-        self.endings.try_reserve(rules.endings.len())?;
-        memory::refill(&mut self.runs, rules.steps.len(), NOT_TAKEN)?;
-        for (index, ending) in card.endings(rules) {
-            let (run, payment) = (&mut self.runs[usize::from(ending.step)], card.payment(ending));
-            (run.least, run.most) = (run.least.min(payment), run.most.max(payment));
-            self.endings.push((index as u32, 0));
-        }
-        let mut end = 0;
-        for (run, &step) in self.runs.iter_mut().zip(&rules.steps) {
-            let Some(spread) = run.most.checked_sub(run.least) else { continue };
-            run.start = end;
-            end += places + usize::from(spread) + S::f64s::LEN;
-            if self.worths.len() < end {
-                memory::resize(&mut self.worths, end, 0.0)?;
-            }
-            let (after, bonus) = card.after_step(rules, step);
-            read(after, run.least + bonus, &mut self.worths[run.start..end]);
-        }
-        for (index, start) in &mut self.endings {
-            let ending = rules.endings[*index as usize];
-            let run = self.runs[usize::from(ending.step)];
-            *start = (run.start + usize::from(card.payment(ending) - run.least)) as u32;
+        for Run { step, start, payments } in &self.runs {
+            let (after, bonus) = card.after_step(rules, *step);
+            let worths = &mut self.worths[*start..][..places + payments.len() - 1];
+            read(after, payments.start + bonus, worths);
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn has_endings_of(&self, card: Card) -> bool {
+        (self.card.filled, self.card.armed) == (card.filled, card.armed)
+    }
+
+    fn lay_out(&mut self, rules: &Rules, card: Card, room: usize) -> Result<()> {
+        let mut endings = memory::collect(card.endings(rules))?;
+        endings.sort_unstable_by_key(|&(_, ending)| (ending.step, card.payment(ending)));
+        self.runs.clear();
+        self.endings.clear();
+        let mut start = 0;
+        for endings in endings.chunk_by(|a, b| a.1.step == b.1.step) {
+            let (first, last) = (endings[0].1, endings[endings.len() - 1].1);
+            let payments = card.payment(first)..card.payment(last) + 1;
+            for &(index, ending) in endings {
+                let place = start + usize::from(card.payment(ending) - payments.start);
+                memory::push(&mut self.endings, (index as u32, place as u32))?;
+            }
+            let (step, len) = (rules.steps[usize::from(first.step)], room + payments.len());
+            memory::push(&mut self.runs, Run { step, start, payments })?;
+            start += len;
+        }
+        self.room = room;
+        let len = start.max(self.worths.len());
+        memory::resize(&mut self.worths, len, 0.0)
     }
 
     /// The chance that the card's turn is worth at a place, and at those after it.
@@ -90,7 +104,7 @@ impl Outlook {
     /// A bit for each lane in which [`Self::chances`] must give what it gives for an `other`.
     #[inline(always)]
     pub fn agrees<S: Simd>(&self, simd: S, place: usize, (other, at): (&Self, usize)) -> u64 {
-        if (self.card.filled, self.card.armed) != (other.card.filled, other.card.armed) {
+        if !self.has_endings_of(other.card) {
             return 0;
         }
         let (ours, theirs, mut lanes) = (&self.worths[place..], &other.worths[at..], u64::MAX);
