@@ -55,7 +55,8 @@ fn fill_slice<S: Simd>(simd: S, key: &Key, game: u64, start: u64, mut out: &mut 
     let mut skip = start as usize % ROLLS_PER_BLOCK;
     while !out.is_empty() {
         let blocks = Numbers::counting(simd, first_block, 1);
-        let rows = key.fractions(simd, Numbers::counting(simd, game, 0), blocks);
+        let mut rows = [S::u16s::splat(simd, 0); ROLLS_PER_BLOCK];
+        key.fractions(simd, Numbers::counting(simd, game, 0), blocks, &mut rows);
         store_in_order::<S>(rows, &mut fractions[..group]);
         let count = (group - skip).min(out.len());
         let whole = if count == group { &mut out[..group] } else { &mut partial[..group] };

@@ -66,17 +66,17 @@ impl Key {
         })
     }
 
-    /// The rolls of one block in each lane.
+    /// Sets `fractions` to the rolls of one block in each lane.
     #[inline(always)]
     pub(crate) fn fractions<S: Simd>(
         &self,
         simd: S,
         games: Numbers<S>,
         blocks: Numbers<S>,
-    ) -> [S::u16s; ROLLS_PER_BLOCK] {
+        fractions: &mut [S::u16s; ROLLS_PER_BLOCK],
+    ) {
         let positions = [position(simd, games, blocks, 0), position(simd, games, blocks, 1)];
         let [even, odd] = chacha::blocks(simd, &self.0, positions);
-        let mut fractions = [S::u16s::splat(simd, 0); ROLLS_PER_BLOCK];
         let mut least = S::u16s::splat(simd, u16::MAX);
         seq!(ROLL in 0..16 {
             let remainder;
@@ -86,9 +86,8 @@ impl Key {
         // Only a word whose remainder has a high half of zero may be turned down.
         const { assert!(RETRY_BELOW <= 1 << 16) };
         for lane in bits::ones(least.simd_eq(0).to_bitmask()) {
-            self.redo::<S>(&mut fractions, lane, games.at(lane), blocks.at(lane));
+            self.redo::<S>(fractions, lane, games.at(lane), blocks.at(lane));
         }
-        fractions
     }
 
     #[cold]
@@ -158,5 +157,7 @@ fn scale<S: Simd>(simd: S, even: S::u32s, odd: S::u32s) -> (S::u16s, S::u16s) {
     let from_low = fraction::wholes(simd, low, OUTCOMES as u16);
     let remainder = high * OUTCOMES as u16 + from_low;
     // The high half alone stands for the same roll, unless the low half carries it to the next.
-    (remainder.simd_lt(from_low).select(high + 1, high), remainder)
+    // That leaves a small remainder, and with any small remainder one more is safe.
+    let is_small = remainder.bitcast::<S::i16s>().simd_ge(0);
+    (high + is_small.select(S::u16s::splat(simd, 1), S::u16s::splat(simd, 0)), remainder)
 }

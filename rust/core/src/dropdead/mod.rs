@@ -1,7 +1,9 @@
 //! Drop Dead: turns in bulk, and when to bank.
 
+mod plain;
 mod simulate;
 mod stopping;
+mod table;
 
 pub use simulate::{Rules, Tables};
 pub use stopping::{Outcome, Stopping};

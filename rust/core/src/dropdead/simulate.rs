@@ -1,10 +1,12 @@
 //! Drop Dead turns in bulk, a turn in each 16-bit lane.
 
-use fearless_simd::{dispatch, prelude::*, u8x16};
+use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use seq_macro::seq;
 
-use crate::dice::{DICE, FACES, Key, Numbers, fraction};
+use super::plain::{Outcome, Plain};
+use super::table::{Table, look_up, shuffle, table};
+use crate::dice::{DICE, FACES, Key, Numbers, ROLLS_PER_BLOCK, fraction};
 use crate::error::ensure;
 use crate::{Result, Runner, bits, memory};
 
@@ -14,9 +16,6 @@ const SLICE: usize = 1 << 13;
 const DEAD_BITS: u32 = 6;
 const DEAD: u16 = 1 << DEAD_BITS;
 const MAX_DICE: usize = DEAD as usize / FACES;
-
-/// Sixteen bytes, which one shuffle looks up in every lane.
-type Table = [u8; 16];
 
 /// A variant of the game as Python hands it over.
 #[derive(Debug, Clone)]
@@ -36,8 +35,8 @@ pub struct Tables {
 /// Checked [`Tables`], packed for shuffles.
 pub struct Rules {
     dice: u16,
-    /// Whether a roll is a whole throw and no turn is banked or lost, as in most variants.
-    is_plain: bool,
+    /// For most variants, a quicker way through the first block.
+    plain: Option<Plain>,
     tallies: Table,
     scores: Table,
     may_bank: Table,
@@ -66,19 +65,18 @@ impl Rules {
         let lengths = [may_bank.len(), forfeits.len(), bank_from.len()];
         ensure!(lengths == [dice + 1; 3], "the tables must be of one length");
         ensure!(kills.contains(&true), "with no killer face a turn never ends");
-        let tallies: Vec<_> = kills
-            .iter()
-            .zip(1..)
-            .map(|(&kills, face)| if kills { DEAD as u8 } else { face })
-            .collect();
+        let is_plain = dice <= DICE && !may_bank.contains(&true) && !forfeits.contains(&true);
+        let tally = |(&kills, face)| if kills { DEAD as u8 } else { face };
+        let flags = |flags: &[bool]| table(flags.iter().map(|&flag| flag.into()));
         Ok(Self {
             dice: dice as u16,
-            is_plain: dice <= DICE && !may_bank.contains(&true) && !forfeits.contains(&true),
-            tallies: table(&tallies, |tally| tally),
-            scores: table(scores, u8::from),
-            may_bank: table(may_bank, u8::from),
-            forfeits: table(forfeits, u8::from),
-            bank_from: [0, 1].map(|byte| table(bank_from, |score| score.to_le_bytes()[byte])),
+            plain: is_plain.then(|| Plain::new(*kills, scores)),
+            tallies: table(kills.iter().zip(1..).map(tally)),
+            scores: flags(scores),
+            may_bank: flags(may_bank),
+            forfeits: flags(forfeits),
+            bank_from: [0, 1]
+                .map(|byte| table(bank_from.iter().map(|score| score.to_le_bytes()[byte]))),
         })
     }
 
@@ -100,16 +98,19 @@ impl Rules {
     #[simd]
     fn play<S: Simd>(&self, simd: S, key: &Key, start: u64, scores: &mut [i32]) -> Result<()> {
         let lanes = S::u16s::LEN;
-        let (zero, dice) = (S::u16s::splat(simd, 0), S::u16s::splat(simd, self.dice));
         let mut going = Vec::new();
-        for (scores, first) in scores.chunks_mut(lanes).zip((0..).step_by(lanes)) {
-            let place = S::u16s::from_fn(simd, |lane| lane as u16) + first;
-            let mut turns = Turn { place, alive: dice, unthrown: dice, tally: zero, score: zero };
-            self.spend_block(simd, key, start, 0, &mut turns);
-            for (score, &scored) in scores.iter_mut().zip(turns.score.as_slice()) {
-                *score = scored.into();
+        match &self.plain {
+            Some(plain) => open_plainly(simd, plain, key, start, scores, &mut going)?,
+            None => {
+                let (zero, dice) = (S::u16s::splat(simd, 0), S::u16s::splat(simd, self.dice));
+                for (scores, first) in scores.chunks_mut(lanes).zip((0..).step_by(lanes)) {
+                    let place = places(simd, first);
+                    let mut turns =
+                        Turn { place, alive: dice, unthrown: dice, tally: zero, score: zero };
+                    self.spend_block(simd, key, start, 0, &mut turns);
+                    note::<S>(&turns, scores, &mut going)?;
+                }
             }
-            keep_unfinished::<S>(&turns, scores.len(), &mut going)?;
         }
         let mut block = 0;
         while !going.is_empty() {
@@ -137,56 +138,28 @@ impl Rules {
         turns: &mut Turn<S::u16s>,
     ) {
         let games = Numbers { first: start, offsets: turns.place };
-        let rolls = key.fractions(simd, games, Numbers::counting(simd, block, 0));
-        if self.is_plain {
-            // Dice die fast: by each quarter of a block, all lanes are mostly down to so few.
-            let (quarters, _) = rolls.as_chunks();
-            self.throw_four::<S, DICE>(simd, turns, &quarters[0]);
-            self.throw_four::<S, 4>(simd, turns, &quarters[1]);
-            self.throw_four::<S, 2>(simd, turns, &quarters[2]);
-            self.throw_four::<S, 1>(simd, turns, &quarters[3]);
-        } else {
-            for &roll in &rolls {
-                self.spend_roll(simd, turns, roll);
-            }
+        let mut rolls = [S::u16s::splat(simd, 0); ROLLS_PER_BLOCK];
+        key.fractions(simd, games, Numbers::counting(simd, block, 0), &mut rolls);
+        for &roll in &rolls {
+            self.spend_roll(simd, turns, roll);
         }
     }
 
-    /// Four plain throws, which read only `FEW` dice of each roll unless some turn has more.
-    #[inline(always)]
-    fn throw_four<S: Simd, const FEW: usize>(
-        &self,
-        simd: S,
-        turns: &mut Turn<S::u16s>,
-        rolls: &[S::u16s; 4],
-    ) {
-        if FEW == DICE || turns.alive.simd_le(FEW as u16).all_true() {
-            seq!(ROLL in 0..4 { self.throw::<S, FEW>(simd, turns, rolls[ROLL]); });
-        } else {
-            seq!(ROLL in 0..4 { self.throw::<S, DICE>(simd, turns, rolls[ROLL]); });
-        }
-    }
-
-    #[inline(always)]
-    fn throw<S: Simd, const READ: usize>(&self, simd: S, turns: &mut Turn<S::u16s>, roll: S::u16s) {
-        let tally = self.tally::<S, READ>(simd, roll, turns.alive);
-        (turns.alive, turns.score) = self.after_throw(simd, turns, tally);
-    }
-
-    /// Under any rules: a throw may need several rolls, and may end in a bank or a forfeit.
+    /// A throw may need several rolls, and may end in a bank or a forfeit.
     #[inline(always)]
     fn spend_roll<S: Simd>(&self, simd: S, turns: &mut Turn<S::u16s>, roll: S::u16s) {
         let zero = S::u16s::splat(simd, 0);
-        let tally = turns.tally + self.tally::<S, DICE>(simd, roll, turns.unthrown);
+        let tally = turns.tally + self.tally(simd, roll, turns.unthrown);
         let unthrown = turns.unthrown.saturating_sub(DICE as u16);
         let thrown = unthrown.simd_eq(0) & turns.alive.simd_gt(0);
 
-        let (left, score) = self.after_throw(simd, turns, tally);
+        let (dead, total) = (tally >> DEAD_BITS, tally & (DEAD - 1));
+        let left = turns.alive - dead;
+        let score = turns.score.saturating_add(total * look_up(simd, self.scores, dead));
         let score = look_up(simd, self.forfeits, left).simd_eq(0).select(score, zero);
         let limit =
             look_up(simd, self.bank_from[0], left) | look_up(simd, self.bank_from[1], left) << 8;
-        let banks =
-            look_up(simd, self.may_bank, tally >> DEAD_BITS).simd_gt(0) & score.simd_ge(limit);
+        let banks = look_up(simd, self.may_bank, dead).simd_gt(0) & score.simd_ge(limit);
 
         turns.alive = thrown.select(banks.select(zero, left), turns.alive);
         turns.unthrown = thrown.select(turns.alive, unthrown);
@@ -194,33 +167,65 @@ impl Rules {
         turns.score = thrown.select(score, turns.score);
     }
 
-    /// The tally of the first `dice` faces of each roll, of which there are at most `READ`.
+    /// The tally of the first `dice` faces of each roll.
     #[inline(always)]
-    fn tally<S: Simd, const READ: usize>(&self, simd: S, roll: S::u16s, dice: S::u16s) -> S::u16s {
+    fn tally<S: Simd>(&self, simd: S, roll: S::u16s, dice: S::u16s) -> S::u16s {
         let (zero, mut sum) = (S::u8s::splat(simd, 0), S::u16s::splat(simd, 0));
         seq!(DIE in 0..5 {
-            if DIE < READ {
-                let place = S::u16s::splat(simd, fraction::PLACES[DIE]);
-                let digit = fraction::digit(simd, roll, place);
-                // Compared as bytes, no lane's high byte counts, whatever the shuffle puts there.
-                let counts = dice.bitcast::<S::i8s>().simd_gt(DIE);
-                sum += counts.select(shuffle(simd, self.tallies, digit), zero).bitcast::<S::u16s>();
-            }
+            let digit = fraction::digit(simd, roll, S::u16s::splat(simd, fraction::PLACES[DIE]));
+            // Compared as bytes, no lane's high byte counts, whatever the shuffle puts there.
+            let counts = dice.bitcast::<S::i8s>().simd_gt(DIE);
+            let tally = counts.select(shuffle(simd, self.tallies, digit.bitcast()), zero);
+            sum += tally.bitcast::<S::u16s>();
         });
         sum
     }
+}
 
-    /// The dice left and the score after a throw with this tally.
-    #[inline(always)]
-    fn after_throw<S: Simd>(
-        &self,
-        simd: S,
-        turns: &Turn<S::u16s>,
-        tally: S::u16s,
-    ) -> (S::u16s, S::u16s) {
-        let (dead, total) = (tally >> DEAD_BITS, tally & (DEAD - 1));
-        (turns.alive - dead, turns.score.saturating_add(total * look_up(simd, self.scores, dead)))
+/// Plays every turn through its first block, two vectors at a time.
+#[inline(never)]
+#[simd]
+fn open_plainly<S: Simd>(
+    simd: S,
+    plain: &Plain,
+    key: &Key,
+    start: u64,
+    scores: &mut [i32],
+    going: &mut Vec<Turn<u16>>,
+) -> Result<()> {
+    let (lanes, zero) = (S::u16s::LEN, S::u16s::splat(simd, 0));
+    let mut rolls = [[zero; ROLLS_PER_BLOCK]; 2];
+    for (scores, first) in scores.chunks_mut(2 * lanes).zip((0..).step_by(2 * lanes)) {
+        let places = [places(simd, first), places(simd, first + lanes as u16)];
+        for half in 0..2 {
+            let games = Numbers { first: start, offsets: places[half] };
+            key.fractions(simd, games, Numbers::counting(simd, 0, 0), &mut rolls[half]);
+        }
+        let outcomes = plain.play(simd, &rolls);
+        for (half, scores) in scores.chunks_mut(lanes).enumerate() {
+            let (Outcome { alive, score }, place) = (outcomes[half], places[half]);
+            note::<S>(&Turn { place, alive, unthrown: alive, tally: zero, score }, scores, going)?;
+        }
     }
+    Ok(())
+}
+
+#[inline(always)]
+fn places<S: Simd>(simd: S, first: u16) -> S::u16s {
+    S::u16s::from_fn(simd, |lane| lane as u16) + first
+}
+
+/// Stores the scores of neighbouring turns, and adds those that are unfinished to `going`.
+#[inline(always)]
+fn note<S: Simd>(
+    turns: &Turn<S::u16s>,
+    scores: &mut [i32],
+    going: &mut Vec<Turn<u16>>,
+) -> Result<()> {
+    for (score, &scored) in scores.iter_mut().zip(turns.score.as_slice()) {
+        *score = scored.into();
+    }
+    keep_unfinished::<S>(turns, scores.len(), going)
 }
 
 /// Adds the unfinished turns among the first `count` lanes to `going`.
@@ -257,20 +262,4 @@ fn side_by_side<S: Simd>(simd: S, group: &[Turn<u16>]) -> Turn<S::u16s> {
         turns.score[lane] = turn.score;
     }
     turns
-}
-
-fn table<T: Copy>(entries: &[T], byte: impl Fn(T) -> u8) -> Table {
-    std::array::from_fn(|index| entries.get(index).map_or(0, |&entry| byte(entry)))
-}
-
-#[inline(always)]
-fn look_up<S: Simd>(simd: S, table: Table, indexes: S::u16s) -> S::u16s {
-    shuffle(simd, table, indexes).bitcast::<S::u16s>() & 0xff
-}
-
-/// Each lane's entry in its low byte, and the table's first in its high one.
-#[inline(always)]
-fn shuffle<S: Simd>(simd: S, table: Table, indexes: S::u16s) -> S::u8s {
-    let table = S::u8s::block_splat(u8x16::load_array(simd, table));
-    table.swizzle_dyn_within_blocks(indexes.bitcast::<S::u8s>())
 }

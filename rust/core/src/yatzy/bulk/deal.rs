@@ -34,7 +34,8 @@ impl Deal {
             for first in (0..games.count as usize).step_by(lanes) {
                 let game = games.first + first as u64 * u64::from(games.step);
                 let numbers = Numbers::counting(simd, game, games.step);
-                let rolls = key.fractions(simd, numbers, Numbers::counting(simd, block, 0));
+                let mut rolls = [S::u16s::splat(simd, 0); ROLLS_PER_BLOCK];
+                key.fractions(simd, numbers, Numbers::counting(simd, block, 0), &mut rolls);
                 for (row, rolls) in rows.iter_mut().zip(&rolls) {
                     rolls.store_slice(&mut row[first..][..lanes]);
                 }
