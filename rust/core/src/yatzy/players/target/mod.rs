@@ -16,11 +16,12 @@ use super::curve::Curve;
 use crate::error::ensure;
 use crate::yatzy::game::card::{Card, Seat};
 use crate::yatzy::game::moves::{Choice, Decision};
+use crate::yatzy::game::rows::rows_in;
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::states::States;
 use crate::yatzy::search::prices::Prices;
 use crate::yatzy::search::turn::Turn;
-use crate::{Isa, Result, Runner};
+use crate::{Isa, Result, Runner, memory};
 
 /// Cards in one thread's slice of the work.
 const SLICE: usize = 128;
@@ -104,6 +105,17 @@ impl Chase {
     #[inline(always)]
     fn curve(&self, card: Card) -> Curve<'_> {
         self.curves.get(self.states.number(card))
+    }
+
+    /// Starts to fetch the curves that a card's lower rows lead to. No neighbour has read those.
+    #[inline(always)]
+    fn prefetch_after(&self, card: Card) {
+        let rules = &*self.rules;
+        for row in rows_in(card.writable(rules) & rules.lower_rows()) {
+            for &step in &rules.steps[rules.rows[row].steps.clone()] {
+                memory::prefetch_all(self.curve(card.stepped(rules, step)).values);
+            }
+        }
     }
 
     /// Whether `seat` is among those solved.

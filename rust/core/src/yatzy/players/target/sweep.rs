@@ -40,11 +40,14 @@ impl<'r, S: Simd> Sweep<'r, S> {
 
     #[simd]
     pub fn solve(&mut self, simd: S, chase: &Chase, cards: &[Card]) -> Result<Page> {
-        for &card in cards {
+        for (index, &card) in cards.iter().enumerate() {
             std::mem::swap(&mut self.current, &mut self.previous);
             let draft = &mut self.current;
             draft.begin::<S>(chase, card)?;
             draft.inherit(simd, &self.previous);
+            if let Some(&next) = cards.get(index + 1) {
+                chase.prefetch_after(next);
+            }
             let len = draft.finish(&mut self.turn);
             let chances = draft.chances[..len].iter().zip(&draft.is_reached);
             let chances = chances.map(|(chance, &kept)| chance.filter(|_| kept).unwrap_or(0.0));
