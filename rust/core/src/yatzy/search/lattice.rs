@@ -5,6 +5,8 @@
 //! So the code for the largest size serves every size if it stops early, and that keeps both passes
 //! small enough for the CPU's cache of decoded instructions.
 
+use std::ops::Add;
+
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use seq_macro::seq;
@@ -17,7 +19,7 @@ use crate::{Result, memory};
 /// The first keep of five dice, which are the last keeps.
 const FIRST_FIVE: usize = FIRST_OF_SIZE[MAX_DICE - 1];
 // `seq!` needs its ranges as literals.
-const _: () = assert!(of_size(MAX_DICE - 1) == 252 && of_size(MAX_DICE) == 462);
+const _: () = assert!(MAX_DICE == 6 && of_size(MAX_DICE - 1) == 252 && of_size(MAX_DICE) == 462);
 
 const ONE_FACE: f64 = 1.0 / FACES as f64;
 
@@ -167,9 +169,33 @@ macro_rules! each_set {
                 return;
             }
             let less_a_one = $smaller.get(..const { sets_reaching(SET, 0) }).unwrap_or(nothing);
-            $sets[SET] = $updated::<S>($sets[SET], $smaller, less_a_one, SET);
+            $sets[SET] = $updated::<S, SET>($sets[SET], $smaller, less_a_one);
         });
     };
+}
+
+/// Combines the values of the keeps that a set becomes when it loses a die.
+///
+/// A loop would come to the same machine code, but about double the time of a build.
+macro_rules! combine_within {
+    ($set:ident, $smaller:ident, $less_a_one:ident, $combine:path) => {{
+        let keeps = const { SMALLER[KEEPS + $set].keeps };
+        let mut combined = within($smaller, $less_a_one, $set, keeps[0]);
+        seq!(INDEX in 1..6 {
+            if const { INDEX < SMALLER[KEEPS + $set].len } {
+                combined = $combine(combined, within($smaller, $less_a_one, $set, keeps[INDEX]));
+            }
+        });
+        combined
+    }};
+}
+
+/// The value of one of those keeps.
+#[inline(always)]
+fn within<V: Copy>(smaller: &[V], less_a_one: &[V], set: usize, keep: u16) -> V {
+    let place = keep as usize - FIRST_FIVE;
+    // A set that loses a 1 keeps its place.
+    if place == set { less_a_one[place] } else { smaller[place] }
 }
 
 /// Raises one size of sets to the best of the keeps within them.
@@ -180,16 +206,12 @@ fn maximise<S: Simd>(_: S, sets: &mut [S::f64s], smaller: &[S::f64s], nothing: &
 }
 
 #[inline(always)]
-fn best_within<S: Simd>(
-    mut best: S::f64s,
+fn best_within<S: Simd, const SET: usize>(
+    best: S::f64s,
     smaller: &[S::f64s],
     less_a_one: &[S::f64s],
-    set: usize,
 ) -> S::f64s {
-    for index in 0..SMALLER[KEEPS + set].len {
-        best = best.max(within(smaller, less_a_one, set, index));
-    }
-    best
+    best.max(combine_within!(SET, smaller, less_a_one, S::f64s::max))
 }
 
 /// Spreads the chances of one size of keeps to the sets that one more die makes of them.
@@ -200,23 +222,10 @@ fn spread<S: Simd>(_: S, sets: &mut [S::f64s], smaller: &[S::f64s], nothing: &[S
 }
 
 #[inline(always)]
-fn with_inflow<S: Simd>(
+fn with_inflow<S: Simd, const SET: usize>(
     chance: S::f64s,
     smaller: &[S::f64s],
     less_a_one: &[S::f64s],
-    set: usize,
 ) -> S::f64s {
-    let mut inflow = within(smaller, less_a_one, set, 0);
-    for index in 1..SMALLER[KEEPS + set].len {
-        inflow += within(smaller, less_a_one, set, index);
-    }
-    chance + inflow * ONE_FACE
-}
-
-/// The value of one of the keeps that a set becomes when it loses a die.
-#[inline(always)]
-fn within<V: Copy>(smaller: &[V], less_a_one: &[V], set: usize, index: usize) -> V {
-    let keep = usize::from(SMALLER[KEEPS + set].keeps[index]) - FIRST_FIVE;
-    // A set that loses a 1 keeps its place.
-    if keep == set { less_a_one[keep] } else { smaller[keep] }
+    chance + combine_within!(SET, smaller, less_a_one, Add::add) * ONE_FACE
 }
