@@ -12,7 +12,7 @@ from .._errors import DiceError
 from ._card import Card, State
 from ._duel import final_shares
 from ._engine.compiling import moves_by_code, native_rules
-from ._engine.solutions import EMPTY, is_quick, solution_bytes, solution_key, solve_first
+from ._engine.solutions import EMPTY, is_quick, solution_bytes, solution_from, solve_first
 from ._moves import Chance
 from ._position import Position
 from ._rules import Rules
@@ -148,13 +148,7 @@ def native_champion(rules: Rules, job: Job, state: State = EMPTY) -> _core.Champ
     def build() -> _core.Champion:
         solving, rest = solve_first(rules, job, root)
         # The tables cover all of their solution, so one from an earlier card will not do.
-        solution = CACHE.get(
-            solution_key(rules),
-            lambda solution: solution.starts_at(root),
-            lambda: solution_bytes(rules, root),
-            lambda: _core.Solution(native_rules(rules), root, solving),
-        )
-        return _core.Champion(solution, rest)
+        return _core.Champion(solution_from(rules, solving, root), rest)
 
     return CACHE.get(
         _key(rules), lambda tables: tables.covers(state), lambda: _own_bytes(rules, root), build

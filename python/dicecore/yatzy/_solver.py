@@ -6,15 +6,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from .. import _core
-from .._cache import CACHE
 from .._checks import Dice, DiceLike, Progress, check_dice, check_int, job
 from .._documents import PathLike
 from .._drawn_list import DrawnList
 from .._errors import DiceError, IllegalMoveError, InvalidCardError
 from .._lazy import LazyModule
 from ._card import Card, State, check_card
-from ._engine.compiling import moves_by_code, native_rules
-from ._engine.solutions import expert, solution, solution_bytes, solution_key
+from ._engine.compiling import moves_by_code
+from ._engine.solutions import expert, fresh_solution, solution
 from ._moves import Advice, Move
 from ._position import Position
 from ._rules import Rules, RulesLike, as_rules
@@ -56,15 +55,7 @@ class Solver:
         progress: Progress | None = None,
     ) -> None:
         root, work = start_card(rules, card), job(threads, progress)
-        rules, state = root.rules, root._state
-        solved = CACHE.get(
-            solution_key(rules),
-            lambda _: False,
-            lambda: solution_bytes(rules, state),
-            lambda: _core.Solution(native_rules(rules), state, work),
-            keep=False,
-        )
-        self._adopt(root, solved)
+        self._adopt(root, fresh_solution(root.rules, work, root._state))
 
     @classmethod
     def _of(cls, root: Card, solved: _core.Solution) -> Solver:

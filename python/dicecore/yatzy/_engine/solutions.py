@@ -1,5 +1,6 @@
 """Solved games, through the cache."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from ... import _core
@@ -23,11 +24,33 @@ def solution_key(rules: Rules) -> Key:
 
 def solution(rules: Rules, job: Job, root: State = EMPTY) -> _core.Solution:
     """A solution that covers all that can follow `root`, from memory if there is one."""
+    return _found_or_solved(rules, job, root, lambda held: held.covers(root))
+
+
+def solution_from(rules: Rules, job: Job, root: State) -> _core.Solution:
+    """The solution that starts at `root` and at no earlier card, from memory if it is there."""
+    return _found_or_solved(rules, job, root, lambda held: held.starts_at(root))
+
+
+def fresh_solution(rules: Rules, job: Job, root: State) -> _core.Solution:
+    """A solution made now. Others may share it, but only for as long as the caller holds it."""
+    return _found_or_solved(rules, job, root, lambda _: False, keep=False)
+
+
+def _found_or_solved(
+    rules: Rules,
+    job: Job,
+    root: State,
+    fits: Callable[[_core.Solution], bool],
+    *,
+    keep: bool = True,
+) -> _core.Solution:
     return CACHE.get(
         solution_key(rules),
-        lambda table: table.covers(root),
+        fits,
         lambda: solution_bytes(rules, root),
         lambda: _core.Solution(native_rules(rules), root, job),
+        keep=keep,
     )
 
 
