@@ -2,7 +2,7 @@
 //!
 //! They are unrolled, which turns every index into a constant offset and drops the bounds checks.
 //! The sets of one size are those of the size below, each with a 1 added, and then those with no 1.
-//! So the code for the largest size serves every size if it stops early, and that keeps both passes
+//! So each size runs the code of the smaller ones for its first sets, and that keeps the passes
 //! small enough for the CPU's cache of decoded instructions.
 
 use std::ops::Add;
@@ -19,7 +19,7 @@ use crate::{Result, memory};
 /// The first keep of five dice, which are the last keeps.
 const FIRST_FIVE: usize = FIRST_OF_SIZE[MAX_DICE - 1];
 // `seq!` needs its ranges as literals.
-const _: () = assert!(MAX_DICE == 6 && of_size(MAX_DICE - 1) == 252 && of_size(MAX_DICE) == 462);
+const _: () = assert!(MAX_DICE == 6 && of_size(MAX_DICE) == 462);
 
 const ONE_FACE: f64 = 1.0 / FACES as f64;
 
@@ -27,8 +27,6 @@ const ONE_FACE: f64 = 1.0 / FACES as f64;
 pub struct Lattice<S: Simd> {
     hand: Hand,
     sets: Vec<S::f64s>,
-    /// Zeros, which stand in for what is left of a set with no 1 when it loses a 1.
-    nothing: Vec<S::f64s>,
 }
 
 impl<S: Simd> Lattice<S> {
@@ -37,7 +35,6 @@ impl<S: Simd> Lattice<S> {
         Ok(Self {
             hand,
             sets: memory::filled(hand.keeps() + hand.rolls(), S::f64s::splat(simd, 0.0))?,
-            nothing: memory::filled(of_size(MAX_DICE - 1), S::f64s::splat(simd, 0.0))?,
         })
     }
 
@@ -75,7 +72,7 @@ impl<S: Simd> Lattice<S> {
     pub fn maximise_up(&mut self, simd: S) {
         for size in 0..self.hand.dice() {
             let (smaller, sets) = two_sizes(&mut self.sets, size);
-            maximise(simd, sets, smaller, &self.nothing);
+            maximise(simd, sets, smaller);
         }
     }
 
@@ -84,7 +81,7 @@ impl<S: Simd> Lattice<S> {
     pub fn spread_up(&mut self, simd: S) {
         for size in 0..self.hand.dice() {
             let (smaller, sets) = two_sizes(&mut self.sets, size);
-            spread(simd, sets, smaller, &self.nothing);
+            spread(simd, sets, smaller);
         }
     }
 
@@ -115,40 +112,48 @@ fn two_sizes<T>(sets: &mut [T], size: usize) -> (&mut [T], &mut [T]) {
     sets[first..end].split_at_mut(larger - first)
 }
 
-/// How many sets there are of the least size that has one at `place`, or of a size `beyond` that.
+/// Runs a pass's code for one size after another, so that lengths are checked once for each.
 ///
-/// It changes only six times in a pass, so that is how many of the pass's length checks remain.
-const fn sets_reaching(place: usize, beyond: isize) -> usize {
-    let mut size = 0;
-    while of_size(size) <= place {
-        size += 1;
-    }
-    of_size(size.saturating_add_signed(beyond))
+/// It gives `$step` each size, and how many sets there are of the two sizes below and of that one.
+macro_rules! each_size {
+    ($step:ident) => {
+        $step!(1: 0, 1, 6);
+        $step!(2: 1, 6, 21);
+        $step!(3: 6, 21, 56);
+        $step!(4: 21, 56, 126);
+        $step!(5: 56, 126, 252);
+        $step!(6: 126, 252, 462);
+    };
 }
 
-/// Averages one size of keeps, laid out as the keeps of five dice are.
+/// Left alone, the compiler holds on to every value for later use, and spills most of them. This
+/// hides a slice from it after `$every` so many sets, and can go once a solve is as quick without.
+macro_rules! reload_at_times {
+    ($values:ident[..$len:literal], $set:expr, $every:literal) => {
+        if const { $set % $every == 5 } {
+            $values = &$values[std::hint::black_box(0)..];
+            assert!($values.len() >= $len);
+        }
+    };
+}
+
+/// Averages one size of keeps from the size above.
 #[inline(never)]
 #[simd]
 fn average<S: Simd>(_: S, keeps: &mut [S::f64s], mut larger: &[S::f64s]) {
-    seq!(KEEP in 0..252 {
-        if keeps.len() < const { sets_reaching(KEEP, 0) }
-            || larger.len() < const { sets_reaching(KEEP, 1) }
-        {
-            return;
-        }
-        keeps[KEEP] = mean_of_larger::<S>(larger, KEEP);
-        larger = reloaded_at_times(larger, KEEP);
-    });
-}
-
-/// Left alone, the compiler holds on to every value for later use, and spills most of them. Hiding
-/// the slice from it now and then can go once a solve is as quick without.
-#[inline(always)]
-fn reloaded_at_times<T>(values: &[T], keep: usize) -> &[T] {
-    /// About as many keeps as share the values that fit in the registers.
-    const RELOAD_EVERY: usize = 15;
-    const FIRST_RELOAD: usize = 5;
-    if keep % RELOAD_EVERY == FIRST_RELOAD { &values[std::hint::black_box(0)..] } else { values }
+    macro_rules! from_size {
+        ($size:literal: $done:literal, $keeps:literal, $sets:literal) => {
+            assert!(keeps.len() >= $keeps && larger.len() >= $sets);
+            seq!(KEEP in $done..$keeps {
+                keeps[KEEP] = mean_of_larger::<S>(larger, KEEP);
+                reload_at_times!(larger[..$sets], KEEP, 15);
+            });
+            if keeps.len() == $keeps {
+                return;
+            }
+        };
+    }
+    each_size!(from_size);
 }
 
 #[inline(always)]
@@ -158,19 +163,26 @@ fn mean_of_larger<S: Simd>(larger: &[S::f64s], keep: usize) -> S::f64s {
     ((at(a) + at(b)) + (at(c) + at(d)) + (at(e) + at(f))) * ONE_FACE
 }
 
-/// Updates one size of sets, laid out as the sets of six dice are, from the size below.
+/// Updates one size of sets from the size below.
 macro_rules! each_set {
-    ($sets:ident, $smaller:ident, $nothing:ident, $updated:ident) => {
-        let nothing = &$nothing[..const { of_size(MAX_DICE - 1) }];
-        seq!(SET in 0..462 {
-            if $sets.len() < const { sets_reaching(SET, 0) }
-                || $smaller.len() < const { sets_reaching(SET, -1) }
-            {
-                return;
-            }
-            let less_a_one = $smaller.get(..const { sets_reaching(SET, 0) }).unwrap_or(nothing);
-            $sets[SET] = $updated::<S, SET>($sets[SET], $smaller, less_a_one);
-        });
+    ($sets:ident, $smaller:ident, $updated:ident) => {
+        macro_rules! to_size {
+                    ($size:literal: $done:literal, $with_a_one:literal, $all:literal) => {
+                        assert!($sets.len() >= $all && $smaller.len() >= $with_a_one);
+                        seq!(SET in $done..$with_a_one {
+                            $sets[SET] = $updated::<S, $size, SET>($sets[SET], $smaller);
+                            reload_at_times!($smaller[..$with_a_one], SET, 28);
+                        });
+                        if $sets.len() == $all {
+                            seq!(SET in $with_a_one..$all {
+                                $sets[SET] = $updated::<S, $size, SET>($sets[SET], $smaller);
+                                reload_at_times!($smaller[..$with_a_one], SET, 28);
+                            });
+                            return;
+                        }
+                    };
+                }
+        each_size!(to_size);
     };
 }
 
@@ -178,54 +190,45 @@ macro_rules! each_set {
 ///
 /// A loop would come to the same machine code, but about double the time of a build.
 macro_rules! combine_within {
-    ($set:ident, $smaller:ident, $less_a_one:ident, $combine:path) => {{
-        let keeps = const { SMALLER[KEEPS + $set].keeps };
-        let mut combined = within($smaller, $less_a_one, $set, keeps[0]);
+    ($size:ident, $set:ident, $smaller:ident, $combine:path) => {{
+        let keeps = const { SMALLER[FIRST_OF_SIZE[$size] + $set].keeps };
+        let first = const { FIRST_OF_SIZE[$size - 1] };
+        let mut combined = $smaller[keeps[0] as usize - first];
         seq!(INDEX in 1..6 {
-            if const { INDEX < SMALLER[KEEPS + $set].len } {
-                combined = $combine(combined, within($smaller, $less_a_one, $set, keeps[INDEX]));
+            if const { INDEX < SMALLER[FIRST_OF_SIZE[$size] + $set].len } {
+                combined = $combine(combined, $smaller[keeps[INDEX] as usize - first]);
             }
         });
         combined
     }};
 }
 
-/// The value of one of those keeps.
-#[inline(always)]
-fn within<V: Copy>(smaller: &[V], less_a_one: &[V], set: usize, keep: u16) -> V {
-    let place = keep as usize - FIRST_FIVE;
-    // A set that loses a 1 keeps its place.
-    if place == set { less_a_one[place] } else { smaller[place] }
-}
-
 /// Raises one size of sets to the best of the keeps within them.
 #[inline(never)]
 #[simd]
-fn maximise<S: Simd>(_: S, sets: &mut [S::f64s], smaller: &[S::f64s], nothing: &[S::f64s]) {
-    each_set!(sets, smaller, nothing, best_within);
+fn maximise<S: Simd>(_: S, sets: &mut [S::f64s], mut smaller: &[S::f64s]) {
+    each_set!(sets, smaller, best_within);
 }
 
 #[inline(always)]
-fn best_within<S: Simd, const SET: usize>(
+fn best_within<S: Simd, const SIZE: usize, const SET: usize>(
     best: S::f64s,
     smaller: &[S::f64s],
-    less_a_one: &[S::f64s],
 ) -> S::f64s {
-    best.max(combine_within!(SET, smaller, less_a_one, S::f64s::max))
+    best.max(combine_within!(SIZE, SET, smaller, S::f64s::max))
 }
 
 /// Spreads the chances of one size of keeps to the sets that one more die makes of them.
 #[inline(never)]
 #[simd]
-fn spread<S: Simd>(_: S, sets: &mut [S::f64s], smaller: &[S::f64s], nothing: &[S::f64s]) {
-    each_set!(sets, smaller, nothing, with_inflow);
+fn spread<S: Simd>(_: S, sets: &mut [S::f64s], mut smaller: &[S::f64s]) {
+    each_set!(sets, smaller, with_inflow);
 }
 
 #[inline(always)]
-fn with_inflow<S: Simd, const SET: usize>(
+fn with_inflow<S: Simd, const SIZE: usize, const SET: usize>(
     chance: S::f64s,
     smaller: &[S::f64s],
-    less_a_one: &[S::f64s],
 ) -> S::f64s {
-    chance + combine_within!(SET, smaller, less_a_one, Add::add) * ONE_FACE
+    chance + combine_within!(SIZE, SET, smaller, Add::add) * ONE_FACE
 }

@@ -1,6 +1,6 @@
 //! What one card's endings are worth at each of a run of totals, or of leads.
 //!
-//! The lanes of a search are then neighbouring places in the run, and one load prices an ending.
+//! The lanes of a search are then places in the run, and one load prices an ending at neighbours.
 
 use std::ops::Range;
 
@@ -84,21 +84,35 @@ impl Outlook {
         memory::resize(&mut self.worths, len, 0.0)
     }
 
-    /// The chance that the card's turn is worth at a place, and at those after it.
+    /// The chance that the card's turn is worth at each of some rising `places`, one to a lane.
     #[inline(always)]
-    pub fn chances<S: Simd>(&self, turn: &mut Turn<S>, place: usize) -> S::f64s {
+    pub fn chances<S: Simd>(&self, turn: &mut Turn<S>, places: &[usize]) -> S::f64s {
         let (simd, allowed) = (turn.simd, Allowed::by_card(turn.simd, turn.rules, self.card));
         let expected = turn.expected(
             #[inline(always)]
             |prices: &mut Prices<S>, _| {
                 prices.allowed = allowed;
-                let (prices, worths) = (prices.worths.as_mut_slice(), &self.worths[place..]);
-                for &(ending, start) in &self.endings {
-                    prices[ending as usize] = vector(simd, worths, start);
-                }
+                self.price(simd, places, &mut prices.worths);
             },
         );
         expected.min(1.0)
+    }
+
+    #[inline(always)]
+    fn price<S: Simd>(&self, simd: S, places: &[usize], prices: &mut [S::f64s]) {
+        let worths = &self.worths[places[0]..];
+        for &(ending, start) in &self.endings {
+            prices[ending as usize] = vector(simd, worths, start);
+        }
+        // After each gap, the remaining lanes are loaded again from further on.
+        for lane in (1..places.len()).filter(|&lane| places[lane] != places[lane - 1] + 1) {
+            let remaining = S::mask64s::from_bitmask(simd, u64::MAX << lane);
+            let worths = &self.worths[places[lane] - lane..];
+            for &(ending, start) in &self.endings {
+                let price = &mut prices[ending as usize];
+                *price = remaining.select(vector(simd, worths, start), *price);
+            }
+        }
     }
 
     /// A bit for each lane in which [`Self::chances`] must give what it gives for an `other`.

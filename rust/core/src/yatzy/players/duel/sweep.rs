@@ -9,6 +9,7 @@ use super::shares::{Pairs, Shares};
 use super::side::Side;
 use crate::Result;
 use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::uppers::MAX_LANES;
 use crate::yatzy::search::outlook::Outlook;
 use crate::yatzy::search::turn::Turn;
 
@@ -65,7 +66,8 @@ impl Sweep<'_> {
             )?;
             let shares = shares.split_off_mut(..leads.len()).unwrap_or_default();
             for (block, shares) in shares.chunks_mut(lanes).enumerate() {
-                let found = outlook.chances(turn, block * lanes);
+                let places: [_; MAX_LANES] = std::array::from_fn(|lane| block * lanes + lane);
+                let found = outlook.chances(turn, &places[..lanes]);
                 shares.copy_from_slice(&found.as_slice()[..shares.len()]);
             }
         }

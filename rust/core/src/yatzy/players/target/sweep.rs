@@ -30,6 +30,8 @@ struct Draft {
     is_reached: Vec<bool>,
     /// The same, and on to the end of a last vector.
     chances: Vec<Option<f64>>,
+    /// The places whose chance needs a search.
+    missing: Vec<usize>,
 }
 
 impl<'r, S: Simd> Sweep<'r, S> {
@@ -72,6 +74,8 @@ impl Draft {
         self.first = first;
         memory::refill(&mut self.chances, len + S::f64s::LEN, None)?;
         memory::refill(&mut self.is_reached, len, false)?;
+        self.missing.clear();
+        self.missing.try_reserve(len)?;
         runs().for_each(|run| {
             self.is_reached[(run.start - first) as usize..][..run.len()].fill(true)
         });
@@ -102,17 +106,26 @@ impl Draft {
     /// Rounding is monotonic, so every higher total would come out as exactly 1 too.
     #[inline(always)]
     fn finish<S: Simd>(&mut self, turn: &mut Turn<S>) -> usize {
-        for place in (0..self.is_reached.len()).filter(|&place| self.is_reached[place]) {
-            if self.chances[place].is_none() {
-                let found = self.outlook.chances(turn, place);
-                for (chance, &found) in self.chances[place..].iter_mut().zip(found.as_slice()) {
-                    *chance = Some(found);
+        let mut end = self.is_reached.len();
+        for place in (0..end).filter(|&place| self.is_reached[place]) {
+            match self.chances[place] {
+                None => self.missing.push(place),
+                Some(1.0) => {
+                    end = place;
+                    break;
                 }
-            }
-            if self.chances[place] == Some(1.0) {
-                return place;
+                Some(_) => {}
             }
         }
-        self.is_reached.len()
+        for places in self.missing.chunks(S::f64s::LEN) {
+            let found = self.outlook.chances(turn, places);
+            for (&place, &chance) in places.iter().zip(found.as_slice()) {
+                self.chances[place] = Some(chance);
+                if chance == 1.0 {
+                    return place;
+                }
+            }
+        }
+        end
     }
 }
