@@ -12,8 +12,13 @@ const DOUBLE_ROUNDS: usize = 4;
 /// "expand 32-byte k"
 const CONSTANTS: [u32; 4] = [0x6170_7865, 0x3320_646e, 0x7962_2d32, 0x6b20_6574];
 
-const COLUMNS: [[usize; 4]; 4] = [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]];
-const DIAGONALS: [[usize; 4]; 4] = [[0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]];
+/// The columns and then the diagonals, in pairs.
+const QUARTER_ROUNDS: [[[usize; 4]; 2]; 4] = [
+    [[0, 4, 8, 12], [1, 5, 9, 13]],
+    [[2, 6, 10, 14], [3, 7, 11, 15]],
+    [[0, 5, 10, 15], [1, 6, 11, 12]],
+    [[2, 7, 8, 13], [3, 4, 9, 14]],
+];
 
 type State<V> = [V; 16];
 
@@ -57,24 +62,28 @@ fn double_round<S: Simd, V: SimdInt<S, Element = u32>>(
     shuffles: &[V; 2],
     states: &mut [State<V>; 2],
 ) {
-    seq!(VECTOR in 0..2 {
-        seq!(COLUMN in 0..4 { quarter_round(shuffles, &mut states[VECTOR], COLUMNS[COLUMN]); });
-    });
-    seq!(VECTOR in 0..2 {
-        seq!(DIAGONAL in 0..4 { quarter_round(shuffles, &mut states[VECTOR], DIAGONALS[DIAGONAL]); });
+    seq!(PAIR in 0..4 {
+        seq!(VECTOR in 0..2 {
+            quarter_rounds(shuffles, &mut states[VECTOR], QUARTER_ROUNDS[PAIR]);
+        });
     });
 }
 
+/// Two quarter rounds, in step with each other.
 #[inline(always)]
-fn quarter_round<S: Simd, V: SimdInt<S, Element = u32>>(
+fn quarter_rounds<S: Simd, V: SimdInt<S, Element = u32>>(
     shuffles: &[V; 2],
     state: &mut State<V>,
-    [a, b, c, d]: [usize; 4],
+    [[a, b, c, d], [e, f, g, h]]: [[usize; 4]; 2],
 ) {
     mix(shuffles, state, [a, b, d], 16);
+    mix(shuffles, state, [e, f, h], 16);
     mix(shuffles, state, [c, d, b], 12);
+    mix(shuffles, state, [g, h, f], 12);
     mix(shuffles, state, [a, b, d], 8);
+    mix(shuffles, state, [e, f, h], 8);
     mix(shuffles, state, [c, d, b], 7);
+    mix(shuffles, state, [g, h, f], 7);
 }
 
 #[inline(always)]

@@ -2,6 +2,8 @@
 //!
 //! An *action* numbers the moves of a decision densely: first the holds, then the rows.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{dispatch, prelude::*};
 
 use crate::yatzy::game::moves::{Choice, Decision, Move};
@@ -78,14 +80,18 @@ impl Level {
         legal.fill(false);
         best.fill(0);
         self.examine_all(turn, decisions, |index, options| {
-            let (worths, legal) = (&mut worths[index * actions..], &mut legal[index * actions..]);
+            let (worths, legal) = (
+                &mut worths[index * actions..][..actions],
+                &mut legal[index * actions..][..actions],
+            );
             // Of the holds that make the best keep, the first.
-            let mut top = 0;
+            let (mut top, mut first) = (0, 0);
             options.each(|action, choice| {
                 (worths[action], legal[action]) = (choice.worth, true);
-                top = top.max(u128::from(choice.key()) << 8 | u128::from(!(action as u8)));
+                first = select_unpredictable(choice.key() > top, action, first);
+                top = top.max(choice.key());
             });
-            best[index] = !(top as u8);
+            best[index] = first as u8;
         });
     }
 

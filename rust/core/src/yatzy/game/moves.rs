@@ -140,9 +140,12 @@ impl Decision {
     #[inline(always)]
     pub(crate) fn keeps(&self, hand: Hand) -> [u16; 1 << MAX_DICE] {
         let mut keeps = [0; 1 << MAX_DICE];
-        for hold in 1..hand.holds() {
-            let (rest, die) = (keeps[hold & (hold - 1)], hold.trailing_zeros() as usize);
-            keeps[hold] = with_die(usize::from(rest), self.dice[die]) as u16;
+        for (die, &face) in self.dice[..hand.dice()].iter().enumerate() {
+            let (without, with) = keeps.split_at_mut(1 << die);
+            // Holding every die is no keep, but its place is never read.
+            for (keep, &rest) in with.iter_mut().zip(&*without) {
+                *keep = with_die(rest.into(), face) as u16;
+            }
         }
         keeps
     }

@@ -15,7 +15,7 @@ use crate::yatzy::search::flow::{Exit, Flow};
 use crate::yatzy::search::plan::Layout;
 use crate::yatzy::search::planner::Planner;
 use crate::yatzy::search::prices::{Allowed, CLOSED, Prices};
-use crate::yatzy::search::turn::{Pricer, Turn};
+use crate::yatzy::search::turn::{Pricer, Turn, ranked};
 use crate::{Isa, Result, memory};
 
 /// A rule of thumb that takes the place of the search while rolls are left.
@@ -83,20 +83,28 @@ impl Level {
 
     /// Every legal move with its worth to the search, best first.
     pub fn rank(&self, isa: Isa, decision: &Decision) -> Result<Vec<Choice>> {
-        self.check(decision)?;
-        dispatch!(isa.level, simd => {
-            Ok(Turn::new(simd, self.rules())?.ranking(decision, self.pricer(&[decision.card])))
-        })
+        self.choices(isa, decision).map(ranked)
     }
 
     /// The move that this level plays.
     pub fn choose(&self, isa: Isa, decision: &Decision) -> Result<Move> {
-        let ranking = self.rank(isa, decision)?;
-        let Some(habit) = &self.habit else { return Ok(ranking[0].action) };
-        let rules = self.rules();
-        let keep = habit.keep(decision.card.writable(rules), rules.hand.roll_of(decision.dice));
-        let write = ranking.iter().find(|choice| !choice.action.is_keep()).unwrap_or(&ranking[0]);
-        Ok(keep.filter(|_| decision.rolls_left > 0).unwrap_or(write.action))
+        let (rules, mut choices) = (self.rules(), self.choices(isa, decision)?);
+        if let Some(habit) = &self.habit {
+            let keep = habit.keep(decision.card.writable(rules), rules.hand.roll_of(decision.dice));
+            if let Some(keep) = keep.filter(|_| decision.rolls_left > 0) {
+                return Ok(keep);
+            }
+            choices.retain(|choice| !choice.action.is_keep());
+        }
+        let best = choices.into_iter().max_by_key(|choice| choice.key());
+        Ok(best.expect("a card with an open row can write any roll").action)
+    }
+
+    fn choices(&self, isa: Isa, decision: &Decision) -> Result<Vec<Choice>> {
+        self.check(decision)?;
+        dispatch!(isa.level, simd => {
+            Ok(Turn::new(simd, self.rules())?.choices(decision, self.pricer(&[decision.card])))
+        })
     }
 
     /// Prices the turn for one card in each lane.

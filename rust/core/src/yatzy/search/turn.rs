@@ -119,14 +119,25 @@ impl<'r, S: Simd> Turn<'r, S> {
     /// Every legal move at the first lane's decision, best first.
     #[inline(always)]
     pub fn ranking(&mut self, decision: &Decision, price: impl Pricer<S>) -> Vec<Choice> {
+        ranked(self.choices(decision, price))
+    }
+
+    /// The same in no order, and with a keep once for each hold that makes it.
+    #[inline(always)]
+    pub fn choices(&mut self, decision: &Decision, price: impl Pricer<S>) -> Vec<Choice> {
         let mut choices = Vec::with_capacity(self.rules.action_count());
         self.examine(std::slice::from_ref(decision), price, |_, options| {
             options.each(|_, choice| choices.push(choice))
         });
-        choices.sort_unstable_by_key(|choice| std::cmp::Reverse(choice.key()));
-        choices.dedup();
         choices
     }
+}
+
+/// Each move once, best first.
+pub fn ranked(mut choices: Vec<Choice>) -> Vec<Choice> {
+    choices.sort_unstable_by_key(|choice| std::cmp::Reverse(choice.key()));
+    choices.dedup();
+    choices
 }
 
 /// The legal moves at one decision.
