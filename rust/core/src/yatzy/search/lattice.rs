@@ -114,15 +114,16 @@ fn two_sizes<T>(sets: &mut [T], size: usize) -> (&mut [T], &mut [T]) {
 
 /// Runs a pass's code for one size after another, so that lengths are checked once for each.
 ///
-/// It gives `$step` each size, and how many sets there are of the two sizes below and of that one.
+/// It gives `$step` each size, how many sets there are of the two sizes below and of that one, and
+/// then any further arguments.
 macro_rules! each_size {
-    ($step:ident) => {
-        $step!(1: 0, 1, 6);
-        $step!(2: 1, 6, 21);
-        $step!(3: 6, 21, 56);
-        $step!(4: 21, 56, 126);
-        $step!(5: 56, 126, 252);
-        $step!(6: 126, 252, 462);
+    ($step:ident $(, $argument:ident)*) => {
+        $step!(1: 0, 1, 6 $(, $argument)*);
+        $step!(2: 1, 6, 21 $(, $argument)*);
+        $step!(3: 6, 21, 56 $(, $argument)*);
+        $step!(4: 21, 56, 126 $(, $argument)*);
+        $step!(5: 56, 126, 252 $(, $argument)*);
+        $step!(6: 126, 252, 462 $(, $argument)*);
     };
 }
 
@@ -163,26 +164,22 @@ fn mean_of_larger<S: Simd>(larger: &[S::f64s], keep: usize) -> S::f64s {
     ((at(a) + at(b)) + (at(c) + at(d)) + (at(e) + at(f))) * ONE_FACE
 }
 
-/// Updates one size of sets from the size below.
-macro_rules! each_set {
-    ($sets:ident, $smaller:ident, $updated:ident) => {
-        macro_rules! to_size {
-                    ($size:literal: $done:literal, $with_a_one:literal, $all:literal) => {
-                        assert!($sets.len() >= $all && $smaller.len() >= $with_a_one);
-                        seq!(SET in $done..$with_a_one {
-                            $sets[SET] = $updated::<S, $size, SET>($sets[SET], $smaller);
-                            reload_at_times!($smaller[..$with_a_one], SET, 28);
-                        });
-                        if $sets.len() == $all {
-                            seq!(SET in $with_a_one..$all {
-                                $sets[SET] = $updated::<S, $size, SET>($sets[SET], $smaller);
-                                reload_at_times!($smaller[..$with_a_one], SET, 28);
-                            });
-                            return;
-                        }
-                    };
-                }
-        each_size!(to_size);
+/// A step that updates the sets with a 1 in them, and the rest too if they are of this size.
+macro_rules! update_from_below {
+    ($size:literal: $done:literal, $with_a_one:literal, $all:literal,
+        $sets:ident, $smaller:ident, $updated:ident) => {
+        assert!($sets.len() >= $all && $smaller.len() >= $with_a_one);
+        seq!(SET in $done..$with_a_one {
+            $sets[SET] = $updated::<S, $size, SET>($sets[SET], $smaller);
+            reload_at_times!($smaller[..$with_a_one], SET, 28);
+        });
+        if $sets.len() == $all {
+            seq!(SET in $with_a_one..$all {
+                $sets[SET] = $updated::<S, $size, SET>($sets[SET], $smaller);
+                reload_at_times!($smaller[..$with_a_one], SET, 28);
+            });
+            return;
+        }
     };
 }
 
@@ -207,7 +204,7 @@ macro_rules! combine_within {
 #[inline(never)]
 #[simd]
 fn maximise<S: Simd>(_: S, sets: &mut [S::f64s], mut smaller: &[S::f64s]) {
-    each_set!(sets, smaller, best_within);
+    each_size!(update_from_below, sets, smaller, best_within);
 }
 
 #[inline(always)]
@@ -222,7 +219,7 @@ fn best_within<S: Simd, const SIZE: usize, const SET: usize>(
 #[inline(never)]
 #[simd]
 fn spread<S: Simd>(_: S, sets: &mut [S::f64s], mut smaller: &[S::f64s]) {
-    each_set!(sets, smaller, with_inflow);
+    each_size!(update_from_below, sets, smaller, with_inflow);
 }
 
 #[inline(always)]
