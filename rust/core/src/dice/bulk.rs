@@ -39,17 +39,22 @@ struct Picker<S: Simd> {
     place: S::u16s,
 }
 
+impl<S: Simd> Picker<S> {
+    #[inline(always)]
+    fn new(simd: S, vector: usize) -> Self {
+        let face = |lane| vector * S::u16s::LEN % DICE + lane;
+        Self {
+            roll: S::u8s::from_fn(simd, |byte| (face(byte / 2) / DICE * 2 + byte % 2) as u8),
+            place: S::u16s::from_fn(simd, |lane| fraction::PLACES[face(lane) % DICE]),
+        }
+    }
+}
+
 #[simd]
 fn fill_slice<S: Simd>(simd: S, key: &Key, game: u64, start: u64, mut out: &mut [[u8; DICE]]) {
     let lanes = S::u16s::LEN;
     let group = lanes * ROLLS_PER_BLOCK;
-    let pickers: [Picker<S>; DICE] = std::array::from_fn(|vector| {
-        let face = |lane| vector * lanes % DICE + lane;
-        Picker {
-            roll: S::u8s::from_fn(simd, |byte| (face(byte / 2) / DICE * 2 + byte % 2) as u8),
-            place: S::u16s::from_fn(simd, |lane| fraction::PLACES[face(lane) % DICE]),
-        }
-    });
+    let pickers = seq!(VECTOR in 0..5 { [#(Picker::new(simd, VECTOR),)*] });
     let (mut fractions, mut partial) = ([0; MAX_GROUP + WINDOW], [[0; DICE]; MAX_GROUP]);
     let mut first_block = start / ROLLS_PER_BLOCK as u64;
     let mut skip = start as usize % ROLLS_PER_BLOCK;
