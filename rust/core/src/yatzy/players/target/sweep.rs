@@ -32,6 +32,8 @@ struct Draft {
     chances: Vec<Option<f64>>,
     /// The places whose chance needs a search.
     missing: Vec<usize>,
+    /// The places whose chance must be that of the place before.
+    repeats: Vec<usize>,
 }
 
 impl<'r, S: Simd> Sweep<'r, S> {
@@ -50,7 +52,11 @@ impl<'r, S: Simd> Sweep<'r, S> {
             if let Some(&next) = cards.get(index + 1) {
                 chase.prefetch_after(next);
             }
-            let len = draft.finish(&mut self.turn);
+            let end = draft.list_unknown(simd);
+            let len = draft.search(&mut self.turn).unwrap_or(end);
+            for &place in &draft.repeats {
+                draft.chances[place] = draft.chances[place - 1];
+            }
             let chances = draft.chances[..len].iter().zip(&draft.is_reached);
             let chances = chances.map(|(chance, &kept)| chance.filter(|_| kept).unwrap_or(0.0));
             self.page.push(chase.states.number(card), draft.first, chances)?;
@@ -74,8 +80,10 @@ impl Draft {
         self.first = first;
         memory::refill(&mut self.chances, len + S::f64s::LEN, None)?;
         memory::refill(&mut self.is_reached, len, false)?;
-        self.missing.clear();
-        self.missing.try_reserve(len)?;
+        for places in [&mut self.missing, &mut self.repeats] {
+            places.clear();
+            places.try_reserve(len)?;
+        }
         runs().for_each(|run| {
             self.is_reached[(run.start - first) as usize..][..run.len()].fill(true)
         });
@@ -102,30 +110,40 @@ impl Draft {
         }
     }
 
-    /// Finds the missing chances, and tells how many come before the first that is certain.
-    /// Rounding is monotonic, so every higher total would come out as exactly 1 too.
+    /// Sorts the unknown chances into missing ones and repeats: with few rows open, a point more
+    /// often changes no ending's worth. Tells how many places come before a known certainty.
     #[inline(always)]
-    fn finish<S: Simd>(&mut self, turn: &mut Turn<S>) -> usize {
-        let mut end = self.is_reached.len();
-        for place in (0..end).filter(|&place| self.is_reached[place]) {
-            match self.chances[place] {
-                None => self.missing.push(place),
-                Some(1.0) => {
-                    end = place;
-                    break;
+    fn list_unknown<S: Simd>(&mut self, simd: S) -> usize {
+        let len = self.is_reached.len();
+        let mut next_repeats = false;
+        for first in (0..len).step_by(S::f64s::LEN) {
+            let like_next = self.outlook.agrees(simd, first, (&self.outlook, first + 1));
+            for (lane, place) in (first..len.min(first + S::f64s::LEN)).enumerate() {
+                match (self.is_reached[place], self.chances[place]) {
+                    (true, None) if next_repeats => self.repeats.push(place),
+                    (true, None) => self.missing.push(place),
+                    (true, Some(1.0)) => return place,
+                    _ => {}
                 }
-                Some(_) => {}
+                next_repeats = self.is_reached[place] && like_next >> lane & 1 == 1;
             }
         }
+        len
+    }
+
+    /// Finds the missing chances, and stops at the place of one that is certain. Rounding is
+    /// monotonic, so every higher total would come out as exactly 1 too.
+    #[inline(always)]
+    fn search<S: Simd>(&mut self, turn: &mut Turn<S>) -> Option<usize> {
         for places in self.missing.chunks(S::f64s::LEN) {
             let found = self.outlook.chances(turn, places);
             for (&place, &chance) in places.iter().zip(found.as_slice()) {
                 self.chances[place] = Some(chance);
                 if chance == 1.0 {
-                    return place;
+                    return Some(place);
                 }
             }
         }
-        end
+        None
     }
 }
