@@ -67,9 +67,9 @@ impl<'l> Playbook<'l> {
     /// Numbers a side's cards, and notes that they want a plan.
     #[inline(always)]
     pub fn register(&self, Side { seats, numbers }: &mut Side) {
-        for game in 0..seats.len() {
-            numbers[game] = self.level.solution.states.number(seats.card(game));
-            self.want(numbers[game]);
+        for (game, number) in numbers[..seats.len()].iter_mut().enumerate() {
+            *number = self.level.solution.states.number(seats.card(game));
+            self.want(*number);
         }
     }
 

@@ -91,9 +91,8 @@ impl Seats {
             (card.most_rolls_left(rules) + 1).saturating_sub(hands.throws[game])
         };
         let (mut places, mut points) = ([0; TILE], [0; TILE]);
-        for game in 0..TILE {
-            places[game] =
-                Payments::place(rules, hands.throws[game] == 1, row(game), hands.rolls[game]);
+        for (game, place) in places.iter_mut().enumerate() {
+            *place = Payments::place(rules, hands.throws[game] == 1, row(game), hands.rolls[game]);
         }
         for game in 0..self.len() {
             points[game] = payments.0[usize::from(places[game])];
@@ -106,13 +105,13 @@ impl Seats {
                 self.paid[game] += card.payment(ending) - ending.points;
             }
         }
-        for game in 0..TILE {
-            let (card, step) = (self.card(game), rules.step(row(game), points[game]));
+        for (game, &points) in points.iter().enumerate() {
+            let (card, step) = (self.card(game), rules.step(row(game), points));
             let Card { filled, upper, armed, saved_rolls } =
                 card.saving(rules, rolls_left(card, game)).stepped(rules, step);
             (self.filled[game], self.upper[game]) = (filled, upper);
             (self.armed[game], self.saved_rolls[game]) = (armed, saved_rolls);
-            self.paid[game] += points[game];
+            self.paid[game] += points;
         }
     }
 }
