@@ -155,25 +155,35 @@ fn group_by_destination(
     exits: Vec<Vec<Exit>>,
 ) -> Result<(Vec<Arrival>, Vec<u32>)> {
     let mut ends = memory::filled(states.len() + 1, 0_u32)?;
-    for exit in exits.iter().flatten() {
-        ends[states.number(exit.after(game, holdings[exit.from as usize].card).0) + 1] += 1;
+    let ending = |exit: &Exit| game.endings[usize::from(exit.ending)];
+    // Exits that differ only in their points lie together, and lead to one card.
+    let route = |exit: &Exit| (exit.from, ending(exit).step, exit.rolls_left);
+    let same_route = |a: &Exit, b: &Exit| route(a) == route(b);
+    for exits in exits.iter().flat_map(|slice| slice.chunk_by(same_route)) {
+        let (card, _) = exits[0].after(game, holdings[exits[0].from as usize].card);
+        ends[states.number(card) + 1] += exits.len() as u32;
     }
     let mut total = 0;
     for end in &mut ends {
         total += std::mem::replace(end, total);
     }
     let mut arrivals = memory::filled(total as usize, Arrival::default())?;
-    for exit in exits.into_iter().flatten() {
-        let from = &holdings[exit.from as usize];
-        let (card, gain) = exit.after(game, from.card);
-        let end = &mut ends[states.number(card) + 1];
-        arrivals[*end as usize] = Arrival {
-            from: exit.from,
-            first: from.first + gain,
-            is_extra: from.card.armed && game.endings[usize::from(exit.ending)].extra > 0,
-            chance: exit.chance,
-        };
-        *end += 1;
+    for slice in exits {
+        for exits in slice.chunk_by(same_route) {
+            let from = &holdings[exits[0].from as usize];
+            let (card, _) = exits[0].after(game, from.card);
+            let first = from.first + card.bonus_since(game, from.card);
+            let end = &mut ends[states.number(card) + 1];
+            for (arrival, exit) in arrivals[*end as usize..].iter_mut().zip(exits) {
+                *arrival = Arrival {
+                    from: exit.from,
+                    first: first + from.card.payment(ending(exit)),
+                    is_extra: from.card.armed && ending(exit).extra > 0,
+                    chance: exit.chance,
+                };
+            }
+            *end += exits.len() as u32;
+        }
     }
     Ok((arrivals, ends))
 }
