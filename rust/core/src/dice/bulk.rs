@@ -54,6 +54,7 @@ impl<S: Simd> Picker<S> {
 fn fill_slice<S: Simd>(simd: S, key: &Key, game: u64, start: u64, mut out: &mut [[u8; DICE]]) {
     let lanes = S::u16s::LEN;
     let group = lanes * ROLLS_PER_BLOCK;
+    // Unrolled, the pickers are constants, and each is one shuffle with AVX-512.
     let pickers = seq!(VECTOR in 0..5 { [#(Picker::new(simd, VECTOR),)*] });
     let (mut fractions, mut partial) = ([0; MAX_GROUP + WINDOW], [[0; DICE]; MAX_GROUP]);
     let mut first_block = start / ROLLS_PER_BLOCK as u64;

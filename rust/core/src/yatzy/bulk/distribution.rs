@@ -159,22 +159,23 @@ fn group_by_destination(
     // Exits that differ only in their points lie together, and lead to one card.
     let route = |exit: &Exit| (exit.from, ending(exit).step, exit.rolls_left);
     let same_route = |a: &Exit, b: &Exit| route(a) == route(b);
-    for exits in exits.iter().flat_map(|slice| slice.chunk_by(same_route)) {
-        let (card, _) = exits[0].after(game, holdings[exits[0].from as usize].card);
-        ends[states.number(card) + 1] += exits.len() as u32;
+    for run in exits.iter().flat_map(|slice| slice.chunk_by(same_route)) {
+        let (card, _) = run[0].after(game, holdings[run[0].from as usize].card);
+        ends[states.number(card) + 1] += run.len() as u32;
     }
     let mut total = 0;
     for end in &mut ends {
         total += std::mem::replace(end, total);
     }
     let mut arrivals = memory::filled(total as usize, Arrival::default())?;
+    // Each slice is freed as soon as it is sorted.
     for slice in exits {
-        for exits in slice.chunk_by(same_route) {
-            let from = &holdings[exits[0].from as usize];
-            let (card, _) = exits[0].after(game, from.card);
+        for run in slice.chunk_by(same_route) {
+            let from = &holdings[run[0].from as usize];
+            let (card, _) = run[0].after(game, from.card);
             let first = from.first + card.bonus_since(game, from.card);
             let end = &mut ends[states.number(card) + 1];
-            for (arrival, exit) in arrivals[*end as usize..].iter_mut().zip(exits) {
+            for (arrival, exit) in arrivals[*end as usize..].iter_mut().zip(run) {
                 *arrival = Arrival {
                     from: exit.from,
                     first: first + from.card.payment(ending(exit)),
@@ -182,7 +183,7 @@ fn group_by_destination(
                     chance: exit.chance,
                 };
             }
-            *end += exits.len() as u32;
+            *end += run.len() as u32;
         }
     }
     Ok((arrivals, ends))
