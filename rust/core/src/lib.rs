@@ -8,9 +8,9 @@ mod convolution;
 pub mod dice;
 pub mod dropdead;
 mod error;
+mod indices;
 mod isa;
 mod memory;
-mod places;
 mod runner;
 pub mod yatzy;
 

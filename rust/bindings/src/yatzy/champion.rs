@@ -1,13 +1,13 @@
 //! The play for the win.
 
-use dicecore::yatzy::{self, Contender, Roll, Seat};
+use dicecore::yatzy::{self, Contender, Roll, ScoredState};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use super::arrays::read;
 use super::solution::Solution;
-use super::values::{Rules, State};
+use super::values::{Rules, StateTuple};
 use crate::run::{Job, isa, raise};
 
 #[pyclass(frozen, weakref, module = "dicecore._core")]
@@ -18,10 +18,13 @@ pub struct Champion {
 }
 
 /// Each player's card, with tables that cover it.
-type Players = Vec<(Py<Champion>, State)>;
+type Players = Vec<(Py<Champion>, StateTuple)>;
 
 fn contenders(players: &Players) -> Vec<Contender<'_>> {
-    players.iter().map(|(champion, state)| champion.get().tables.contender(state.seat())).collect()
+    players
+        .iter()
+        .map(|(champion, state)| champion.get().tables.contender(state.scored()))
+        .collect()
 }
 
 #[pymethods]
@@ -34,8 +37,8 @@ impl Champion {
     }
 
     #[staticmethod]
-    fn bytes_needed(rules: &Rules, root: State) -> PyResult<usize> {
-        yatzy::Champion::bytes_needed(&rules.0, root.card()).map_err(raise)
+    fn bytes_needed(rules: &Rules, root: StateTuple) -> PyResult<usize> {
+        yatzy::Champion::bytes_needed(&rules.0, root.state()).map_err(raise)
     }
 
     #[staticmethod]
@@ -47,21 +50,21 @@ impl Champion {
         self.tables.bytes()
     }
 
-    fn covers(&self, state: State) -> bool {
-        self.tables.covers(state.card())
+    fn covers(&self, state: StateTuple) -> bool {
+        self.tables.covers(state.state())
     }
 
     fn rank(
         &self,
         py: Python<'_>,
-        state: State,
+        state: StateTuple,
         dice: Vec<u8>,
         rolls_left: u8,
         rivals: Players,
     ) -> PyResult<Vec<(u16, f64)>> {
-        let (decision, total) = (state.decision(&dice, rolls_left), state.seat().total);
+        let (decision, total) = (state.decision(&dice, rolls_left), state.scored().total);
         let ranking = self.tables.rank(isa(py)?, &decision, total, &contenders(&rivals));
-        Ok(ranking.map_err(raise)?.iter().map(|choice| (choice.action.0, choice.worth)).collect())
+        Ok(ranking.map_err(raise)?.iter().map(|choice| (choice.action.0, choice.value)).collect())
     }
 
     fn luck(
@@ -86,8 +89,8 @@ impl Champion {
             decision: read(&records[index]),
             kept: kept[index],
             total: leads[index].max(0) as u16,
-            rival: Seat {
-                card: read(&rivals[index]).card,
+            rival: ScoredState {
+                state: read(&rivals[index]).state,
                 total: leads[index].min(0).unsigned_abs() as u16,
             },
         };

@@ -3,7 +3,7 @@
 use dicecore::yatzy;
 use pyo3::prelude::*;
 
-use super::values::{Ranking, Rules, State, ranking};
+use super::values::{Ranking, Rules, StateTuple, ranking};
 use crate::run::{Job, isa, raise};
 
 #[pyclass(frozen, weakref, module = "dicecore._core")]
@@ -12,37 +12,39 @@ pub struct Duel(yatzy::Duel);
 #[pymethods]
 impl Duel {
     #[new]
-    fn new(py: Python<'_>, rules: &Rules, states: [State; 2], job: Job) -> PyResult<Self> {
-        job.run(py, |runner| yatzy::Duel::new(runner, rules.0.clone(), states.map(State::seat)))
-            .map(Self)
+    fn new(py: Python<'_>, rules: &Rules, states: [StateTuple; 2], job: Job) -> PyResult<Self> {
+        job.run(py, |runner| {
+            yatzy::Duel::new(runner, rules.0.clone(), states.map(StateTuple::scored))
+        })
+        .map(Self)
     }
 
     #[staticmethod]
-    fn bytes_needed(rules: &Rules, states: [State; 2]) -> PyResult<u64> {
-        yatzy::Duel::bytes_needed(&rules.0, states.map(State::seat)).map_err(raise)
+    fn bytes_needed(rules: &Rules, states: [StateTuple; 2]) -> PyResult<u64> {
+        yatzy::Duel::bytes_needed(&rules.0, states.map(StateTuple::scored)).map_err(raise)
     }
 
     fn size(&self) -> usize {
         self.0.bytes()
     }
 
-    fn covers(&self, states: [State; 2]) -> bool {
-        self.0.covers(states.map(State::seat))
+    fn covers(&self, states: [StateTuple; 2]) -> bool {
+        self.0.covers(states.map(StateTuple::scored))
     }
 
-    fn share(&self, py: Python<'_>, states: [State; 2]) -> PyResult<f64> {
-        self.0.share(isa(py)?, states.map(State::seat)).map_err(raise)
+    fn share(&self, py: Python<'_>, states: [StateTuple; 2]) -> PyResult<f64> {
+        self.0.share(isa(py)?, states.map(StateTuple::scored)).map_err(raise)
     }
 
     fn rank(
         &self,
         py: Python<'_>,
-        state: State,
+        state: StateTuple,
         dice: Vec<u8>,
         rolls_left: u8,
-        rival: State,
+        rival: StateTuple,
     ) -> PyResult<Ranking> {
         let decision = state.decision(&dice, rolls_left);
-        ranking(self.0.rank(isa(py)?, &decision, state.seat().total, rival.seat()))
+        ranking(self.0.rank(isa(py)?, &decision, state.scored().total, rival.scored()))
     }
 }

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 
 use super::champion::Champion;
 use super::level::Level;
-use super::values::{Rules, State};
+use super::values::{Rules, StateTuple};
 use crate::dice::Seed;
 use crate::run::Job;
 
@@ -28,11 +28,11 @@ impl Player<'_> {
 
 /// What numbered games have in common: the rules, the seed and the card that they start from.
 #[derive(FromPyObject)]
-pub struct Games(Py<Rules>, Seed, State);
+pub struct Games(Py<Rules>, Seed, StateTuple);
 
 impl Games {
     fn with<T>(&self, play: impl FnOnce(Setup) -> T) -> T {
-        play(Setup { rules: &self.0.get().0, key: &Key::new(self.1), start: self.2.seat() })
+        play(Setup { rules: &self.0.get().0, key: &Key::new(self.1), start: self.2.scored() })
     }
 }
 
@@ -69,15 +69,15 @@ pub fn play_match(
     py: Python<'_>,
     games: Games,
     players: [Player<'_>; 2],
-    referee: Option<&Champion>,
+    luck_tables: Option<&Champion>,
     first: u64,
     count: u64,
     job: Job,
 ) -> PyResult<[Counts; 2]> {
     let players = players.each_ref().map(Player::native);
-    let referee = referee.map(|referee| &referee.tables);
+    let luck_tables = luck_tables.map(|luck_tables| &luck_tables.tables);
     let tallies = job.run(py, |runner| {
-        games.with(|setup| yatzy::play_match(runner, setup, players, referee, first, count))
+        games.with(|setup| yatzy::play_match(runner, setup, players, luck_tables, first, count))
     })?;
     Ok(tallies.map(counts))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dicecore::dice::{Key, Rolls};
-use dicecore::yatzy::{self, Decision, Faces, Game, Sheet};
+use dicecore::yatzy::{self, Card, Decision, Faces, Game};
 use numpy::{
     Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2,
     PyUntypedArrayMethods,
@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 
 use super::arrays::{Record, record_of};
 use super::games::Player;
-use super::values::{Rules, State};
+use super::values::{Rules, StateTuple};
 use crate::dice::Seed;
 use crate::run::Job;
 
@@ -21,14 +21,14 @@ type Column<'py, T = i64> = Bound<'py, PyArray1<T>>;
 type Matrix<'py, T = i64> = Bound<'py, PyArray2<T>>;
 
 /// The filled rows, the upper totals, which are armed, the saved rolls and the totals.
-type Cards<'py> = (Matrix<'py, bool>, Column<'py>, Column<'py, bool>, Column<'py>, Column<'py>);
+type States<'py> = (Matrix<'py, bool>, Column<'py>, Column<'py, bool>, Column<'py>, Column<'py>);
 /// The dice, the rolls left, the legal actions and the rows' points.
 type Turns<'py> = (Matrix<'py>, Column<'py>, Matrix<'py, bool>, Matrix<'py>);
 
 /// A card, and its points by row.
-type SheetFields = (State, Vec<u16>);
+type CardFields = (StateTuple, Vec<u16>);
 /// The sheets, the mover, the dice, those held, the rolls left and the rolls made.
-type Snapshot = (Vec<SheetFields>, usize, Vec<u8>, Vec<u8>, u8, u64);
+type Snapshot = (Vec<CardFields>, usize, Vec<u8>, Vec<u8>, u8, u64);
 
 #[pyclass(module = "dicecore._core")]
 pub struct Lockstep {
@@ -48,16 +48,16 @@ impl Lockstep {
         places: Places<'_>,
         seeds: PyReadonlyArray2<'_, u8>,
         numbers: PyReadonlyArray1<'_, u64>,
-        start: SheetFields,
+        start: CardFields,
         players: u64,
     ) -> PyResult<()> {
-        let (sheet, seeds) = (sheet_of(&start), seeds.as_slice()?.as_chunks().0.iter().cycle());
+        let (card, seeds) = (card_of(&start), seeds.as_slice()?.as_chunks().0.iter().cycle());
         for ((&place, &number), &seed) in
             places.as_slice()?.iter().zip(numbers.as_slice()?).zip(seeds)
         {
             let (rolls, mover) = (Rolls::new(Key::new(seed), number, 0), number % players);
             self.games[place as usize] =
-                Game::new(&self.rules, rolls, sheet, players > 1, mover as usize);
+                Game::new(&self.rules, rolls, card, players > 1, mover as usize);
         }
         Ok(())
     }
@@ -72,18 +72,18 @@ impl Lockstep {
         self.column(&places, |game| game.is_over(&self.rules))
     }
 
-    fn cards<'py>(&self, places: Places<'py>, seat: usize) -> PyResult<Cards<'py>> {
-        let card = |game: &Game| game.sheets[seat].seat.card;
+    fn cards<'py>(&self, places: Places<'py>, seat: usize) -> PyResult<States<'py>> {
+        let state = |game: &Game| game.cards[seat].scored.state;
         let flags = |game: &Game, flags: &mut [bool]| {
-            let filled = card(game).filled;
+            let filled = state(game).filled;
             flags.iter_mut().enumerate().for_each(|(row, flag)| *flag = filled >> row & 1 == 1);
         };
         Ok((
             self.matrix(&places, self.rules.row_count(), flags)?,
-            self.column(&places, |game| card(game).upper.into())?,
-            self.column(&places, |game| card(game).armed)?,
-            self.column(&places, |game| card(game).saved_rolls.into())?,
-            self.column(&places, |game| game.sheets[seat].seat.total.into())?,
+            self.column(&places, |game| state(game).upper.into())?,
+            self.column(&places, |game| state(game).armed)?,
+            self.column(&places, |game| state(game).saved_rolls.into())?,
+            self.column(&places, |game| game.cards[seat].scored.total.into())?,
         ))
     }
 
@@ -107,7 +107,7 @@ impl Lockstep {
 
     fn records<'py>(&self, places: Places<'py>, seat: usize) -> PyResult<Matrix<'py, u16>> {
         self.matrix(&places, size_of::<Record>() / size_of::<u16>(), |game, record| {
-            let decision = Decision { card: game.sheets[seat].seat.card, ..game.decision() };
+            let decision = Decision { state: game.cards[seat].scored.state, ..game.decision() };
             record.copy_from_slice(&record_of(decision));
         })
     }
@@ -142,10 +142,10 @@ impl Lockstep {
 
     fn snapshot(&self, place: usize) -> Snapshot {
         let (game, dice) = (&self.games[place], self.rules.dice());
-        let sheets = game.sheets[..=usize::from(game.has_rival)].iter();
-        let fields = |sheet: &Sheet| (sheet.seat.into(), sheet.points.to_vec());
+        let cards = game.cards[..=usize::from(game.has_rival)].iter();
+        let fields = |card: &Card| (card.scored.into(), card.points.to_vec());
         (
-            sheets.map(fields).collect(),
+            cards.map(fields).collect(),
             game.mover,
             game.dice[..dice].to_vec(),
             game.held[..dice].to_vec(),
@@ -155,11 +155,11 @@ impl Lockstep {
     }
 
     fn restore(&mut self, place: usize, seed: Seed, number: u64, snapshot: Snapshot) {
-        let (sheets, mover, dice, held, rolls_left, made) = snapshot;
+        let (cards, mover, dice, held, rolls_left, made) = snapshot;
         self.games[place] = Game {
             rolls: Rolls::new(Key::new(seed), number, made),
-            sheets: padded(&sheets.iter().map(sheet_of).collect::<Vec<_>>()),
-            has_rival: sheets.len() > 1,
+            cards: padded(&cards.iter().map(card_of).collect::<Vec<_>>()),
+            has_rival: cards.len() > 1,
             mover,
             dice: padded(&dice),
             held: padded(&held),
@@ -198,8 +198,8 @@ impl Lockstep {
     }
 }
 
-fn sheet_of((state, points): &SheetFields) -> Sheet {
-    Sheet { seat: state.seat(), points: padded(points) }
+fn card_of((state, points): &CardFields) -> Card {
+    Card { scored: state.scored(), points: padded(points) }
 }
 
 fn padded<T: Copy + Default, const N: usize>(items: &[T]) -> [T; N] {

@@ -8,7 +8,7 @@ use pyo3::exceptions::PyEOFError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use super::values::{Rules, State};
+use super::values::{Rules, StateTuple};
 use crate::run::{Job, raise};
 
 /// The values that cross the boundary at a time, so that a table is never in memory twice.
@@ -21,19 +21,19 @@ pub struct Solution(pub Arc<yatzy::Solution>);
 #[pymethods]
 impl Solution {
     #[new]
-    fn new(py: Python<'_>, rules: &Rules, root: State, job: Job) -> PyResult<Self> {
+    fn new(py: Python<'_>, rules: &Rules, root: StateTuple, job: Job) -> PyResult<Self> {
         let solution =
-            job.run(py, |runner| yatzy::Solution::new(runner, rules.0.clone(), root.card()))?;
+            job.run(py, |runner| yatzy::Solution::new(runner, rules.0.clone(), root.state()))?;
         Ok(Self(Arc::new(solution)))
     }
 
     #[staticmethod]
-    fn bytes_needed(rules: &Rules, root: State) -> PyResult<usize> {
-        yatzy::Solution::bytes_needed(&rules.0, root.card()).map_err(raise)
+    fn bytes_needed(rules: &Rules, root: StateTuple) -> PyResult<usize> {
+        yatzy::Solution::bytes_needed(&rules.0, root.state()).map_err(raise)
     }
 
     #[staticmethod]
-    fn load(rules: &Rules, root: State, read: &Bound<'_, PyAny>) -> PyResult<Self> {
+    fn load(rules: &Rules, root: StateTuple, read: &Bound<'_, PyAny>) -> PyResult<Self> {
         let add_chunk = |missing: usize, values: &mut Vec<f64>| {
             let wanted = missing.min(CHUNK) * VALUE_BYTES;
             let bytes = read.call1((wanted,))?.cast_into::<PyBytes>()?;
@@ -46,7 +46,7 @@ impl Solution {
             Ok(())
         };
         let solution =
-            yatzy::Solution::restore(rules.0.clone(), root.card(), add_chunk).map_err(raise)??;
+            yatzy::Solution::restore(rules.0.clone(), root.state(), add_chunk).map_err(raise)??;
         Ok(Self(Arc::new(solution)))
     }
 
@@ -62,26 +62,26 @@ impl Solution {
         size_of_val(self.0.values())
     }
 
-    fn starts_at(&self, state: State) -> bool {
-        self.0.root() == state.card()
+    fn starts_at(&self, state: StateTuple) -> bool {
+        self.0.root() == state.state()
     }
 
-    fn covers(&self, state: State) -> bool {
-        self.0.covers(state.card())
+    fn covers(&self, state: StateTuple) -> bool {
+        self.0.covers(state.state())
     }
 
-    fn to_come(&self, state: State) -> PyResult<f64> {
-        self.0.expected(state.card()).map_err(raise)
+    fn to_come(&self, state: StateTuple) -> PyResult<f64> {
+        self.0.expected(state.state()).map_err(raise)
     }
 
-    fn count_cards(&self, root: State) -> PyResult<usize> {
-        Ok(Listing::new(&self.0, root.card()).map_err(raise)?.count())
+    fn count_cards(&self, root: StateTuple) -> PyResult<usize> {
+        Ok(Listing::new(&self.0, root.state()).map_err(raise)?.count())
     }
 
     fn list_cards(
         &self,
         py: Python<'_>,
-        root: State,
+        root: StateTuple,
         mut columns: Columns<'_>,
         job: Job,
     ) -> PyResult<()> {
@@ -92,12 +92,12 @@ impl Solution {
         let saved_rolls = columns.saved_rolls.as_slice_mut()?;
         job.run(py, |runner| {
             let mut place = 0;
-            Listing::new(&self.0, root.card())?.each(runner, |card, value| {
+            Listing::new(&self.0, root.state())?.each(runner, |state, value| {
                 for (row, is_filled) in filled[place * rows..][..rows].iter_mut().enumerate() {
-                    *is_filled = card.filled >> row & 1 == 1;
+                    *is_filled = state.filled >> row & 1 == 1;
                 }
-                (upper[place], armed[place]) = (card.upper.into(), card.armed);
-                (saved_rolls[place], to_come[place]) = (card.saved_rolls.into(), value);
+                (upper[place], armed[place]) = (state.upper.into(), state.armed);
+                (saved_rolls[place], to_come[place]) = (state.saved_rolls.into(), value);
                 place += 1;
             })
         })

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dicecore::dice::FACES;
-use dicecore::yatzy::{self, Card, Choice, Decision, Faces, JokerTier, Seat};
+use dicecore::yatzy::{self, Choice, Decision, Faces, JokerTier, ScoredState, State};
 use pyo3::prelude::*;
 
 use crate::run::raise;
@@ -65,26 +65,26 @@ impl Rules {
 
 /// A card's filled rows, its upper total, whether it is armed, its total and its saved rolls.
 #[derive(FromPyObject, IntoPyObject, Clone, Copy)]
-pub struct State(u32, u16, bool, u16, u8);
+pub struct StateTuple(u32, u16, bool, u16, u8);
 
-impl From<Seat> for State {
-    fn from(Seat { card, total }: Seat) -> Self {
-        Self(card.filled, card.upper, card.armed, total, card.saved_rolls)
+impl From<ScoredState> for StateTuple {
+    fn from(ScoredState { state, total }: ScoredState) -> Self {
+        Self(state.filled, state.upper, state.armed, total, state.saved_rolls)
     }
 }
 
-impl State {
-    pub fn card(self) -> Card {
-        Card { filled: self.0, upper: self.1, armed: self.2, saved_rolls: self.4 }
+impl StateTuple {
+    pub fn state(self) -> State {
+        State { filled: self.0, upper: self.1, armed: self.2, saved_rolls: self.4 }
     }
 
-    pub fn seat(self) -> Seat {
-        Seat { card: self.card(), total: self.3 }
+    pub fn scored(self) -> ScoredState {
+        ScoredState { state: self.state(), total: self.3 }
     }
 
     pub fn decision(self, dice: &[u8], rolls_left: u8) -> Decision {
         let dice: Faces = std::array::from_fn(|die| dice.get(die).copied().unwrap_or(0));
-        Decision { card: self.card(), dice, rolls_left }
+        Decision { state: self.state(), dice, rolls_left }
     }
 }
 
@@ -95,6 +95,6 @@ pub fn ranking(choices: dicecore::Result<Vec<Choice>>) -> PyResult<Ranking> {
     let choices = choices.map_err(raise)?;
     Ok(choices
         .iter()
-        .map(|choice| (choice.action.0, choice.worth, choice.loss(choices[0])))
+        .map(|choice| (choice.action.0, choice.value, choice.loss(choices[0])))
         .collect())
 }

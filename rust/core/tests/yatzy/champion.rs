@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use dicecore::dice::Key;
 use dicecore::yatzy::{
-    Card, Champion, Decision, Level, Move, Player, Roll, Seat, Setup, Solution, Tables, Tally,
-    play_match,
+    Champion, Decision, Level, Move, Player, Roll, ScoredState, Setup, Solution, State, Tables,
+    Tally, play_match,
 };
 use dicecore::{Isa, Runner};
 
@@ -40,14 +40,14 @@ fn games() -> impl Iterator<Item = (u64, Tables)> {
     })
 }
 
-fn champion(runner: &Runner, tables: &Tables, root: Card) -> Champion {
+fn champion(runner: &Runner, tables: &Tables, root: State) -> Champion {
     let solution = Solution::new(runner, random::rules(tables), root).unwrap();
     Champion::new(runner, Arc::new(solution)).unwrap()
 }
 
-fn decision(card: Card, roll: usize, rolls_left: u8) -> Decision {
+fn decision(state: State, roll: usize, rolls_left: u8) -> Decision {
     let dice = std::array::from_fn(|die| naive::faces(roll).get(die).copied().unwrap_or(0));
-    Decision { card, dice, rolls_left }
+    Decision { state, dice, rolls_left }
 }
 
 /// The chance of each roll that a keep can become.
@@ -66,7 +66,7 @@ fn throws(tables: &Tables, keep: usize) -> BTreeMap<usize, f64> {
 struct Model<'t> {
     tables: &'t Tables,
     expert: Level,
-    known: HashMap<Card, Arc<Chances>>,
+    known: HashMap<State, Arc<Chances>>,
 }
 
 impl<'t> Model<'t> {
@@ -74,48 +74,48 @@ impl<'t> Model<'t> {
         Self { tables, expert: Level::expert(random::solution(tables)), known: HashMap::new() }
     }
 
-    fn turns_left(&self, card: Card) -> usize {
-        self.tables.scores.points.len() - card.filled.count_ones() as usize
+    fn turns_left(&self, state: State) -> usize {
+        self.tables.scores.points.len() - state.filled.count_ones() as usize
     }
 
-    fn gathered(&mut self, card: Card) -> Arc<Chances> {
-        if let Some(known) = self.known.get(&card) {
+    fn gathered(&mut self, state: State) -> Arc<Chances> {
+        if let Some(known) = self.known.get(&state) {
             return known.clone();
         }
-        let chances = match self.turns_left(card) {
+        let chances = match self.turns_left(state) {
             0 => [(0, 1.0)].into(),
             1..=AIMED_TURNS => {
-                let mut chances = self.following_expert(card, 1);
+                let mut chances = self.following_expert(state, 1);
                 chances.values_mut().for_each(|chance| *chance *= 1.0 - AIM);
-                for (points, chance) in self.best_chances(card) {
+                for (points, chance) in self.best_chances(state) {
                     *chances.entry(points).or_default() += AIM * chance;
                 }
                 chances
             }
-            turns => self.following_expert(card, if turns > FINE_TURNS { STRIDE } else { 1 }),
+            turns => self.following_expert(state, if turns > FINE_TURNS { STRIDE } else { 1 }),
         };
-        self.known.entry(card).or_insert(chances.into()).clone()
+        self.known.entry(state).or_insert(chances.into()).clone()
     }
 
-    fn best_chances(&mut self, card: Card) -> Chances {
+    fn best_chances(&mut self, state: State) -> Chances {
         let mut needs = BTreeSet::new();
-        Turn::new(self.tables, card, |write| {
+        Turn::new(self.tables, state, |write| {
             needs.extend(self.gathered(write.after).keys().map(|k| k + i32::from(write.gain)));
             0.0
         });
         let (mut chances, mut more) = (Chances::new(), 0.0);
         for need in needs.into_iter().rev() {
-            let turn = Turn::new(self.tables, card, |write| {
+            let turn = Turn::new(self.tables, state, |write| {
                 let after = self.gathered(write.after);
                 after.range(need - i32::from(write.gain)..).map(|(_, chance)| chance).sum()
             });
-            chances.insert(need, turn.worth - more);
-            more = turn.worth;
+            chances.insert(need, turn.value - more);
+            more = turn.value;
         }
         chances
     }
 
-    fn following_expert(&mut self, card: Card, stride: i32) -> Chances {
+    fn following_expert(&mut self, state: State, stride: i32) -> Chances {
         let (mut keeps, mut chances) = (BTreeMap::from([(0, 1.0)]), Chances::new());
         for rolls_left in (0..self.tables.rolls as u8).rev() {
             let mut rolls = BTreeMap::<_, f64>::new();
@@ -126,12 +126,12 @@ impl<'t> Model<'t> {
             }
             for (roll, chance) in rolls {
                 let action =
-                    self.expert.choose(Isa::best(), &decision(card, roll, rolls_left)).unwrap();
+                    self.expert.choose(Isa::best(), &decision(state, roll, rolls_left)).unwrap();
                 if action.is_keep() {
                     *keeps.entry(action.keep()).or_default() += chance;
                     continue;
                 }
-                let writes = naive::writes(self.tables, card, roll, rolls_left);
+                let writes = naive::writes(self.tables, state, roll, rolls_left);
                 let write = writes.iter().find(|write| write.row == action.row()).unwrap();
                 for (later, then) in self.gathered(write.after).iter() {
                     let points = later + i32::from(write.gain);
@@ -149,20 +149,20 @@ impl<'t> Model<'t> {
         chances
     }
 
-    fn final_totals(&mut self, seat: Seat) -> Chances {
-        let half = if self.turns_left(seat.card) > FINE_TURNS { STRIDE / 2 } else { 0 };
+    fn final_totals(&mut self, scored: ScoredState) -> Chances {
+        let half = if self.turns_left(scored.state) > FINE_TURNS { STRIDE / 2 } else { 0 };
         let mut totals = Chances::new();
-        for (points, chance) in self.gathered(seat.card).iter() {
-            for total in (-half..=half).map(|near| i32::from(seat.total) + points + near) {
+        for (points, chance) in self.gathered(scored.state).iter() {
+            for total in (-half..=half).map(|near| i32::from(scored.total) + points + near) {
                 *totals.entry(total).or_default() += chance / f64::from(2 * half + 1);
             }
         }
         totals
     }
 
-    fn share(&mut self, seat: Seat, rivals: &[Seat]) -> f64 {
+    fn share(&mut self, scored: ScoredState, rivals: &[ScoredState]) -> f64 {
         let rivals: Vec<_> = rivals.iter().map(|&rival| self.final_totals(rival)).collect();
-        let totals = self.final_totals(seat);
+        let totals = self.final_totals(scored);
         totals.iter().map(|(&total, chance)| chance * share_of(total, 1.0, &rivals)).sum()
     }
 }
@@ -176,14 +176,17 @@ fn share_of(total: i32, winners: f64, rivals: &[Chances]) -> f64 {
 }
 
 /// A seat after some turns of random writes.
-fn random_seat(tables: &Tables, random: &mut Random, turns: usize) -> Seat {
+fn random_seat(tables: &Tables, random: &mut Random, turns: usize) -> ScoredState {
     let rolls = naive::rolls_of(tables.dice);
-    (0..turns).fold(Seat { card: Card::default(), total: random.below(9) as u16 }, |seat, _| {
-        let roll = naive::number(&rolls[random.below(rolls.len())]);
-        let writes = naive::writes(tables, seat.card, roll, 0);
-        let write = writes[random.below(writes.len())];
-        Seat { card: write.after, total: seat.total + write.gain }
-    })
+    (0..turns).fold(
+        ScoredState { state: State::default(), total: random.below(9) as u16 },
+        |scored, _| {
+            let roll = naive::number(&rolls[random.below(rolls.len())]);
+            let writes = naive::writes(tables, scored.state, roll, 0);
+            let write = writes[random.below(writes.len())];
+            ScoredState { state: write.after, total: scored.total + write.gain }
+        },
+    )
 }
 
 #[test]
@@ -196,7 +199,7 @@ fn chances_against_several_rivals_are_those_of_the_model() {
         }
         let (mut random, mut model) = (Random::new(seed), Model::new(&tables));
         let champions: Vec<_> =
-            runners().map(|runner| champion(&runner, &tables, Card::default())).collect();
+            runners().map(|runner| champion(&runner, &tables, State::default())).collect();
         // The larger hands are slow to search naively, so they are met only late.
         let rows = tables.scores.points.len();
         for turns in [0, 2, 3][(tables.dice - 3).min(2)]..rows {
@@ -204,11 +207,13 @@ fn chances_against_several_rivals_are_those_of_the_model() {
             let rivals: Vec<_> = (0..1 + turns % 3)
                 .map(|rival| random_seat(&tables, &mut random, turns + rival % 2))
                 .collect();
-            let decision = random.decision(&tables, mover.card);
+            let decision = random.decision(&tables, mover.state);
             let mut known = HashMap::new();
-            let turn = Turn::new(&tables, mover.card, |write| {
-                let seat = Seat { card: write.after, total: mover.total + write.gain };
-                *known.entry((seat.card, seat.total)).or_insert_with(|| model.share(seat, &rivals))
+            let turn = Turn::new(&tables, mover.state, |write| {
+                let scored = ScoredState { state: write.after, total: mover.total + write.gain };
+                *known
+                    .entry((scored.state, scored.total))
+                    .or_insert_with(|| model.share(scored, &rivals))
             });
             let share = agreed(Isa::available().zip(&champions).map(|(isa, champion)| {
                 let mut players: Vec<_> = rivals.iter().map(|&s| champion.contender(s)).collect();
@@ -228,13 +233,14 @@ fn chances_against_several_rivals_are_those_of_the_model() {
 fn tables_from_each_card_give_the_bits_of_the_whole_games() {
     let (isa, runner) = (Isa::best(), Runner::new(Isa::best(), 2));
     for (seed, tables) in games() {
-        let (mut random, whole) = (Random::new(seed), champion(&runner, &tables, Card::default()));
+        let (mut random, whole) = (Random::new(seed), champion(&runner, &tables, State::default()));
         let rules = random::rules(&tables);
-        assert!(Champion::bytes_needed(&rules, Card::default()).unwrap() >= whole.bytes());
+        assert!(Champion::bytes_needed(&rules, State::default()).unwrap() >= whole.bytes());
         for turns in 1..4 {
             let [mover, rival] = [0, 1].map(|more| random_seat(&tables, &mut random, turns + more));
-            let [own, rivals] = [mover, rival].map(|seat| champion(&runner, &tables, seat.card));
-            let decision = random.decision(&tables, mover.card);
+            let [own, rivals] =
+                [mover, rival].map(|scored| champion(&runner, &tables, scored.state));
+            let decision = random.decision(&tables, mover.state);
             assert_eq!(
                 own.rank(isa, &decision, mover.total, &[rivals.contender(rival)]).unwrap(),
                 whole.rank(isa, &decision, mover.total, &[whole.contender(rival)]).unwrap()
@@ -250,23 +256,23 @@ fn a_match_is_its_games_played_a_move_at_a_time() {
     let isa = Isa::best();
     for (seed, tables) in games() {
         let (rules, key) = (random::rules(&tables), Key::new([seed as u8; 32]));
-        let champion = champion(&Runner::new(isa, 1), &tables, Card::default());
+        let champion = champion(&Runner::new(isa, 1), &tables, State::default());
         let level = Level::new(random::solution(&tables), 0.4, None).unwrap();
         let start = random_seat(&tables, &mut Random::new(seed), seed as usize % 2);
 
         let mut expected = [Tally::default(); 2];
         for game in FIRST..FIRST + GAMES {
-            let (mut dice, mut seats) = (Dice { key: &key, game, rolls_made: 0 }, [start; 2]);
+            let (mut dice, mut players) = (Dice { key: &key, game, rolls_made: 0 }, [start; 2]);
             let mut mover = game as usize % 2;
-            while !naive::is_full(&tables, seats[mover].card) {
-                let (seat, rival) = (seats[mover], [champion.contender(seats[1 - mover])]);
-                seats[mover] = dice.play_turn(&tables, seat, |decision| match mover {
-                    0 => champion.rank(isa, decision, seat.total, &rival).unwrap()[0].action,
+            while !naive::is_full(&tables, players[mover].state) {
+                let (scored, rival) = (players[mover], [champion.contender(players[1 - mover])]);
+                players[mover] = dice.play_turn(&tables, scored, |decision| match mover {
+                    0 => champion.rank(isa, decision, scored.total, &rival).unwrap()[0].action,
                     _ => level.choose(isa, decision).unwrap(),
                 });
                 mover = 1 - mover;
             }
-            expected[game as usize % 2].count(seats.map(|seat| seat.total), None);
+            expected[game as usize % 2].count(players.map(|scored| scored.total), None);
         }
         let players = [Player::Champion(&champion), Player::Level(&level)];
         let setup = Setup { rules: &rules, key: &key, start };
@@ -285,7 +291,7 @@ fn the_luck_of_a_roll_is_what_it_adds_to_the_best_move_and_averages_nothing() {
     let runner = Runner::new(Isa::best(), 2);
     for (seed, tables) in games() {
         let (mut random, champion) =
-            (Random::new(seed), champion(&runner, &tables, Card::default()));
+            (Random::new(seed), champion(&runner, &tables, State::default()));
         let [mover, rival] = [1, 2].map(|turns| random_seat(&tables, &mut random, turns));
         let rank = |decision: &Decision| {
             champion.rank(Isa::best(), decision, mover.total, &[champion.contender(rival)]).unwrap()
@@ -295,8 +301,8 @@ fn the_luck_of_a_roll_is_what_it_adds_to_the_best_move_and_averages_nothing() {
             let keep = if is_first { 0 } else { naive::number(&[2, 5]) };
             let (rolls, chances): (Vec<_>, Vec<_>) = throws(&tables, keep).into_iter().unzip();
             let roll = |index: usize| Roll {
-                decision: decision(mover.card, rolls[index], rolls_left),
-                kept: decision(mover.card, keep, 0).dice,
+                decision: decision(mover.state, rolls[index], rolls_left),
+                kept: decision(mover.state, keep, 0).dice,
                 total: mover.total,
                 rival,
             };
@@ -307,7 +313,7 @@ fn the_luck_of_a_roll_is_what_it_adds_to_the_best_move_and_averages_nothing() {
             if !is_first {
                 let before = rank(&Decision { rolls_left: rolls_left + 1, ..roll(0).decision });
                 let kept = before.iter().find(|choice| choice.action == Move::keeping(keep));
-                let added = rank(&roll(0).decision)[0].worth - kept.unwrap().worth;
+                let added = rank(&roll(0).decision)[0].value - kept.unwrap().value;
                 assert!((luck[0] - added).abs() < 1e-7, "seed {seed}");
             }
         }

@@ -1,7 +1,7 @@
 //! Results have the same bits on every CPU. The other tests say that these results are right.
 
 use dicecore::dice::Key;
-use dicecore::yatzy::{Card, Chase, Level, Seat, Setup, Solution, Tables, simulate};
+use dicecore::yatzy::{Level, ScoredState, Setup, Solution, State, Tables, Target, simulate};
 
 use crate::random::{self, SEEDS, runners};
 
@@ -21,9 +21,9 @@ fn every_instruction_set_gives_the_known_checksum() {
         let mut words = Vec::new();
         for seed in SEEDS {
             let tables = random::tables(seed);
-            let (rules, start) = (random::rules(&tables), Seat::default());
-            let solution = Solution::new(&runner, rules.clone(), Card::default()).unwrap();
-            words.push(solution.expected(start.card).unwrap().to_bits());
+            let (rules, start) = (random::rules(&tables), ScoredState::default());
+            let solution = Solution::new(&runner, rules.clone(), State::default()).unwrap();
+            words.push(solution.expected(start.state).unwrap().to_bits());
 
             let (level, key, mut totals) =
                 (Level::expert(solution.into()), Key::new([1; 32]), [0; 500]);
@@ -48,7 +48,7 @@ fn every_instruction_set_gives_the_known_checksum() {
 
             let rules = random::rules(&Tables { saves_rolls: false, ..tables });
             words.push(
-                Chase::new(&runner, rules, 55, true, start)
+                Target::new(&runner, rules, 55, true, start)
                     .unwrap()
                     .probability(start)
                     .unwrap()

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use dicecore::Isa;
-use dicecore::yatzy::{Card, Decision, Level, Move, Parts, Seat, Tables};
+use dicecore::yatzy::{Decision, Level, Move, Parts, ScoredState, State, Tables};
 
 use crate::naive::{self, Write, faces, is_full, number};
 use crate::random::{self, ROWS, Random, SEEDS, runners};
@@ -30,7 +30,7 @@ fn thrown(tables: &Tables, keeps: BTreeMap<usize, f64>) -> BTreeMap<usize, f64> 
 struct Follower<'t> {
     tables: &'t Tables,
     level: &'t Level,
-    known: HashMap<Card, Outcome>,
+    known: HashMap<State, Outcome>,
 }
 
 /// What is to come.
@@ -44,35 +44,35 @@ struct Outcome {
 }
 
 impl Follower<'_> {
-    /// The exits of a turn that holds a keep, with so many rolls left after its next throw.
-    fn exits(&self, card: Card, keep: usize, rolls_left: u8) -> Exits {
-        let (mut keeps, mut exits) = (BTreeMap::from([(keep, 1.0)]), Exits::new());
+    /// The outcomes of a turn that holds a keep, with so many rolls left after its next throw.
+    fn outcomes(&self, state: State, keep: usize, rolls_left: u8) -> Exits {
+        let (mut keeps, mut outcomes) = (BTreeMap::from([(keep, 1.0)]), Exits::new());
         for rolls_left in (0..=rolls_left).rev() {
             let rolls = thrown(self.tables, std::mem::take(&mut keeps));
             let decisions: Vec<_> =
-                rolls.keys().map(|&roll| decision(card, roll, rolls_left)).collect();
+                rolls.keys().map(|&roll| decision(state, roll, rolls_left)).collect();
             for ((roll, chance), action) in rolls.into_iter().zip(self.choices(&decisions)) {
                 if action.is_keep() {
                     *keeps.entry(action.keep()).or_default() += chance;
                     continue;
                 }
-                let write = self.write(card, roll, rolls_left, action);
-                match exits.iter_mut().find(|exit| exit.0 == write) {
-                    Some(exit) => exit.1 += chance,
-                    None => exits.push((write, chance)),
+                let write = self.write(state, roll, rolls_left, action);
+                match outcomes.iter_mut().find(|outcome| outcome.0 == write) {
+                    Some(outcome) => outcome.1 += chance,
+                    None => outcomes.push((write, chance)),
                 }
             }
         }
-        exits
+        outcomes
     }
 
     /// As one batch, since a search for each would take minutes.
     fn choices(&self, decisions: &[Decision]) -> Vec<Move> {
         let (count, actions) = (decisions.len(), self.level.rules().action_count());
-        let (mut worths, mut legal) = (vec![0.0; count * actions], vec![false; count * actions]);
+        let (mut values, mut legal) = (vec![0.0; count * actions], vec![false; count * actions]);
         let (runner, mut best) = (runners().next().unwrap(), vec![0; count]);
         self.level
-            .evaluate(&runner, |at| decisions[at], &mut worths, &mut legal, &mut best)
+            .evaluate(&runner, |at| decisions[at], &mut values, &mut legal, &mut best)
             .unwrap();
         let decode = |(&action, decision): (&u8, &Decision)| match usize::from(action)
             .checked_sub(actions - ROWS)
@@ -86,27 +86,27 @@ impl Follower<'_> {
         best.iter().zip(decisions).map(decode).collect()
     }
 
-    fn write(&self, card: Card, roll: usize, rolls_left: u8, action: Move) -> Write {
-        let writes = naive::writes(self.tables, card, roll, rolls_left);
+    fn write(&self, state: State, roll: usize, rolls_left: u8, action: Move) -> Write {
+        let writes = naive::writes(self.tables, state, roll, rolls_left);
         writes.into_iter().find(|write| write.row == action.row()).unwrap()
     }
 
-    fn outcome(&mut self, card: Card) -> Outcome {
-        if is_full(self.tables, card) {
+    fn outcome(&mut self, state: State) -> Outcome {
+        if is_full(self.tables, state) {
             let nothing = BTreeMap::from([(0, 1.0)]);
             return Outcome { totals: nothing.clone(), extras: nothing, ..Outcome::default() };
         }
-        if !self.known.contains_key(&card) {
-            let exits = self.exits(card, 0, self.tables.rolls as u8 - 1 + card.saved_rolls);
-            let outcome = self.after(card, &exits);
-            self.known.insert(card, outcome);
+        if !self.known.contains_key(&state) {
+            let outcomes = self.outcomes(state, 0, self.tables.rolls as u8 - 1 + state.saved_rolls);
+            let outcome = self.after(state, &outcomes);
+            self.known.insert(state, outcome);
         }
-        self.known[&card].clone()
+        self.known[&state].clone()
     }
 
-    fn after(&mut self, card: Card, exits: &Exits) -> Outcome {
+    fn after(&mut self, state: State, outcomes: &Exits) -> Outcome {
         let mut sum = Outcome::default();
-        for &(write, chance) in exits {
+        for &(write, chance) in outcomes {
             let later = self.outcome(write.after);
             let add = |sums: &mut BTreeMap<usize, f64>, more: &BTreeMap<usize, f64>, shift: u16| {
                 for (value, share) in more {
@@ -118,7 +118,7 @@ impl Follower<'_> {
             sum.rows.iter_mut().zip(&later.rows).for_each(|(sums, more)| add(sums, more, 0));
             *sum.rows[write.row].entry(write.points.into()).or_default() += chance;
             let bonus = write.gain - write.points - write.extra;
-            let is_first_bonus = bonus > 0 && card.upper < self.tables.bonus_steps[0].0;
+            let is_first_bonus = bonus > 0 && state.upper < self.tables.bonus_steps[0].0;
             sum.bonus_chance += chance * (later.bonus_chance + f64::from(is_first_bonus));
             sum.bonus_mean += chance * (later.bonus_mean + f64::from(bonus));
         }
@@ -126,9 +126,9 @@ impl Follower<'_> {
     }
 }
 
-fn decision(card: Card, roll: usize, rolls_left: u8) -> Decision {
+fn decision(state: State, roll: usize, rolls_left: u8) -> Decision {
     let dice = std::array::from_fn(|die| faces(roll).get(die).copied().unwrap_or(0));
-    Decision { card, dice, rolls_left }
+    Decision { state, dice, rolls_left }
 }
 
 #[track_caller]
@@ -168,11 +168,11 @@ fn distributions_and_explanations_are_those_of_following_every_roll() {
         let weight = [1.0, 0.4][usize::from(seed % 3 == 2)];
         let level = Level::new(random::solution(&tables), weight, None).unwrap();
         let mut naive = Follower { tables: &tables, level: &level, known: HashMap::new() };
-        naive.outcome(Card::default());
-        let mut cards: Vec<_> = naive.known.keys().copied().collect();
-        cards.sort_by_key(|card| (card.filled, card.upper, card.armed, card.saved_rolls));
-        for card in cards.into_iter().step_by(7) {
-            let (start, right) = (Seat { card, total: 0 }, naive.outcome(card));
+        naive.outcome(State::default());
+        let mut states: Vec<_> = naive.known.keys().copied().collect();
+        states.sort_by_key(|state| (state.filled, state.upper, state.armed, state.saved_rolls));
+        for state in states.into_iter().step_by(7) {
+            let (start, right) = (ScoredState { state, total: 0 }, naive.outcome(state));
             let found = agreed(
                 runners().map(|runner| level.distribution(&runner, level.rules(), start).unwrap()),
             );
@@ -180,22 +180,22 @@ fn distributions_and_explanations_are_those_of_following_every_roll() {
             assert_chances(&found.extras, &right.extras);
             assert_parts(&tables, &found.parts, &right);
 
-            let decision = random.decision(&tables, card);
+            let decision = random.decision(&tables, state);
             let ranking = level.rank(Isa::best(), &decision).unwrap();
             let moves: Vec<_> = ranking.iter().step_by(4).map(|choice| choice.action).collect();
             let found =
                 agreed(runners().map(|runner| level.explain(&runner, &decision, &moves).unwrap()));
             for (found, action) in found.iter().zip(moves) {
                 let roll = number(&decision.dice[..tables.dice]);
-                let exits = match action.is_keep() {
-                    true => naive.exits(card, action.keep(), decision.rolls_left - 1),
-                    false => vec![(naive.write(card, roll, decision.rolls_left, action), 1.0)],
+                let outcomes = match action.is_keep() {
+                    true => naive.outcomes(state, action.keep(), decision.rolls_left - 1),
+                    false => vec![(naive.write(state, roll, decision.rolls_left, action), 1.0)],
                 };
                 for (row, &chance) in found.endings.iter().enumerate() {
-                    let in_row = exits.iter().filter(|exit| exit.0.row == row);
-                    assert_close(chance, in_row.map(|exit| exit.1).sum());
+                    let in_row = outcomes.iter().filter(|outcome| outcome.0.row == row);
+                    assert_close(chance, in_row.map(|outcome| outcome.1).sum());
                 }
-                assert_parts(&tables, &found.parts, &naive.after(card, &exits));
+                assert_parts(&tables, &found.parts, &naive.after(state, &outcomes));
             }
         }
     }
@@ -205,6 +205,6 @@ fn distributions_and_explanations_are_those_of_following_every_roll() {
 fn an_illegal_move_is_not_explained() {
     let level = Level::expert(random::solution(&random::tables(0)));
     let (runner, last_roll) =
-        (runners().next().unwrap(), decision(Card::default(), number(&[1; 3]), 0));
+        (runners().next().unwrap(), decision(State::default(), number(&[1; 3]), 0));
     assert!(level.explain(&runner, &last_roll, &[Move::keeping(0)]).is_err());
 }

@@ -1,6 +1,8 @@
 use dicecore::Isa;
 use dicecore::dice::Key;
-use dicecore::yatzy::{Card, Decision, Habit, Level, Move, Seat, Setup, Tables, simulate};
+use dicecore::yatzy::{
+    Decision, Heuristic, Level, Move, ScoredState, Setup, State, Tables, simulate,
+};
 
 use crate::naive::{self, Expert};
 use crate::random::{self, Random, SEEDS, runners};
@@ -17,11 +19,11 @@ impl Dice<'_> {
     pub fn play_turn(
         &mut self,
         tables: &Tables,
-        seat: Seat,
+        scored: ScoredState,
         mut choose: impl FnMut(&Decision) -> Move,
-    ) -> Seat {
-        let (card, mut action) = (seat.card, Move::keeping(0));
-        for rolls_left in (0..tables.rolls as u8 + card.saved_rolls).rev() {
+    ) -> ScoredState {
+        let (state, mut action) = (scored.state, Move::keeping(0));
+        for rolls_left in (0..tables.rolls as u8 + state.saved_rolls).rev() {
             let mut dice = naive::faces(action.keep()).to_vec();
             while dice.len() < tables.dice {
                 dice.extend(self.key.roll(self.game, self.rolls_made));
@@ -29,11 +31,11 @@ impl Dice<'_> {
             }
             dice.truncate(tables.dice);
             let faces = std::array::from_fn(|die| dice.get(die).copied().unwrap_or(0));
-            action = choose(&Decision { card, dice: faces, rolls_left });
+            action = choose(&Decision { state, dice: faces, rolls_left });
             if !action.is_keep() {
-                let writes = naive::writes(tables, card, naive::number(&dice), rolls_left);
+                let writes = naive::writes(tables, state, naive::number(&dice), rolls_left);
                 let write = writes.iter().find(|write| write.row == action.row()).unwrap();
-                return Seat { card: write.after, total: seat.total + write.gain };
+                return ScoredState { state: write.after, total: scored.total + write.gain };
             }
         }
         panic!("the turn's last move is a keep");
@@ -41,13 +43,13 @@ impl Dice<'_> {
 }
 
 /// Keeps the first die of most rolls, and stops for some.
-fn habit(tables: &Tables, random: &mut Random) -> Habit {
+fn heuristic(tables: &Tables, random: &mut Random) -> Heuristic {
     let rolls = naive::rolls_of(tables.dice);
     let keep = |dice: &Vec<u8>| {
         if dice[0] == 6 { Move::writing(0) } else { Move::keeping(naive::number(&dice[..1])) }
     };
     let stops = rolls.iter().map(|_| 1 << random.below(12) & 0b1111);
-    Habit { keeps: rolls.iter().map(keep).collect(), stops: stops.collect() }
+    Heuristic { keeps: rolls.iter().map(keep).collect(), stops: stops.collect() }
 }
 
 #[test]
@@ -58,17 +60,17 @@ fn bulk_games_are_those_played_a_move_at_a_time() {
         let (tables, mut random, key) =
             (random::tables(seed), Random::new(seed), Key::new([seed as u8; 32]));
         let (rules, solution) = (random::rules(&tables), random::solution(&tables));
-        let habit = (seed % 3 == 0).then(|| habit(&tables, &mut random));
+        let heuristic = (seed % 3 == 0).then(|| heuristic(&tables, &mut random));
         let (level, judge) =
-            (Level::new(solution.clone(), 0.4, habit).unwrap(), Level::expert(solution));
-        let card = if seed % 2 == 0 { Card::default() } else { Expert::new(&tables).cards()[2] };
-        let start = Seat { card, total: 7 };
+            (Level::new(solution.clone(), 0.4, heuristic).unwrap(), Level::expert(solution));
+        let state = if seed % 2 == 0 { State::default() } else { Expert::new(&tables).states()[2] };
+        let start = ScoredState { state, total: 7 };
 
         let play = |game| {
-            let (mut dice, mut seat, mut loss) =
+            let (mut dice, mut scored, mut loss) =
                 (Dice { key: &key, game, rolls_made: 0 }, start, 0.0);
-            while !naive::is_full(&tables, seat.card) {
-                seat = dice.play_turn(&tables, seat, |decision| {
+            while !naive::is_full(&tables, scored.state) {
+                scored = dice.play_turn(&tables, scored, |decision| {
                     let (action, ranking) = (
                         level.choose(Isa::best(), decision).unwrap(),
                         judge.rank(Isa::best(), decision).unwrap(),
@@ -81,7 +83,7 @@ fn bulk_games_are_those_played_a_move_at_a_time() {
                     action
                 });
             }
-            (i32::from(seat.total), loss)
+            (i32::from(scored.total), loss)
         };
         let expected: (Vec<_>, Vec<_>) = (FIRST..).take(GAMES).map(play).unzip();
         for runner in runners() {

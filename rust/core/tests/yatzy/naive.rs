@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use dicecore::yatzy::{Card, Choice, Decision, Move, Tables};
+use dicecore::yatzy::{Choice, Decision, Move, State, Tables};
 
 /// Every multiset of up to six dice, by size and then by sorted faces.
 static SETS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
@@ -53,8 +53,8 @@ pub fn rolls_of(dice: usize) -> &'static [Vec<u8>] {
     &SETS[number(&vec![1; dice])..=number(&vec![6; dice])]
 }
 
-pub fn is_full(tables: &Tables, card: Card) -> bool {
-    card.filled.count_ones() as usize == tables.scores.points.len()
+pub fn is_full(tables: &Tables, state: State) -> bool {
+    state.filled.count_ones() as usize == tables.scores.points.len()
 }
 
 /// A legal write.
@@ -65,41 +65,41 @@ pub struct Write {
     pub extra: u16,
     /// The row's points, with any bonus and extra payment.
     pub gain: u16,
-    pub after: Card,
+    pub after: State,
 }
 
 /// The legal writes of the multiset of dice with this number.
-pub fn writes(tables: &Tables, card: Card, set: usize, rolls_left: u8) -> Vec<Write> {
+pub fn writes(tables: &Tables, state: State, set: usize, rolls_left: u8) -> Vec<Write> {
     let (dice, roll) = (faces(set), set - SETS.partition_point(|set| set.len() < tables.dice));
-    let is_first = usize::from(rolls_left) + 1 == tables.rolls + usize::from(card.saved_rolls);
+    let is_first = usize::from(rolls_left) + 1 == tables.rolls + usize::from(state.saved_rolls);
     let scores = tables.first_roll_scores.as_ref().filter(|_| is_first).unwrap_or(&tables.scores);
-    let open = (0..scores.points.len()).filter(|row| card.filled >> row & 1 == 0);
+    let open = (0..scores.points.len()).filter(|row| state.filled >> row & 1 == 0);
     let rows: Vec<_> = open.take(if tables.forced_order { 1 } else { usize::MAX }).collect();
     let is_joker = dice.iter().all(|&face| face == dice[0])
-        && tables.alike_row.is_some_and(|row| card.filled >> row & 1 == 1)
-        && (card.armed || !tables.joker_needs_points);
+        && tables.alike_row.is_some_and(|row| state.filled >> row & 1 == 1)
+        && (state.armed || !tables.joker_needs_points);
     let tiers = &scores.tiers[usize::from(dice[0]) - 1];
     let tier = tiers.iter().find(|tier| rows.iter().any(|row| tier.when_open >> row & 1 == 1));
     let bonus = |upper| {
         tables
             .bonus_steps
             .iter()
-            .filter(|step| step.0 <= upper)
-            .map(|step| step.1)
+            .filter(|transition| transition.0 <= upper)
+            .map(|transition| transition.1)
             .max()
             .unwrap_or(0)
     };
     let write = |&row: &usize| {
         let points = if is_joker { tier?.points[row]? } else { scores.points[row][roll] };
         let arms = tables.alike_row == Some(row) && points > 0;
-        let after = Card {
-            filled: card.filled | 1 << row,
-            upper: card.upper + if row < tables.upper_rows { points } else { 0 },
-            armed: card.armed || (arms && (tables.extra > 0 || tables.joker_needs_points)),
+        let after = State {
+            filled: state.filled | 1 << row,
+            upper: state.upper + if row < tables.upper_rows { points } else { 0 },
+            armed: state.armed || (arms && (tables.extra > 0 || tables.joker_needs_points)),
             saved_rolls: if tables.saves_rolls { rolls_left } else { 0 },
         };
-        let extra = if is_joker && card.armed { tables.extra } else { 0 };
-        let gain = points + extra + bonus(after.upper) - bonus(card.upper);
+        let extra = if is_joker && state.armed { tables.extra } else { 0 };
+        let gain = points + extra + bonus(after.upper) - bonus(state.upper);
         Some(Write { row, points, extra, gain, after })
     };
     rows.iter().filter_map(write).collect()
@@ -109,25 +109,25 @@ pub fn writes(tables: &Tables, card: Card, set: usize, rolls_left: u8) -> Vec<Wr
 pub struct Turn {
     /// By rolls left and roll, every legal move.
     choices: Vec<HashMap<usize, Vec<Choice>>>,
-    /// The worth before the first roll.
-    pub worth: f64,
+    /// The value before the first roll.
+    pub value: f64,
 }
 
 impl Turn {
-    pub fn new(tables: &Tables, card: Card, mut worth: impl FnMut(Write) -> f64) -> Self {
+    pub fn new(tables: &Tables, state: State, mut value: impl FnMut(Write) -> f64) -> Self {
         let rolls = number(&vec![1; tables.dice])..number(&vec![6; tables.dice]) + 1;
         let (mut values, mut choices) = (vec![0.0; rolls.end], Vec::new());
-        for rolls_left in 0..tables.rolls as u8 + card.saved_rolls {
+        for rolls_left in 0..tables.rolls as u8 + state.saved_rolls {
             let mut stage = HashMap::new();
             for roll in rolls.clone() {
-                let writes = writes(tables, card, roll, rolls_left).into_iter();
+                let writes = writes(tables, state, roll, rolls_left).into_iter();
                 let writes = writes
-                    .map(|write| Choice { action: Move::writing(write.row), worth: worth(write) });
+                    .map(|write| Choice { action: Move::writing(write.row), value: value(write) });
                 let keeps = NEIGHBOURS[roll].1.iter().filter(|_| rolls_left > 0);
                 let keeps =
-                    keeps.map(|&keep| Choice { action: Move::keeping(keep), worth: values[keep] });
+                    keeps.map(|&keep| Choice { action: Move::keeping(keep), value: values[keep] });
                 let all: Vec<_> = writes.chain(keeps).collect();
-                values[roll] = all.iter().map(|choice| choice.worth).fold(f64::MIN, f64::max);
+                values[roll] = all.iter().map(|choice| choice.value).fold(f64::MIN, f64::max);
                 stage.insert(roll, all);
             }
             choices.push(stage);
@@ -135,10 +135,10 @@ impl Turn {
                 values[keep] = NEIGHBOURS[keep].0.iter().map(|&set| values[set]).sum::<f64>() / 6.0;
             }
         }
-        Self { choices, worth: values[0] }
+        Self { choices, value: values[0] }
     }
 
-    /// Checks that a ranking has just the legal moves, with their worths, best first.
+    /// Checks that a ranking has just the legal moves, with their values, best first.
     #[track_caller]
     pub fn assert_ranks(&self, decision: &Decision, ranking: &[Choice], tolerance: f64) {
         let dice: Vec<_> = decision.dice.into_iter().filter(|&face| face > 0).collect();
@@ -147,18 +147,18 @@ impl Turn {
         for choice in choices {
             let found = ranking.iter().find(|found| found.action == choice.action).unwrap();
             assert!(
-                (found.worth - choice.worth).abs() < tolerance,
+                (found.value - choice.value).abs() < tolerance,
                 "{decision:?}: {found:?} for {choice:?}"
             );
         }
-        assert!(ranking.is_sorted_by(|a, b| a.worth + tolerance >= b.worth));
+        assert!(ranking.is_sorted_by(|a, b| a.value + tolerance >= b.value));
     }
 }
 
 /// Best play for the mean, by plain recursion.
 pub struct Expert<'t> {
     tables: &'t Tables,
-    known: HashMap<Card, f64>,
+    known: HashMap<State, f64>,
 }
 
 impl<'t> Expert<'t> {
@@ -166,24 +166,24 @@ impl<'t> Expert<'t> {
         Self { tables, known: HashMap::new() }
     }
 
-    pub fn expected(&mut self, card: Card) -> f64 {
-        if is_full(self.tables, card) {
+    pub fn expected(&mut self, state: State) -> f64 {
+        if is_full(self.tables, state) {
             return 0.0;
         }
-        if let Some(&known) = self.known.get(&card) {
+        if let Some(&known) = self.known.get(&state) {
             return known;
         }
-        let turn = Turn::new(self.tables, card, |write| {
+        let turn = Turn::new(self.tables, state, |write| {
             f64::from(write.gain) + self.expected(write.after)
         });
-        *self.known.entry(card).or_insert(turn.worth)
+        *self.known.entry(state).or_insert(turn.value)
     }
 
     /// Every unfinished card that play can reach, in a fixed order.
-    pub fn cards(&mut self) -> Vec<Card> {
-        self.expected(Card::default());
-        let mut cards: Vec<_> = self.known.keys().copied().collect();
-        cards.sort_by_key(|card| (card.filled, card.upper, card.armed, card.saved_rolls));
-        cards
+    pub fn states(&mut self) -> Vec<State> {
+        self.expected(State::default());
+        let mut states: Vec<_> = self.known.keys().copied().collect();
+        states.sort_by_key(|state| (state.filled, state.upper, state.armed, state.saved_rolls));
+        states
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dicecore::yatzy::{Card, Decision, JokerTier, Rules, ScoreTable, Solution, Tables};
+use dicecore::yatzy::{Decision, JokerTier, Rules, ScoreTable, Solution, State, Tables};
 use dicecore::{Isa, Runner};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -41,15 +41,15 @@ impl Random {
         }
     }
 
-    /// A moment in a turn from `card`. Dice that are all alike come up often.
-    pub fn decision(&mut self, tables: &Tables, card: Card) -> Decision {
+    /// A moment in a turn from `state`. Dice that are all alike come up often.
+    pub fn decision(&mut self, tables: &Tables, state: State) -> Decision {
         let faces = [1, 6][self.below(2)];
         let first = self.below(6);
         let dice = std::array::from_fn(|die| {
             if die < tables.dice { ((first + self.below(faces)) % 6) as u8 + 1 } else { 0 }
         });
-        let rolls_left = self.below(tables.rolls + usize::from(card.saved_rolls)) as u8;
-        Decision { card, dice, rolls_left }
+        let rolls_left = self.below(tables.rolls + usize::from(state.saved_rolls)) as u8;
+        Decision { state, dice, rolls_left }
     }
 }
 
@@ -58,7 +58,7 @@ pub fn tables(seed: u64) -> Tables {
     let mut random = Random::new(seed);
     let (dice, features) = (3 + seed as usize % 4, seed / 4);
     let threshold = 1 + random.below(12) as u16;
-    let steps = [(threshold, 20), (threshold + 4, 27)];
+    let transitions = [(threshold, 20), (threshold + 4, 27)];
     Tables {
         dice,
         rolls: 1 + (seed + features) as usize % 3 + usize::from(seed == 2),
@@ -67,7 +67,7 @@ pub fn tables(seed: u64) -> Tables {
         scores: random.scores(dice),
         first_roll_scores: (features & 2 == 2).then(|| random.scores(dice)),
         upper_rows: 2,
-        bonus_steps: steps[..1 + random.below(2)].to_vec(),
+        bonus_steps: transitions[..1 + random.below(2)].to_vec(),
         alike_row: Some(2),
         extra: [0, 7, 900][random.below(3)],
         joker_needs_points: random.below(2) == 1,
@@ -84,7 +84,7 @@ pub fn runners() -> impl Iterator<Item = Runner<'static>> {
 }
 
 pub fn solution(tables: &Tables) -> Arc<Solution> {
-    Arc::new(Solution::new(&Runner::new(Isa::best(), 1), rules(tables), Card::default()).unwrap())
+    Arc::new(Solution::new(&Runner::new(Isa::best(), 1), rules(tables), State::default()).unwrap())
 }
 
 /// The value that every instruction set gave, to the bit.

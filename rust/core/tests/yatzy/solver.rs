@@ -1,4 +1,4 @@
-use dicecore::yatzy::{Card, Rules, Solution, Tables};
+use dicecore::yatzy::{Rules, Solution, State, Tables};
 use dicecore::{Error, Isa, Runner};
 
 use crate::naive::Expert;
@@ -10,14 +10,17 @@ fn every_instruction_set_matches_a_naive_solver_with_the_same_bits() {
         let tables = random::tables(seed);
         let (mut naive, rules) = (Expert::new(&tables), random::rules(&tables));
         let solve = |runner, root| Solution::new(&runner, rules.clone(), root).unwrap();
-        let wholes: Vec<_> = runners().map(|runner| solve(runner, Card::default())).collect();
-        for card in naive.cards() {
-            let from_here = solve(Runner::new(Isa::best(), 1), card);
+        let wholes: Vec<_> = runners().map(|runner| solve(runner, State::default())).collect();
+        for state in naive.states() {
+            let from_here = solve(Runner::new(Isa::best(), 1), state);
             let found = agreed(
-                wholes.iter().chain([&from_here]).map(|solved| solved.expected(card).unwrap()),
+                wholes.iter().chain([&from_here]).map(|solved| solved.expected(state).unwrap()),
             );
-            assert!((found - naive.expected(card)).abs() < 1e-11, "seed {seed}, {card:?}: {found}");
-            assert_eq!(Solution::bytes_needed(&rules, card), Ok(size_of_val(from_here.values())));
+            assert!(
+                (found - naive.expected(state)).abs() < 1e-11,
+                "seed {seed}, {state:?}: {found}"
+            );
+            assert_eq!(Solution::bytes_needed(&rules, state), Ok(size_of_val(from_here.values())));
         }
     }
 }
@@ -26,8 +29,8 @@ fn every_instruction_set_matches_a_naive_solver_with_the_same_bits() {
 fn a_row_may_pay_differently_for_each_roll_of_six_dice() {
     let mut tables = random::tables(3);
     tables.scores.points[3] = (0..462).map(|roll| roll * 101 % 463).collect();
-    let found = random::solution(&tables).expected(Card::default()).unwrap();
-    assert!((found - Expert::new(&tables).expected(Card::default())).abs() < 1e-10);
+    let found = random::solution(&tables).expected(State::default()).unwrap();
+    assert!((found - Expert::new(&tables).expected(State::default())).abs() < 1e-10);
 }
 
 #[test]
@@ -48,7 +51,7 @@ fn a_card_that_play_cannot_reach_is_refused() {
         (0b10, 3, false, 0, "in order"),
         (0b1, 3, false, 1, "saved_rolls"),
     ] {
-        let refusal = solution.expected(Card { filled, upper, armed, saved_rolls });
+        let refusal = solution.expected(State { filled, upper, armed, saved_rolls });
         assert!(
             matches!(refusal, Err(Error::Invalid(reason)) if reason.contains(cause)),
             "{cause}"

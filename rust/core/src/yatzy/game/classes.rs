@@ -3,7 +3,7 @@
 //! A few rows sort the rolls into far fewer classes, and each class is priced once.
 
 use super::rows::{Rows, first_rows, rows_in};
-use crate::places::Places;
+use crate::indices::Indices;
 use crate::{Result, memory};
 
 /// As many classes as are priced at a time, in registers.
@@ -15,9 +15,9 @@ const MAX_SECTION_ROWS: usize = 10;
 
 /// The classes for one set of rows.
 pub struct Classes {
-    pub of_roll: Places,
+    pub of_roll: Indices,
     /// Each class's ending: by bunch, and then by row.
-    pub endings: Places,
+    pub endings: Indices,
     pub len: usize,
 }
 
@@ -42,8 +42,8 @@ impl Section {
 
     fn new(endings: &[Vec<u16>], first: usize, rolls: usize) -> Result<Self> {
         let all = first_rows(endings.len());
-        let of_roll = Places::new(std::iter::repeat_n(0, rolls))?;
-        let mut classes = vec![Classes { of_roll, endings: Places::new([])?, len: 1 }];
+        let of_roll = Indices::new(std::iter::repeat_n(0, rolls))?;
+        let mut classes = vec![Classes { of_roll, endings: Indices::new([])?, len: 1 }];
         for set in 1..=all {
             let refined = classes[(set & (set - 1)) as usize].refined(endings, set)?;
             memory::push(&mut classes, refined)?;
@@ -73,7 +73,7 @@ impl Classes {
             .fold((u16::MAX, 0), |(low, high), &ending| (low.min(ending), high.max(ending)));
         let mut numbers = memory::filled(self.len * usize::from(high - low + 1), None)?;
         let mut examples = Vec::with_capacity(added.len());
-        let of_roll = Places::new(added.iter().zip(self.of_roll.iter()).enumerate().map(
+        let of_roll = Indices::new(added.iter().zip(self.of_roll.iter()).enumerate().map(
             |(roll, (&ending, class))| {
                 let pair = usize::from(ending - low) * self.len + class;
                 *numbers[pair].get_or_insert_with(|| {
@@ -89,6 +89,6 @@ impl Classes {
                 })
             })
         });
-        Ok(Self { of_roll, endings: Places::new(by_bunch.flatten())?, len: examples.len() })
+        Ok(Self { of_roll, endings: Indices::new(by_bunch.flatten())?, len: examples.len() })
     }
 }

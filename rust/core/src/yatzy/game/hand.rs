@@ -45,7 +45,7 @@ impl Hand {
 
     /// The ways in which all the dice can fall, their order counted.
     #[inline(always)]
-    pub fn outcomes(self) -> f64 {
+    pub fn ordered_rolls(self) -> f64 {
         FACES.pow(self.dice as u32) as f64
     }
 
@@ -100,7 +100,7 @@ mod tests {
             let faces: Vec<_> = (0..rolls).map(|roll| hand.faces_of(roll)).collect();
             assert!(faces.is_sorted_by(|a, b| a < b));
             assert!(faces.into_iter().map(|faces| hand.roll_of(faces)).eq(0..rolls));
-            assert_eq!(hand.ways().iter().sum::<f64>(), hand.outcomes());
+            assert_eq!(hand.ways().iter().sum::<f64>(), hand.ordered_rolls());
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::card::Card;
 use super::hand::{Faces, Hand};
 use super::multiset::{KEEPS, MAX_DICE, SIZES, with_die};
 use super::rows::MAX_ROWS;
 use super::rules::Rules;
+use super::state::State;
 use crate::Result;
 use crate::dice::FACES;
 use crate::error::ensure;
@@ -20,7 +20,7 @@ pub struct Move(pub u16);
 /// The low bits of a key that hold the move's code.
 pub const CODE_BITS: u32 = 9;
 
-/// By code. Of two moves of equal worth the higher rank wins: a write before a keep, an earlier
+/// By code. Of two moves of equal value the higher rank wins: a write before a keep, an earlier
 /// row before a later one, fewer dice before more, and higher faces before lower.
 static RANKS: [u64; MAX_ROWS + KEEPS] = {
     let mut ranks = [0; MAX_ROWS + KEEPS];
@@ -71,40 +71,40 @@ impl Move {
     }
 }
 
-/// Worths that agree to 40 bits, about 12 digits, are tied: less is only rounding.
+/// Values that agree to 40 bits, about 12 digits, are tied: less is only rounding.
 const TIE_BITS: u32 = 12;
 const TIE_MASK: u64 = (1 << TIE_BITS) - 1;
 /// Rounds to the nearest, and raises the exponent so that a worth of 0 makes no subnormal key.
 const KEY_OFFSET: u64 = (1 << (TIE_BITS - 1)) + (1 << 52);
 
-/// A float that orders moves by worth and then by rank, with the code in its lowest bits, so that
+/// A float that orders moves by value and then by rank, with the code in its lowest bits, so that
 /// taking a maximum also finds the move.
 #[inline(always)]
-pub fn keys<S: Simd>(worth: S::f64s, of: Move) -> S::f64s {
-    let bits: S::u64s = worth.bitcast();
+pub fn keys<S: Simd>(value: S::f64s, of: Move) -> S::f64s {
+    let bits: S::u64s = value.bitcast();
     (((bits + KEY_OFFSET) & !TIE_MASK) | of.rank()).bitcast()
 }
 
-/// A legal move with its worth.
+/// A legal move with its value.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Choice {
     /// The move.
     pub action: Move,
     /// What it is worth.
-    pub worth: f64,
+    pub value: f64,
 }
 
 impl Choice {
     /// [`keys`] for one move, whose worth is not negative.
     #[inline(always)]
     pub(crate) fn key(self) -> u64 {
-        ((self.worth.to_bits() + KEY_OFFSET) & !TIE_MASK) | self.action.rank()
+        ((self.value.to_bits() + KEY_OFFSET) & !TIE_MASK) | self.action.rank()
     }
 
     /// What this move gives up against the best: exactly 0 if they are tied.
     #[inline(always)]
     pub fn loss(self, best: Self) -> f64 {
-        if (self.key() ^ best.key()) <= TIE_MASK { 0.0 } else { best.worth - self.worth }
+        if (self.key() ^ best.key()) <= TIE_MASK { 0.0 } else { best.value - self.value }
     }
 }
 
@@ -112,7 +112,7 @@ impl Choice {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Decision {
     /// The player's card.
-    pub card: Card,
+    pub state: State,
     /// The faces on the table.
     pub dice: Faces,
     /// The rolls that the turn still has, saved ones included.
@@ -130,9 +130,9 @@ impl Decision {
             dice.len(),
             self.dice
         );
-        let most = self.card.most_rolls_left(rules);
+        let most = self.state.most_rolls_left(rules);
         ensure!(self.rolls_left <= most, "rolls_left is 0 to {most}, not {}", self.rolls_left);
-        ensure!(self.card.open(rules) != 0, "the card is full, so there is no move");
+        ensure!(self.state.open(rules) != 0, "the card is full, so there is no move");
         Ok(())
     }
 

@@ -9,7 +9,7 @@ pub const MAX_ROWS: usize = 20;
 
 /// One row's part of the rules' lists.
 pub struct Row {
-    pub steps: Range<usize>,
+    pub transitions: Range<usize>,
     pub endings: Range<usize>,
     pub most_points: u16,
 }

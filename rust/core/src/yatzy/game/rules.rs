@@ -9,7 +9,7 @@ use crate::dice::FACES;
 
 /// What a write does to a card, apart from its total. Many endings share one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Step {
+pub struct Transition {
     pub row: u8,
     /// The points towards the bonus.
     pub upper: u16,
@@ -20,8 +20,8 @@ pub struct Step {
 /// One way of ending a turn: so many points in a row. Many rolls share one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Ending {
-    /// An index into [`Rules::steps`].
-    pub step: u16,
+    /// An index into [`Rules::transitions`].
+    pub transition: u16,
     pub points: u16,
     /// What it pays besides, on an armed card.
     pub extra: u16,
@@ -49,7 +49,7 @@ pub struct Rules {
     pub(crate) saves_rolls: bool,
     pub(crate) forced_order: bool,
     pub(crate) rows: Vec<Row>,
-    pub(crate) steps: Vec<Step>,
+    pub(crate) transitions: Vec<Transition>,
     pub(crate) endings: Vec<Ending>,
     /// The ordinary one, and then any for a first roll.
     scorings: Vec<Scoring>,
@@ -82,7 +82,7 @@ impl Rules {
             saves_rolls: tables.saves_rolls,
             forced_order: tables.forced_order,
             rows: Vec::new(),
-            steps: Vec::new(),
+            transitions: Vec::new(),
             endings: Vec::new(),
             scorings: tables
                 .score_tables()
@@ -106,14 +106,14 @@ impl Rules {
     }
 
     fn add_row(&mut self, tables: &Tables, row: usize) {
-        let (first_step, first_ending) = (self.steps.len(), self.endings.len());
+        let (first_transition, first_ending) = (self.transitions.len(), self.endings.len());
         let is_alike_row = tables.alike_row == Some(row);
         let mut scorings = std::mem::take(&mut self.scorings);
         let mut ending = |points: u16, is_joker: bool| {
-            let step = self.step(row, points);
-            let step = intern(&mut self.steps, first_step, step);
+            let transition = self.transition(row, points);
+            let transition = intern(&mut self.transitions, first_transition, transition);
             let extra = if is_joker { self.extra } else { 0 };
-            intern(&mut self.endings, first_ending, Ending { step, points, extra })
+            intern(&mut self.endings, first_ending, Ending { transition, points, extra })
         };
         for (scores, scoring) in tables.score_tables().zip(&mut scorings) {
             scoring
@@ -132,7 +132,7 @@ impl Rules {
         let endings = first_ending..self.endings.len();
         let most_points = self.endings[endings.clone()].iter().map(|ending| ending.points).max();
         self.rows.push(Row {
-            steps: first_step..self.steps.len(),
+            transitions: first_transition..self.transitions.len(),
             endings,
             most_points: most_points.unwrap_or(0),
         });
@@ -140,11 +140,11 @@ impl Rules {
 
     /// What so many points in a row do to a card.
     #[inline(always)]
-    pub(crate) fn step(&self, row: usize, points: u16) -> Step {
+    pub(crate) fn transition(&self, row: usize, points: u16) -> Transition {
         let row = row as u8;
         let counts_up = (row < self.upper_rows as u8) & (self.top_threshold > 0);
         let can_arm = (self.alike_row == 1 << row) & self.can_be_armed();
-        Step { row, upper: points * u16::from(counts_up), arms: can_arm & (points > 0) }
+        Transition { row, upper: points * u16::from(counts_up), arms: can_arm & (points > 0) }
     }
 
     /// The rows on a card.

@@ -19,12 +19,12 @@ use self::side::{Side, difference, writes};
 use self::size::{is_kept, peak_bytes, ply_bytes};
 use self::sweep::{Sweep, Workspace};
 use crate::error::ensure;
-use crate::yatzy::game::card::{Card, Seat};
 use crate::yatzy::game::moves::{Choice, Decision};
 use crate::yatzy::game::rules::Rules;
-use crate::yatzy::game::states::States;
-use crate::yatzy::search::prices::{Allowed, Prices};
-use crate::yatzy::search::turn::{Pricer, Turn};
+use crate::yatzy::game::state::{ScoredState, State};
+use crate::yatzy::game::state_space::StateSpace;
+use crate::yatzy::search::terminal::{Allowed, TerminalValues};
+use crate::yatzy::search::turn::{TerminalFn, Turn};
 use crate::{Error, Isa, Result, Runner, memory};
 
 /// A game for two, solved for all that can follow one moment between turns.
@@ -43,23 +43,25 @@ pub struct Duel {
 struct Moment {
     ply: usize,
     /// The mover's card, and then the rival's.
-    cards: [Card; 2],
+    states: [State; 2],
     lead: i32,
 }
 
 impl Duel {
-    /// About the bytes that solving from `seats` takes at its peak.
-    pub fn bytes_needed(rules: &Rules, seats: [Seat; 2]) -> Result<u64> {
+    /// About the bytes that solving from `players` takes at its peak.
+    pub fn bytes_needed(rules: &Rules, players: [ScoredState; 2]) -> Result<u64> {
         check_rules(rules)?;
-        Ok(peak_bytes(rules, seats)? as u64)
+        Ok(peak_bytes(rules, players)? as u64)
     }
 
-    /// Solves what is left of the game from `seats`.
-    pub fn new(runner: &Runner, rules: Arc<Rules>, seats: [Seat; 2]) -> Result<Self> {
+    /// Solves what is left of the game from `players`.
+    pub fn new(runner: &Runner, rules: Arc<Rules>, players: [ScoredState; 2]) -> Result<Self> {
         check_rules(&rules)?;
-        let side = |seat: Seat| Side::new(runner, &rules, States::new(&rules, seat.card)?, seat);
-        let sides = [side(seats[0])?, side(seats[1])?];
-        let plies = Ply::all(seats.map(|seat| seat.card.turns_left(&rules)));
+        let side = |scored: ScoredState| {
+            Side::new(runner, &rules, StateSpace::new(&rules, scored.state)?, scored)
+        };
+        let sides = [side(players[0])?, side(players[1])?];
+        let plies = Ply::all(players.map(|scored| scored.state.turns_left(&rules)));
         let shares = memory::collect(plies.iter().map(|_| Shares::default()))?;
         let mut duel = Self { rules, sides, plies, shares };
 
@@ -112,14 +114,14 @@ impl Duel {
         self.sides.iter().map(Side::bytes).chain(self.shares.iter().map(Shares::bytes)).sum()
     }
 
-    /// Whether `seats` are among those solved.
-    pub fn covers(&self, seats: [Seat; 2]) -> bool {
-        self.find(seats).is_ok()
+    /// Whether `players` are among those solved.
+    pub fn covers(&self, players: [ScoredState; 2]) -> bool {
+        self.find(players).is_ok()
     }
 
     /// The mover's share before the turn's first roll.
-    pub fn share(&self, isa: Isa, seats: [Seat; 2]) -> Result<f64> {
-        self.share_at(isa, self.find(seats)?)
+    pub fn share(&self, isa: Isa, players: [ScoredState; 2]) -> Result<f64> {
+        self.share_at(isa, self.find(players)?)
     }
 
     /// Every legal move with the mover's share after it, best first.
@@ -128,37 +130,37 @@ impl Duel {
         isa: Isa,
         decision: &Decision,
         total: u16,
-        rival: Seat,
+        rival: ScoredState,
     ) -> Result<Vec<Choice>> {
-        let moment = self.find([Seat { card: decision.card, total }, rival])?;
+        let moment = self.find([ScoredState { state: decision.state, total }, rival])?;
         decision.check(&self.rules)?;
-        let worths = self.worths(isa, moment)?;
+        let values = self.values(isa, moment)?;
         dispatch!(isa.level, simd => {
-            Ok(Turn::new(simd, &self.rules)?.ranking(decision, pricer(decision.card, &worths)))
+            Ok(Turn::new(simd, &self.rules)?.ranking(decision, terminal_fn(decision.state, &values)))
         })
     }
 
-    fn find(&self, seats: [Seat; 2]) -> Result<Moment> {
-        let (cards, lead) =
-            (seats.map(|seat| seat.card), difference(seats[0].total, seats[1].total));
+    fn find(&self, players: [ScoredState; 2]) -> Result<Moment> {
+        let (states, lead) =
+            (players.map(|scored| scored.state), difference(players[0].total, players[1].total));
         let fits = |moment: &Moment| {
             let Ply { written, .. } = self.plies[moment.ply];
-            let is_in_layer = |(side, card): (usize, Card)| {
-                self.sides[side].covers(card) && self.sides[side].written(card) == written[side]
+            let is_in_layer = |(side, state): (usize, State)| {
+                self.sides[side].covers(state) && self.sides[side].written(state) == written[side]
             };
-            self.plies[moment.ply].sides().into_iter().zip(cards).all(is_in_layer) && {
+            self.plies[moment.ply].sides().into_iter().zip(states).all(is_in_layer) && {
                 let (pairs, [mover, rival]) = (self.pairs(moment.ply), self.places(*moment));
                 pairs.movers[mover].reachable_leads(&pairs.rivals[rival]).contains(&lead)
             }
         };
-        (0..self.plies.len()).map(|ply| Moment { ply, cards, lead }).find(fits).ok_or_else(|| {
+        (0..self.plies.len()).map(|ply| Moment { ply, states, lead }).find(fits).ok_or_else(|| {
             Error::Invalid("that position cannot follow the one that was solved".into())
         })
     }
 
-    fn places(&self, Moment { ply, cards, .. }: Moment) -> [usize; 2] {
+    fn places(&self, Moment { ply, states, .. }: Moment) -> [usize; 2] {
         let sides = self.plies[ply].sides();
-        [0, 1].map(|seat| self.sides[sides[seat]].place(cards[seat]))
+        [0, 1].map(|scored| self.sides[sides[scored]].place(states[scored]))
     }
 
     fn share_at(&self, isa: Isa, moment: Moment) -> Result<f64> {
@@ -166,37 +168,37 @@ impl Duel {
         if shares.is_stored() {
             return Ok(shares.of(self.pairs(moment.ply), self.places(moment)).at(moment.lead));
         }
-        let worths = self.worths(isa, moment)?;
+        let values = self.values(isa, moment)?;
         dispatch!(isa.level, simd => {
-            let share = Turn::new(simd, &self.rules)?.expected(pricer(moment.cards[0], &worths));
+            let share = Turn::new(simd, &self.rules)?.expected(terminal_fn(moment.states[0], &values));
             Ok(share[0].min(1.0))
         })
     }
 
     /// The mover's share after each ending.
-    fn worths(&self, isa: Isa, moment: Moment) -> Result<Vec<f64>> {
-        let (ply, [card, rival]) = (moment.ply + 1, moment.cards);
-        let mut worths = memory::filled(self.rules.endings.len(), 0.0)?;
-        for (ending, after, gain) in writes(&self.rules, card) {
+    fn values(&self, isa: Isa, moment: Moment) -> Result<Vec<f64>> {
+        let (ply, [state, rival]) = (moment.ply + 1, moment.states);
+        let mut values = memory::filled(self.rules.endings.len(), 0.0)?;
+        for (ending, after, gain) in writes(&self.rules, state) {
             let lead = moment.lead + i32::from(gain);
-            worths[ending] = match self.passes(moment.ply) {
+            values[ending] = match self.passes(moment.ply) {
                 true => {
-                    1.0 - self.share_at(isa, Moment { ply, cards: [rival, after], lead: -lead })?
+                    1.0 - self.share_at(isa, Moment { ply, states: [rival, after], lead: -lead })?
                 }
-                false => self.share_at(isa, Moment { ply, cards: [after, rival], lead })?,
+                false => self.share_at(isa, Moment { ply, states: [after, rival], lead })?,
             };
         }
-        Ok(worths)
+        Ok(values)
     }
 }
 
 /// Prices one card's endings alike in every lane.
 #[inline(always)]
-fn pricer<S: Simd>(card: Card, worths: &[f64]) -> impl Pricer<S> {
-    move |prices: &mut Prices<S>, _| {
-        let (simd, rules) = (prices.simd, prices.rules);
-        let worth = |ending: usize, _| S::f64s::splat(simd, worths[ending]);
-        prices.set(Allowed::by_card(simd, rules, card), worth);
+fn terminal_fn<S: Simd>(state: State, values: &[f64]) -> impl TerminalFn<S> {
+    move |terminal: &mut TerminalValues<S>, _| {
+        let (simd, rules) = (terminal.simd, terminal.rules);
+        let value = |ending: usize, _| S::f64s::splat(simd, values[ending]);
+        terminal.set(Allowed::by_state(simd, rules, state), value);
     }
 }
 
@@ -217,12 +219,16 @@ mod tests {
         let row = |most| (0..Hand::new(3).rolls() as u16).map(|roll| roll % most).collect();
         let scores = ScoreTable { points: vec![row(3), row(5), row(8)], ..ScoreTable::default() };
         let rules = Rules::new(&Tables { dice: 3, rolls: 2, scores, ..Tables::default() }).unwrap();
-        let (isa, seats) = (Isa::best(), [Seat::default(); 2]);
-        let mut duel = Duel::new(&Runner::new(isa, 1), Arc::new(rules), seats).unwrap();
+        let (isa, players) = (Isa::best(), [ScoredState::default(); 2]);
+        let mut duel = Duel::new(&Runner::new(isa, 1), Arc::new(rules), players).unwrap();
         let shares = |duel: &Duel| {
-            let seat = |filled, total| Seat { card: Card { filled, ..Card::default() }, total };
-            let later = (0..8).map(|total| [seat(0b100, total), seat(0b010, 3)]);
-            later.chain([seats]).map(|seats| duel.share(isa, seats).unwrap()).collect::<Vec<_>>()
+            let scored =
+                |filled, total| ScoredState { state: State { filled, ..State::default() }, total };
+            let later = (0..8).map(|total| [scored(0b100, total), scored(0b010, 3)]);
+            later
+                .chain([players])
+                .map(|players| duel.share(isa, players).unwrap())
+                .collect::<Vec<_>>()
         };
         let stored = shares(&duel);
         for ply in [0, 2, 4] {

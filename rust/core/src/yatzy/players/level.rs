@@ -7,20 +7,20 @@ use fearless_simd_macros::simd;
 
 use super::solver::Solution;
 use crate::error::ensure;
-use crate::yatzy::game::card::Card;
 use crate::yatzy::game::moves::{Choice, Decision, Move};
 use crate::yatzy::game::rows::{Rows, rows_in};
 use crate::yatzy::game::rules::Rules;
-use crate::yatzy::search::flow::{Exit, Flow};
-use crate::yatzy::search::plan::Layout;
-use crate::yatzy::search::planner::Planner;
-use crate::yatzy::search::prices::{Allowed, CLOSED, Prices};
-use crate::yatzy::search::turn::{Pricer, Turn, ranked};
+use crate::yatzy::game::state::State;
+use crate::yatzy::search::forward_pass::{ForwardPass, Outcome};
+use crate::yatzy::search::policy::Layout;
+use crate::yatzy::search::policy_search::PolicySearch;
+use crate::yatzy::search::terminal::{Allowed, CLOSED, TerminalValues};
+use crate::yatzy::search::turn::{TerminalFn, Turn, ranked};
 use crate::{Isa, Result, memory};
 
 /// A rule of thumb that takes the place of the search while rolls are left.
 #[derive(Clone)]
-pub struct Habit {
+pub struct Heuristic {
     /// What to keep from each roll; a move that is no keep means the best write.
     pub keeps: Vec<Move>,
     /// For each roll, the rows that make it write at once if one may be written.
@@ -32,24 +32,24 @@ pub struct Habit {
 pub struct Level {
     pub(crate) solution: Arc<Solution>,
     weight: f64,
-    habit: Option<Habit>,
+    heuristic: Option<Heuristic>,
 }
 
 impl Level {
     /// The solution may be of the game that is played or of that game without its bonus.
-    pub fn new(solution: Arc<Solution>, weight: f64, habit: Option<Habit>) -> Result<Self> {
+    pub fn new(solution: Arc<Solution>, weight: f64, heuristic: Option<Heuristic>) -> Result<Self> {
         ensure!((0.0..=1.0).contains(&weight), "a weight is 0 to 1, not {weight}");
-        if let Some(Habit { keeps, stops }) = &habit {
+        if let Some(Heuristic { keeps, stops }) = &heuristic {
             let hand = solution.rules.hand;
             ensure!([keeps.len(), stops.len()] == [hand.rolls(); 2], "a habit covers every roll");
             ensure!(keeps.iter().all(|action| action.keep() < hand.keeps()), "no such keep");
         }
-        Ok(Self { solution, weight, habit })
+        Ok(Self { solution, weight, heuristic })
     }
 
     /// Best play for the mean.
     pub fn expert(solution: Arc<Solution>) -> Self {
-        Self { solution, weight: 1.0, habit: None }
+        Self { solution, weight: 1.0, heuristic: None }
     }
 
     /// The rules of its solution.
@@ -58,7 +58,7 @@ impl Level {
     }
 
     /// Refuses a game from `start` whose cards this level's solution does not cover.
-    pub(crate) fn check_game(&self, game: &Rules, start: Card) -> Result<()> {
+    pub(crate) fn check_game(&self, game: &Rules, start: State) -> Result<()> {
         let shape = |rules: &Rules| {
             let turn = (rules.hand, rules.rolls, rules.saves_rolls, rules.forced_order);
             (
@@ -77,11 +77,11 @@ impl Level {
     }
 
     pub(crate) fn check(&self, decision: &Decision) -> Result<()> {
-        self.solution.check(decision.card)?;
+        self.solution.check(decision.state)?;
         decision.check(self.rules())
     }
 
-    /// Every legal move with its worth to the search, best first.
+    /// Every legal move with its value to the search, best first.
     pub fn rank(&self, isa: Isa, decision: &Decision) -> Result<Vec<Choice>> {
         self.choices(isa, decision).map(ranked)
     }
@@ -89,8 +89,9 @@ impl Level {
     /// The move that this level plays.
     pub fn choose(&self, isa: Isa, decision: &Decision) -> Result<Move> {
         let (rules, mut choices) = (self.rules(), self.choices(isa, decision)?);
-        if let Some(habit) = &self.habit {
-            let keep = habit.keep(decision.card.writable(rules), rules.hand.roll_of(decision.dice));
+        if let Some(heuristic) = &self.heuristic {
+            let keep =
+                heuristic.keep(decision.state.writable(rules), rules.hand.roll_of(decision.dice));
             if let Some(keep) = keep.filter(|_| decision.rolls_left > 0) {
                 return Ok(keep);
             }
@@ -103,93 +104,110 @@ impl Level {
     fn choices(&self, isa: Isa, decision: &Decision) -> Result<Vec<Choice>> {
         self.check(decision)?;
         dispatch!(isa.level, simd => {
-            Ok(Turn::new(simd, self.rules())?.choices(decision, self.pricer(&[decision.card])))
+            Ok(Turn::new(simd, self.rules())?.choices(decision, self.terminal_fn(&[decision.state])))
         })
     }
 
     /// Prices the turn for one card in each lane.
     #[inline(always)]
-    pub(crate) fn pricer<S: Simd>(&self, cards: &[Card]) -> impl Pricer<S> {
+    pub(crate) fn terminal_fn<S: Simd>(&self, states: &[State]) -> impl TerminalFn<S> {
         #[inline(always)]
-        move |prices: &mut Prices<S>, rolls_left| self.price(prices.simd, prices, cards, rolls_left)
+        move |terminal: &mut TerminalValues<S>, rolls_left| {
+            self.set_terminal(terminal.simd, terminal, states, rolls_left)
+        }
     }
 
     #[inline(never)]
     #[simd]
-    fn price<S: Simd>(&self, simd: S, prices: &mut Prices<S>, cards: &[Card], rolls_left: u8) {
+    fn set_terminal<S: Simd>(
+        &self,
+        simd: S,
+        terminal: &mut TerminalValues<S>,
+        states: &[State],
+        rolls_left: u8,
+    ) {
         let rules = self.rules();
         let mut armed = S::f64s::splat(simd, 0.0);
-        prices.later.fill(S::f64s::splat(simd, CLOSED));
-        for (lane, card) in cards.iter().enumerate() {
-            armed[lane] = u8::from(card.armed).into();
-            let card = card.saving(rules, rolls_left);
-            for row in rows_in(card.writable(rules)) {
-                let steps = rules.rows[row].steps.clone();
-                for (later, &step) in
-                    prices.later[steps.clone()].iter_mut().zip(&rules.steps[steps])
+        terminal.later.fill(S::f64s::splat(simd, CLOSED));
+        for (lane, state) in states.iter().enumerate() {
+            armed[lane] = u8::from(state.armed).into();
+            let state = state.saving(rules, rolls_left);
+            for row in rows_in(state.writable(rules)) {
+                let transitions = rules.rows[row].transitions.clone();
+                for (later, &transition) in terminal.later[transitions.clone()]
+                    .iter_mut()
+                    .zip(&rules.transitions[transitions])
                 {
-                    let (after, bonus) = card.after_step(rules, step);
+                    let (after, bonus) = state.after_transition(rules, transition);
                     later[lane] = self.weight * self.solution.to_come(after) + f64::from(bonus);
                 }
             }
         }
-        prices.set_by_steps(
-            Allowed::by_cards(simd, rules, cards),
+        terminal.set_by_transitions(
+            Allowed::by_states(simd, rules, states),
             &rules.endings,
             #[inline(always)]
             |ending| armed * f64::from(ending.extra) + f64::from(ending.points),
         );
     }
 
-    /// Writes a plan for each card, one after another.
-    pub(crate) fn plan<S: Simd>(
+    /// Writes a policy for each card, one after another.
+    pub(crate) fn write_policies<S: Simd>(
         &self,
-        planner: &mut Planner<S>,
-        cards: &[Card],
+        search: &mut PolicySearch<S>,
+        states: &[State],
         layout: Layout,
-        plans: &mut [u8],
+        policies: &mut [u8],
     ) {
         let lanes = S::f64s::LEN;
-        for (cards, plans) in cards.chunks(lanes).zip(plans.chunks_mut(lanes * layout.plan_len())) {
-            planner.plan(cards, self.pricer(cards), self.habit.is_none(), layout, plans);
+        for (states, policies) in
+            states.chunks(lanes).zip(policies.chunks_mut(lanes * layout.policy_len()))
+        {
+            search.write_policies(
+                states,
+                self.terminal_fn(states),
+                self.heuristic.is_none(),
+                layout,
+                policies,
+            );
         }
-        if let Some(habit) = &self.habit {
-            habit.impose(self.rules(), cards, layout, plans);
+        if let Some(heuristic) = &self.heuristic {
+            heuristic.impose(self.rules(), states, layout, policies);
         }
     }
 
-    /// The ways in which a turn can end from each of `cards`, card by card.
-    pub(crate) fn exits<S: Simd>(
+    /// The ways in which a turn can end from each of `states`, card by card.
+    pub(crate) fn outcomes<S: Simd>(
         &self,
-        planner: &mut Planner<S>,
-        flow: &mut Flow<S>,
-        cards: &[Card],
-    ) -> Result<Vec<Exit>> {
-        let (simd, lanes) = (planner.turn.simd, S::f64s::LEN);
-        let layout = Layout::new(self.rules(), cards.iter().copied());
-        let mut plans = memory::filled(lanes * layout.plan_len(), 0)?;
-        let mut exits = Vec::new();
-        for (cards, first) in cards.chunks(lanes).zip((0..).step_by(lanes)) {
-            self.plan(planner, cards, layout, &mut plans);
-            flow.follow(simd, (first, cards), layout, &plans, &mut exits)?;
+        search: &mut PolicySearch<S>,
+        forward: &mut ForwardPass<S>,
+        states: &[State],
+    ) -> Result<Vec<Outcome>> {
+        let (simd, lanes) = (search.turn.simd, S::f64s::LEN);
+        let layout = Layout::new(self.rules(), states.iter().copied());
+        let mut policies = memory::filled(lanes * layout.policy_len(), 0)?;
+        let mut outcomes = Vec::new();
+        for (states, first) in states.chunks(lanes).zip((0..).step_by(lanes)) {
+            self.write_policies(search, states, layout, &mut policies);
+            forward.follow(simd, (first, states), layout, &policies, &mut outcomes)?;
         }
-        Ok(exits)
+        Ok(outcomes)
     }
 }
 
-impl Habit {
+impl Heuristic {
     fn keep(&self, writable: Rows, roll: usize) -> Option<Move> {
         Some(self.keeps[roll]).filter(|keep| keep.is_keep() && self.stops[roll] & writable == 0)
     }
 
-    /// Puts its keeps into plans that hold only writes.
-    fn impose(&self, rules: &Rules, cards: &[Card], layout: Layout, plans: &mut [u8]) {
-        for (plan, card) in cards.iter().enumerate() {
-            let writable = card.writable(rules);
-            for throw in 0..card.most_rolls_left(rules).into() {
+    /// Puts its keeps into policies that hold only writes.
+    fn impose(&self, rules: &Rules, states: &[State], layout: Layout, policies: &mut [u8]) {
+        for (policy, state) in states.iter().enumerate() {
+            let writable = state.writable(rules);
+            for throw in 0..state.most_rolls_left(rules).into() {
                 for roll in 0..self.keeps.len() {
                     if let Some(keep) = self.keep(writable, roll) {
-                        layout.set(plans, plan, throw, roll, keep);
+                        layout.set(policies, policy, throw, roll, keep);
                     }
                 }
             }

@@ -11,18 +11,18 @@ use std::sync::Arc;
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use crate::yatzy::game::card::Card;
 use crate::yatzy::game::rows::{Rows, rows_in};
 use crate::yatzy::game::rules::Rules;
-use crate::yatzy::game::states::{Layer, States};
-use crate::yatzy::search::prices::{Allowed, CLOSED, Prices};
+use crate::yatzy::game::state::State;
+use crate::yatzy::game::state_space::{Layer, StateSpace};
+use crate::yatzy::search::terminal::{Allowed, CLOSED, TerminalValues};
 use crate::yatzy::search::turn::Turn;
 use crate::{Result, Runner, memory};
 
 /// A solved game, or all of one that can follow a card.
 pub struct Solution {
     pub(crate) rules: Arc<Rules>,
-    pub(crate) states: States,
+    pub(crate) space: StateSpace,
     to_come: Vec<f64>,
 }
 
@@ -30,15 +30,15 @@ pub struct Solution {
 struct Block {
     /// The upper rows that some lane may write.
     writable: Rows,
-    /// Its part of [`Blocks::steps`].
-    steps: Range<usize>,
+    /// Its part of [`Blocks::transitions`].
+    transitions: Range<usize>,
 }
 
 /// The blocks, and where their steps lead. Every line reads all of this, so it is kept compact.
 #[derive(Default)]
 struct Blocks {
     blocks: Vec<Block>,
-    steps: Vec<u16>,
+    transitions: Vec<u16>,
     /// By step and lane: the upper half after it, and what it adds to the bonus, or [`CLOSED`].
     uppers: Vec<u16>,
     bonuses: Vec<f32>,
@@ -46,32 +46,32 @@ struct Blocks {
 
 impl Solution {
     /// The bytes that a solution from `root` takes.
-    pub fn bytes_needed(rules: &Rules, root: Card) -> Result<usize> {
-        Ok(States::new(rules, root)?.len() * size_of::<f64>())
+    pub fn bytes_needed(rules: &Rules, root: State) -> Result<usize> {
+        Ok(StateSpace::new(rules, root)?.len() * size_of::<f64>())
     }
 
     /// Solves all that can follow `root`.
-    pub fn new(runner: &Runner, rules: Arc<Rules>, root: Card) -> Result<Self> {
-        let states = States::new(&rules, root)?;
-        let to_come = dispatch!(runner.isa.level, simd => solve(simd, runner, &rules, &states))?;
-        Ok(Self { rules, states, to_come })
+    pub fn new(runner: &Runner, rules: Arc<Rules>, root: State) -> Result<Self> {
+        let space = StateSpace::new(&rules, root)?;
+        let to_come = dispatch!(runner.isa.level, simd => solve(simd, runner, &rules, &space))?;
+        Ok(Self { rules, space, to_come })
     }
 
     /// The solution whose [`Self::values`] were stored, unless `read` fails. Each call of it is
     /// told how many are missing, and adds some of them.
     pub fn restore<E>(
         rules: Arc<Rules>,
-        root: Card,
+        root: State,
         mut read: impl FnMut(usize, &mut Vec<f64>) -> std::result::Result<(), E>,
     ) -> Result<std::result::Result<Self, E>> {
-        let states = States::new(&rules, root)?;
-        let mut to_come = memory::with_capacity(states.len())?;
-        while to_come.len() < states.len() {
-            if let Err(error) = read(states.len() - to_come.len(), &mut to_come) {
+        let space = StateSpace::new(&rules, root)?;
+        let mut to_come = memory::with_capacity(space.len())?;
+        while to_come.len() < space.len() {
+            if let Err(error) = read(space.len() - to_come.len(), &mut to_come) {
                 return Ok(Err(error));
             }
         }
-        Ok(Ok(Self { rules, states, to_come }))
+        Ok(Ok(Self { rules, space, to_come }))
     }
 
     /// The whole table, in an order that depends only on the rules and the root.
@@ -80,42 +80,42 @@ impl Solution {
     }
 
     /// The card that it was solved from.
-    pub fn root(&self) -> Card {
-        self.states.root
+    pub fn root(&self) -> State {
+        self.space.root
     }
 
     /// Whether a card is among those solved.
-    pub fn covers(&self, card: Card) -> bool {
-        self.states.covers(card)
+    pub fn covers(&self, state: State) -> bool {
+        self.space.covers(state)
     }
 
     /// The expected points still to come. A bonus already earned is not among them.
-    pub fn expected(&self, card: Card) -> Result<f64> {
-        self.check(card)?;
-        Ok(self.to_come(card))
+    pub fn expected(&self, state: State) -> Result<f64> {
+        self.check(state)?;
+        Ok(self.to_come(state))
     }
 
-    pub(crate) fn check(&self, card: Card) -> Result<()> {
-        self.states.check(&self.rules, card)
+    pub(crate) fn check(&self, state: State) -> Result<()> {
+        self.space.check(&self.rules, state)
     }
 
     #[inline(always)]
-    pub(crate) fn to_come(&self, card: Card) -> f64 {
-        self.to_come[self.states.number(card)]
+    pub(crate) fn to_come(&self, state: State) -> f64 {
+        self.to_come[self.space.number(state)]
     }
 }
 
-fn solve<S: Simd>(simd: S, runner: &Runner, rules: &Rules, states: &States) -> Result<Vec<f64>> {
+fn solve<S: Simd>(simd: S, runner: &Runner, rules: &Rules, space: &StateSpace) -> Result<Vec<f64>> {
     let mut blocks = Blocks::default();
-    for cards in states.uppers.cards.chunks(S::f64s::LEN) {
-        blocks.add(rules, states, cards)?;
+    for states in space.uppers.states.chunks(S::f64s::LEN) {
+        blocks.add(rules, space, states)?;
     }
-    let mut table = memory::with_capacity(states.len())?;
-    for layer in &states.layers {
-        let runner = runner.part(layer.numbers(), states.len());
+    let mut table = memory::with_capacity(space.len())?;
+    for layer in &space.layers {
+        let runner = runner.part(layer.numbers(), space.len());
         memory::grow(&runner, &mut table, layer.numbers().end, 0.0)?;
         let (solved, lines) = table.split_at_mut(layer.start);
-        let job = Job { states, layer, blocks: &blocks, solved };
+        let job = Job { space, layer, blocks: &blocks, solved };
         runner.for_each_with(
             layer.lowers.iter().zip(lines.chunks_mut(layer.line_len())),
             || Turn::new(simd, rules),
@@ -129,17 +129,17 @@ fn solve<S: Simd>(simd: S, runner: &Runner, rules: &Rules, states: &States) -> R
 }
 
 impl Blocks {
-    fn add(&mut self, rules: &Rules, states: &States, cards: &[Card]) -> Result<()> {
-        let upper_rows = |card: &Card| card.writable(rules) & !rules.lower_rows();
-        let writable = cards.iter().map(upper_rows).fold(0, |all, rows| all | rows);
-        let first = self.steps.len();
-        for index in rows_in(writable).flat_map(|row| rules.rows[row].steps.clone()) {
-            memory::push(&mut self.steps, index as u16)?;
-            let step = rules.steps[index];
-            for card in cards {
-                let (upper, bonus) = if upper_rows(card) >> step.row & 1 == 1 {
-                    let (after, bonus) = card.after_step(rules, step);
-                    (states.uppers.number(after) as u16, bonus.into())
+    fn add(&mut self, rules: &Rules, space: &StateSpace, states: &[State]) -> Result<()> {
+        let upper_rows = |state: &State| state.writable(rules) & !rules.lower_rows();
+        let writable = states.iter().map(upper_rows).fold(0, |all, rows| all | rows);
+        let first = self.transitions.len();
+        for index in rows_in(writable).flat_map(|row| rules.rows[row].transitions.clone()) {
+            memory::push(&mut self.transitions, index as u16)?;
+            let transition = rules.transitions[index];
+            for state in states {
+                let (upper, bonus) = if upper_rows(state) >> transition.row & 1 == 1 {
+                    let (after, bonus) = state.after_transition(rules, transition);
+                    (space.uppers.number(after) as u16, bonus.into())
                 } else {
                     (0, CLOSED as f32)
                 };
@@ -147,19 +147,22 @@ impl Blocks {
                 memory::push(&mut self.bonuses, bonus)?;
             }
         }
-        memory::push(&mut self.blocks, Block { writable, steps: first..self.steps.len() })
+        memory::push(
+            &mut self.blocks,
+            Block { writable, transitions: first..self.transitions.len() },
+        )
     }
 
     /// Sets what comes `later` than each of a block's steps, from one strip of the line.
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, block: &Block, strip: &[Cell<f64>], later: &mut [S::f64s]) {
         let lanes = S::f64s::LEN;
-        let uppers = self.uppers[block.steps.start * lanes..].chunks_exact(lanes);
-        let bonuses = self.bonuses[block.steps.start * lanes..].chunks_exact(lanes);
-        for (&step, (uppers, bonuses)) in
-            self.steps[block.steps.clone()].iter().zip(uppers.zip(bonuses))
+        let uppers = self.uppers[block.transitions.start * lanes..].chunks_exact(lanes);
+        let bonuses = self.bonuses[block.transitions.start * lanes..].chunks_exact(lanes);
+        for (&transition, (uppers, bonuses)) in
+            self.transitions[block.transitions.clone()].iter().zip(uppers.zip(bonuses))
         {
-            later[usize::from(step)] =
+            later[usize::from(transition)] =
                 S::f64s::from_fn(simd, |lane| strip[usize::from(uppers[lane])].get())
                     + S::f64s::from_fn(simd, |lane| bonuses[lane].into());
         }
@@ -168,7 +171,7 @@ impl Blocks {
 
 /// What the lines of one layer share.
 struct Job<'j> {
-    states: &'j States,
+    space: &'j StateSpace,
     layer: &'j Layer,
     blocks: &'j Blocks,
     /// The table up to this layer.
@@ -178,12 +181,14 @@ struct Job<'j> {
 impl Job<'_> {
     /// Solves every card with one lower half.
     #[simd]
-    fn solve_line<S: Simd>(&self, simd: S, turn: &mut Turn<S>, lower: Card, line: &mut [f64]) {
+    fn solve_line<S: Simd>(&self, simd: S, turn: &mut Turn<S>, lower: State, line: &mut [f64]) {
         let (rules, lanes, strips) = (turn.rules, S::f64s::LEN, &self.layer.strips);
         let lower_rows = rules.writable(lower.open(rules) & rules.lower_rows());
-        let lower_steps: Vec<_> = rows_in(lower_rows)
-            .flat_map(|row| rules.rows[row].steps.clone())
-            .map(|step| (step, lower.after_step(rules, rules.steps[step]).0))
+        let lower_transitions: Vec<_> = rows_in(lower_rows)
+            .flat_map(|row| rules.rows[row].transitions.clone())
+            .map(|transition| {
+                (transition, lower.after_transition(rules, rules.transitions[transition]).0)
+            })
             .collect();
         let payments: Vec<f64> =
             rules.endings.iter().map(|&ending| lower.payment(ending).into()).collect();
@@ -201,21 +206,22 @@ impl Job<'_> {
             if rows == 0 {
                 continue;
             }
-            let lower_steps = if rows & lower_rows == 0 { &[] } else { lower_steps.as_slice() };
+            let lower_transitions =
+                if rows & lower_rows == 0 { &[] } else { lower_transitions.as_slice() };
             turn.expected_by_saved_rolls(
                 most_saved,
                 #[inline(always)]
-                |prices: &mut Prices<S>, saved_rolls| {
-                    for &(step, after) in lower_steps {
-                        let strip = self.states.strip_start(Card { saved_rolls, ..after });
-                        prices.later[step] =
+                |terminal: &mut TerminalValues<S>, saved_rolls| {
+                    for &(transition, after) in lower_transitions {
+                        let strip = self.space.strip_start(State { saved_rolls, ..after });
+                        terminal.later[transition] =
                             S::f64s::from_slice(simd, &self.solved[strip + place..][..lanes]);
                     }
                     if block.writable != 0 {
                         let strip = &line[strips[usize::from(saved_rolls)]..];
-                        self.blocks.gather(simd, block, strip, &mut prices.later);
+                        self.blocks.gather(simd, block, strip, &mut terminal.later);
                     }
-                    prices.set_by_steps(
+                    terminal.set_by_transitions(
                         Allowed::new(simd, rows, lower.has_joker(rules)),
                         &payments,
                         #[inline(always)]
@@ -223,9 +229,9 @@ impl Job<'_> {
                     );
                 },
                 #[inline(always)]
-                |saved_rolls, worths| {
+                |saved_rolls, values| {
                     let cells = &line[strips[usize::from(saved_rolls)] + place..][..lanes];
-                    cells.iter().zip(worths.as_slice()).for_each(|(cell, &worth)| cell.set(worth));
+                    cells.iter().zip(values.as_slice()).for_each(|(cell, &value)| cell.set(value));
                 },
             );
         }

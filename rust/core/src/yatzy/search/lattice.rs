@@ -101,7 +101,7 @@ impl<S: Simd> Lattice<S> {
         for (&roll, &ways) in last_rolls.iter().zip(last_ways) {
             a += roll * ways;
         }
-        ((a + b) + (c + d)) / self.hand.outcomes()
+        ((a + b) + (c + d)) / self.hand.ordered_rolls()
     }
 }
 

@@ -1,9 +1,9 @@
 //! The search of one turn, a separate turn in each vector lane.
 
-pub mod flow;
+pub mod ending_curves;
+pub mod forward_pass;
 pub mod lattice;
-pub mod outlook;
-pub mod plan;
-pub mod planner;
-pub mod prices;
+pub mod policy;
+pub mod policy_search;
+pub mod terminal;
 pub mod turn;

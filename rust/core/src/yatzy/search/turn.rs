@@ -1,4 +1,4 @@
-//! The search of one turn by expectimax, given the worth of each way of ending it. Each lane is
+//! The search of one turn by expectimax, given the value of each way of ending it. Each lane is
 //! its own turn.
 //!
 //! It works back from the last roll, a *stage* for each number of rolls left. A question takes a
@@ -7,82 +7,83 @@
 use fearless_simd::prelude::*;
 
 use super::lattice::Lattice;
-use super::prices::Prices;
+use super::terminal::TerminalValues;
 use crate::Result;
 use crate::yatzy::game::moves::{Choice, Decision, Move};
 use crate::yatzy::game::rows::rows_in;
 use crate::yatzy::game::rules::Rules;
 
 /// Sets the prices for writes that are made with so many rolls left.
-pub trait Pricer<S: Simd>: FnMut(&mut Prices<'_, S>, u8) {}
+pub trait TerminalFn<S: Simd>: FnMut(&mut TerminalValues<'_, S>, u8) {}
 
-impl<S: Simd, F: FnMut(&mut Prices<'_, S>, u8)> Pricer<S> for F {}
+impl<S: Simd, F: FnMut(&mut TerminalValues<'_, S>, u8)> TerminalFn<S> for F {}
 
 /// The workspace of a search.
 pub struct Turn<'r, S: Simd> {
     pub simd: S,
     pub rules: &'r Rules,
-    pub prices: Prices<'r, S>,
+    pub terminal: TerminalValues<'r, S>,
     pub values: Lattice<S>,
 }
 
 impl<'r, S: Simd> Turn<'r, S> {
     #[inline(always)]
     pub fn new(simd: S, rules: &'r Rules) -> Result<Self> {
-        let (prices, values) = (Prices::new(simd, rules)?, Lattice::new(simd, rules.hand)?);
-        Ok(Self { simd, rules, prices, values })
+        let (terminal, values) =
+            (TerminalValues::new(simd, rules)?, Lattice::new(simd, rules.hand)?);
+        Ok(Self { simd, rules, terminal, values })
     }
 
     /// Values a stage's keeps and writes, after [`Self::value_rolls`] for the stage below it.
     #[inline(always)]
-    pub fn value_moves(&mut self, rolls_left: u8, price: &mut impl Pricer<S>) {
+    pub fn value_moves(&mut self, rolls_left: u8, set_terminal: &mut impl TerminalFn<S>) {
         if rolls_left > 0 {
             self.values.average_down(self.simd);
         }
         if rolls_left == 0 || self.rules.saves_rolls {
-            price(&mut self.prices, rolls_left);
+            set_terminal(&mut self.terminal, rolls_left);
         }
     }
 
-    /// Sets each roll to the worth of its best move, after [`Self::value_moves`].
+    /// Sets each roll to the value of its best move, after [`Self::value_moves`].
     #[inline(always)]
     pub fn value_rolls(&mut self, rolls_left: u8, first_roll: bool) {
-        // Otherwise the rolls' worths at the stage below will do: another roll never hurts.
+        // Otherwise the rolls' values at the stage below will do: another roll never hurts.
         if rolls_left == 0 || self.rules.writes_vary() {
-            self.prices.best_writes(self.simd, first_roll, self.values.rolls_mut());
+            self.terminal.best_writes(self.simd, first_roll, self.values.rolls_mut());
         }
         if rolls_left > 0 {
             self.values.maximise_up(self.simd);
         }
     }
 
-    /// The worth of a turn with no saved rolls, before its first roll.
+    /// The value of a turn with no saved rolls, before its first roll.
     #[inline(always)]
-    pub fn expected(&mut self, price: impl Pricer<S>) -> S::f64s {
-        let mut worth = S::f64s::splat(self.simd, 0.0);
+    pub fn expected(&mut self, set_terminal: impl TerminalFn<S>) -> S::f64s {
+        let mut value = S::f64s::splat(self.simd, 0.0);
         self.expected_by_saved_rolls(
             0,
-            price,
+            set_terminal,
             #[inline(always)]
-            |_, found| worth = found,
+            |_, found| value = found,
         );
-        worth
+        value
     }
 
-    /// Tells `found` the worth of the turn for each number of saved rolls up to `most_saved`.
+    /// Tells `found` the value of the turn for each number of saved rolls up to `most_saved`.
     ///
     /// One chain of stages gives them all: one more saved roll is one more stage.
     #[inline(always)]
     pub fn expected_by_saved_rolls(
         &mut self,
         most_saved: u8,
-        mut price: impl Pricer<S>,
+        mut set_terminal: impl TerminalFn<S>,
         mut found: impl FnMut(u8, S::f64s),
     ) {
         let rerolls = self.rules.rolls - 1;
         let last = rerolls + most_saved;
         for rolls_left in 0..last + 1 {
-            self.value_moves(rolls_left, &mut price);
+            self.value_moves(rolls_left, &mut set_terminal);
             let saved_rolls = rolls_left.checked_sub(rerolls);
             self.value_rolls(rolls_left, saved_rolls.is_some());
             if let Some(saved_rolls) = saved_rolls {
@@ -99,12 +100,12 @@ impl<'r, S: Simd> Turn<'r, S> {
     pub fn examine(
         &mut self,
         decisions: &[Decision],
-        mut price: impl Pricer<S>,
+        mut set_terminal: impl TerminalFn<S>,
         mut visit: impl FnMut(usize, Options<'_, S>),
     ) {
         let most = decisions.iter().map(|decision| decision.rolls_left).max().unwrap_or(0);
         for rolls_left in 0..most + 1 {
-            self.value_moves(rolls_left, &mut price);
+            self.value_moves(rolls_left, &mut set_terminal);
             for (lane, decision) in decisions.iter().enumerate() {
                 if decision.rolls_left == rolls_left {
                     visit(lane, Options { turn: self, lane, decision });
@@ -118,15 +119,23 @@ impl<'r, S: Simd> Turn<'r, S> {
 
     /// Every legal move at the first lane's decision, best first.
     #[inline(always)]
-    pub fn ranking(&mut self, decision: &Decision, price: impl Pricer<S>) -> Vec<Choice> {
-        ranked(self.choices(decision, price))
+    pub fn ranking(
+        &mut self,
+        decision: &Decision,
+        set_terminal: impl TerminalFn<S>,
+    ) -> Vec<Choice> {
+        ranked(self.choices(decision, set_terminal))
     }
 
     /// The same in no order, and with a keep once for each hold that makes it.
     #[inline(always)]
-    pub fn choices(&mut self, decision: &Decision, price: impl Pricer<S>) -> Vec<Choice> {
+    pub fn choices(
+        &mut self,
+        decision: &Decision,
+        set_terminal: impl TerminalFn<S>,
+    ) -> Vec<Choice> {
         let mut choices = Vec::with_capacity(self.rules.action_count());
-        self.examine(std::slice::from_ref(decision), price, |_, options| {
+        self.examine(std::slice::from_ref(decision), set_terminal, |_, options| {
             options.each(|_, choice| choices.push(choice))
         });
         choices
@@ -152,18 +161,18 @@ impl<S: Simd> Options<'_, S> {
     #[inline(always)]
     pub fn each(&self, mut visit: impl FnMut(usize, Choice)) {
         let Self { turn, lane, decision } = *self;
-        let (rules, hand, card) = (turn.rules, turn.rules.hand, decision.card);
+        let (rules, hand, state) = (turn.rules, turn.rules.hand, decision.state);
         if decision.rolls_left > 0 {
             for (hold, &keep) in decision.keeps(hand)[..hand.holds()].iter().enumerate() {
-                let worth = turn.values.keeps()[usize::from(keep)][lane];
-                visit(hold, Choice { action: Move::keeping(keep.into()), worth });
+                let value = turn.values.keeps()[usize::from(keep)][lane];
+                visit(hold, Choice { action: Move::keeping(keep.into()), value });
             }
         }
         let roll = hand.roll_of(decision.dice);
-        for row in rows_in(card.writable(rules)) {
-            if let Some(ending) = card.ending(rules, roll, row, decision.rolls_left) {
-                let worth = turn.prices.worths[ending][lane];
-                visit(hand.holds() + row, Choice { action: Move::writing(row), worth });
+        for row in rows_in(state.writable(rules)) {
+            if let Some(ending) = state.ending(rules, roll, row, decision.rolls_left) {
+                let value = turn.terminal.values[ending][lane];
+                visit(hand.holds() + row, Choice { action: Move::writing(row), value });
             }
         }
     }

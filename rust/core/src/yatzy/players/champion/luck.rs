@@ -7,17 +7,17 @@
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::{Appraisal, Champion, cards_of, close};
+use super::{Champion, Evaluator, close, states_of};
 use crate::error::ensure;
-use crate::yatzy::game::card::Seat;
 use crate::yatzy::game::hand::Faces;
 use crate::yatzy::game::moves::Decision;
 use crate::yatzy::game::multiset::with_die;
+use crate::yatzy::game::state::ScoredState;
 use crate::yatzy::game::uppers::MAX_LANES;
 use crate::yatzy::players::level::Level;
-use crate::yatzy::search::flow::Flow;
-use crate::yatzy::search::planner::Planner;
-use crate::yatzy::search::prices::Prices;
+use crate::yatzy::search::forward_pass::ForwardPass;
+use crate::yatzy::search::policy_search::PolicySearch;
+use crate::yatzy::search::terminal::TerminalValues;
 use crate::yatzy::search::turn::Turn;
 use crate::{Result, Runner, memory};
 
@@ -34,15 +34,15 @@ pub struct Roll {
     /// The mover's total.
     pub total: u16,
     /// The other player.
-    pub rival: Seat,
+    pub rival: ScoredState,
 }
 
 /// One turn of each of some games.
 #[derive(Clone, Copy)]
 pub struct Turns<'t> {
-    pub before: &'t [Seat],
-    pub after: &'t [Seat],
-    pub rivals: &'t [Seat],
+    pub before: &'t [ScoredState],
+    pub after: &'t [ScoredState],
+    pub rivals: &'t [ScoredState],
 }
 
 impl Champion {
@@ -81,21 +81,28 @@ impl Champion {
 
     #[simd]
     fn weigh_rolls<S: Simd>(&self, simd: S, turn: &mut Turn<S>, rolls: &[Roll], luck: &mut [f64]) {
-        let (rules, lanes, mut appraisal) = (turn.rules, S::f64s::LEN, Appraisal::default());
+        let (rules, lanes, mut evaluator) = (turn.rules, S::f64s::LEN, Evaluator::default());
         for (rolls, luck) in rolls.chunks(lanes).zip(luck.chunks_mut(lanes)) {
-            let seats: [Seat; MAX_LANES] =
+            let players: [ScoredState; MAX_LANES] =
                 std::array::from_fn(|lane| rolls[lane.min(rolls.len() - 1)].mover());
-            let mut price = |prices: &mut Prices<S>, _| {
-                close(prices, &cards_of(&seats)[..rolls.len()]);
+            let mut set_terminal = |terminal: &mut TerminalValues<S>, _| {
+                close(terminal, &states_of(&players)[..rolls.len()]);
                 for (lane, roll) in rolls.iter().enumerate() {
                     let rival = self.contender(roll.rival);
-                    appraisal.price(simd, prices, lane, self.contender(seats[lane]), &[rival], 0.0);
+                    evaluator.set_terminal(
+                        simd,
+                        terminal,
+                        lane,
+                        self.contender(players[lane]),
+                        &[rival],
+                        0.0,
+                    );
                 }
             };
-            turn.value_moves(0, &mut price);
+            turn.value_moves(0, &mut set_terminal);
             for rolls_left in 0..rules.rolls {
                 turn.value_rolls(rolls_left, rolls_left + 1 == rules.rolls);
-                turn.value_moves(rolls_left + 1, &mut price);
+                turn.value_moves(rolls_left + 1, &mut set_terminal);
                 for (lane, roll) in rolls.iter().enumerate() {
                     if roll.decision.rolls_left == rolls_left {
                         let landed = turn.values.rolls()[rules.hand.roll_of(roll.decision.dice)];
@@ -116,40 +123,41 @@ impl Champion {
         turns: Turns,
     ) -> Result<Vec<f64>> {
         let mut turn = Turn::new(simd, self.expert.rules())?;
-        let exits = level.map(|level| {
-            let cards = memory::collect(turns.before.iter().map(|seat| seat.card))?;
-            let (planner, flow) =
-                (Planner::new(simd, level.rules()), Flow::new(simd, level.rules()));
-            level.exits(&mut planner?, &mut flow?, &cards)
+        let outcomes = level.map(|level| {
+            let states = memory::collect(turns.before.iter().map(|scored| scored.state))?;
+            let (search, forward) =
+                (PolicySearch::new(simd, level.rules()), ForwardPass::new(simd, level.rules()));
+            level.outcomes(&mut search?, &mut forward?, &states)
         });
-        let exits = exits.transpose()?;
-        let mut exits = exits.as_ref().map(|exits| exits.chunk_by(|a, b| a.from == b.from));
+        let outcomes = outcomes.transpose()?;
+        let mut outcomes =
+            outcomes.as_ref().map(|outcomes| outcomes.chunk_by(|a, b| a.from == b.from));
 
-        let (mut luck, mut appraisal) = (Vec::new(), Appraisal::default());
-        for seats in turns.before.chunks(S::f64s::LEN) {
+        let (mut luck, mut evaluator) = (Vec::new(), Evaluator::default());
+        for players in turns.before.chunks(S::f64s::LEN) {
             let first = luck.len();
-            close(&mut turn.prices, &cards_of(seats)[..seats.len()]);
-            for (lane, &seat) in seats.iter().enumerate() {
-                let (mover, after) = (self.contender(seat), turns.after[first + lane]);
+            close(&mut turn.terminal, &states_of(players)[..players.len()]);
+            for (lane, &scored) in players.iter().enumerate() {
+                let (mover, after) = (self.contender(scored), turns.after[first + lane]);
                 let rival = self.contender(turns.rivals[first + lane]);
-                appraisal.price(simd, &mut turn.prices, lane, mover, &[rival], 0.0);
-                let gain = after.total - seat.total;
-                luck.push(appraisal.payoff.share(simd, gain, mover.forecast(after.card)));
+                evaluator.set_terminal(simd, &mut turn.terminal, lane, mover, &[rival], 0.0);
+                let gain = after.total - scored.total;
+                luck.push(evaluator.payoff.share(simd, gain, mover.forecast(after.state)));
             }
-            let expected = match &mut exits {
-                Some(exits) => {
+            let expected = match &mut outcomes {
+                Some(outcomes) => {
                     let mut sums = S::f64s::splat(simd, 0.0);
-                    for (lane, exits) in exits.take(seats.len()).enumerate() {
-                        for exit in exits {
-                            let worths = turn.prices.worths[usize::from(exit.ending)];
-                            sums[lane] += exit.chance * worths[lane];
+                    for (lane, outcomes) in outcomes.take(players.len()).enumerate() {
+                        for outcome in outcomes {
+                            let values = turn.terminal.values[usize::from(outcome.ending)];
+                            sums[lane] += outcome.chance * values[lane];
                         }
                     }
                     sums
                 }
                 None => simd.vectorize(
                     #[inline(always)]
-                    || turn.expected(|_: &mut Prices<S>, _| ()),
+                    || turn.expected(|_: &mut TerminalValues<S>, _| ()),
                 ),
             };
             luck[first..]
@@ -162,8 +170,8 @@ impl Champion {
 }
 
 impl Roll {
-    fn mover(&self) -> Seat {
-        Seat { card: self.decision.card, total: self.total }
+    fn mover(&self) -> ScoredState {
+        ScoredState { state: self.decision.state, total: self.total }
     }
 
     fn kept(&self) -> impl Iterator<Item = u8> {

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::Contender;
 use super::forecast::{CERTAIN, Forecast};
-use crate::yatzy::game::card::Seat;
+use crate::yatzy::game::state::ScoredState;
 
 /// The payoff, laid out for weighing forecasts of one stride. Its buffers serve again and again.
 #[derive(Default)]
@@ -32,8 +32,8 @@ impl Payoff {
         (stride, strides): (usize, usize),
         rivals: &[Contender],
     ) {
-        let (total, most) = (player.seat.total, player.most());
-        let is_lost = rivals.iter().any(|rival| most < rival.seat.total.into());
+        let (total, most) = (player.scored.total, player.most());
+        let is_lost = rivals.iter().any(|rival| most < rival.scored.total.into());
         let is_won = rivals.iter().all(|rival| rival.most() < total.into());
         self.settled = (is_lost || is_won).then_some(u8::from(is_won).into());
         if self.settled.is_some() {
@@ -73,8 +73,8 @@ impl Payoff {
         self.ties.resize(totals, 1.0);
         self.above.resize(totals + 1, 0.0);
         for rival in rivals {
-            let Seat { card, total } = rival.seat;
-            rival.forecast(card).spread(lowest - 1 - total as isize, &mut self.above);
+            let ScoredState { state, total } = rival.scored;
+            rival.forecast(state).spread(lowest - 1 - total as isize, &mut self.above);
             let counted = self.ties.len();
             self.ties.resize(counted + totals, 0.0);
             for start in (0..counted).step_by(totals).rev() {

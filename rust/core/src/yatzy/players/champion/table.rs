@@ -9,13 +9,13 @@ use fearless_simd_macros::simd;
 
 use super::forecast::{CERTAIN, CHUNK, Chunk, Forecast, Mixture, rounded};
 use crate::dice::FACES;
-use crate::yatzy::game::card::Card;
 use crate::yatzy::game::rules::Rules;
-use crate::yatzy::game::states::States;
+use crate::yatzy::game::state::State;
+use crate::yatzy::game::state_space::StateSpace;
 use crate::yatzy::players::level::Level;
-use crate::yatzy::search::flow::{Exit, Flow};
-use crate::yatzy::search::planner::Planner;
-use crate::yatzy::search::prices::{Allowed, Prices};
+use crate::yatzy::search::forward_pass::{ForwardPass, Outcome};
+use crate::yatzy::search::policy_search::PolicySearch;
+use crate::yatzy::search::terminal::{Allowed, TerminalValues};
 use crate::yatzy::search::turn::Turn;
 use crate::{Error, Result, Runner, memory};
 
@@ -46,11 +46,11 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn bytes_needed(rules: &Rules, states: &States) -> usize {
-        let (cards, stands_for) = states.sample();
-        let chunks: usize = cards.map(|card| chunks_for(rules, card)).sum();
+    pub fn bytes_needed(rules: &Rules, space: &StateSpace) -> usize {
+        let (states, stands_for) = space.sample();
+        let chunks: usize = states.map(|state| chunks_for(rules, state)).sum();
         (chunks as f64 * stands_for) as usize * size_of::<Chunk>()
-            + states.len() * size_of::<Place>()
+            + space.len() * size_of::<Place>()
     }
 
     pub fn bytes(&self) -> usize {
@@ -60,31 +60,31 @@ impl Table {
 
     /// Covers the cards of Expert's solution.
     pub fn new(runner: &Runner, expert: &Level) -> Result<Self> {
-        let (rules, states) = (expert.rules(), &expert.solution.states);
-        let places = memory::filled(states.len(), Place::default())?;
+        let (rules, space) = (expert.rules(), &expert.solution.space);
+        let places = memory::filled(space.len(), Place::default())?;
         let mut table = Self { places, turns: vec![Vec::new()] };
         let mut done = 0;
-        for turns_left in 1..=states.root.turns_left(rules) {
-            let cards = states.with_filled(rules.row_count() - turns_left)?;
-            let runner = runner.part(done..done + cards.len(), states.len());
-            let len = table.place(expert, &cards)?;
+        for turns_left in 1..=space.root.turns_left(rules) {
+            let states = space.with_filled(rules.row_count() - turns_left)?;
+            let runner = runner.part(done..done + states.len(), space.len());
+            let len = table.place(expert, &states)?;
             let mut chunks = memory::with_capacity(len)?;
             memory::grow(&runner.part(0..0, 1), &mut chunks, len, [0; CHUNK])?;
             let job = Job { table: &table, expert };
-            dispatch!(runner.isa.level, simd => job.fill(simd, &runner, &cards, &mut chunks))?;
+            dispatch!(runner.isa.level, simd => job.fill(simd, &runner, &states, &mut chunks))?;
             table.turns.push(chunks);
-            done += cards.len();
+            done += states.len();
         }
         Ok(table)
     }
 
     /// Lays the next turn's cards end to end, and counts their chunks.
-    fn place(&mut self, expert: &Level, cards: &[Card]) -> Result<usize> {
+    fn place(&mut self, expert: &Level, states: &[State]) -> Result<usize> {
         let (mut end, turns_left) = (0, self.turns.len() as u16);
-        for &card in cards {
+        for &state in states {
             let start = u32::try_from(end).map_err(|_| Error::OutOfMemory)?;
-            let len = chunks_for(expert.rules(), card);
-            self.places[expert.solution.states.number(card)] =
+            let len = chunks_for(expert.rules(), state);
+            self.places[expert.solution.space.number(state)] =
                 Place { start, len: len as u16, turns_left };
             end += len;
         }
@@ -105,14 +105,14 @@ fn stride(turns_left: usize) -> usize {
 }
 
 /// The length of a card's forecast. A coarse one leaves out unlikely numbers of extra payments.
-fn chunks_for(rules: &Rules, card: Card) -> usize {
-    let (turns, most) = (card.turns_left(rules), usize::from(card.most_to_come(rules)));
+fn chunks_for(rules: &Rules, state: State) -> usize {
+    let (turns, most) = (state.turns_left(rules), usize::from(state.most_to_come(rules)));
     if turns <= FINE_TURNS {
         return most.div_ceil(CHUNK);
     }
-    let can_pay = card.armed || card.open(rules) & rules.alike_row != 0;
-    let possible = if can_pay { turns - usize::from(!card.armed) } else { 0 };
-    let likely = likely_alike(rules, turns).saturating_sub(usize::from(!card.armed));
+    let can_pay = state.armed || state.open(rules) & rules.alike_row != 0;
+    let possible = if can_pay { turns - usize::from(!state.armed) } else { 0 };
+    let likely = likely_alike(rules, turns).saturating_sub(usize::from(!state.armed));
     let left_out = possible.saturating_sub(likely) * usize::from(rules.extra);
     // Each coarse turn after this one can round the points up by a stride.
     ((most - left_out).div_ceil(COARSE_STRIDE) + (turns - 1 - FINE_TURNS)).div_ceil(CHUNK)
@@ -139,33 +139,33 @@ impl Job<'_> {
         &self,
         simd: S,
         runner: &Runner,
-        cards: &[Card],
+        states: &[State],
         mut chunks: &mut [Chunk],
     ) -> Result<()> {
         let rules = self.expert.rules();
-        let slices = cards.chunks(SLICE).map(|cards| {
-            let len = cards.iter().map(|&card| self.len(card)).sum();
-            (cards, chunks.split_off_mut(..len).unwrap_or_default())
+        let slices = states.chunks(SLICE).map(|states| {
+            let len = states.iter().map(|&state| self.len(state)).sum();
+            (states, chunks.split_off_mut(..len).unwrap_or_default())
         });
-        let scratch = || Ok((Planner::new(simd, rules)?, Flow::new(simd, rules)?));
-        runner.for_each_with(slices, scratch, |(planner, flow), (cards, mut chunks)| {
-            self.follow_expert(simd, planner, flow, cards, chunks)?;
-            for &card in cards.iter().filter(|_| self.table.turns.len() <= AIMED_TURNS) {
-                let chunks = chunks.split_off_mut(..self.len(card)).unwrap_or_default();
-                self.aim(simd, &mut planner.turn, card, chunks.as_flattened_mut());
+        let scratch = || Ok((PolicySearch::new(simd, rules)?, ForwardPass::new(simd, rules)?));
+        runner.for_each_with(slices, scratch, |(search, forward), (states, mut chunks)| {
+            self.follow_expert(simd, search, forward, states, chunks)?;
+            for &state in states.iter().filter(|_| self.table.turns.len() <= AIMED_TURNS) {
+                let chunks = chunks.split_off_mut(..self.len(state)).unwrap_or_default();
+                self.aim(simd, &mut search.turn, state, chunks.as_flattened_mut());
             }
             Ok(())
         })
     }
 
     #[inline(always)]
-    fn len(&self, card: Card) -> usize {
-        self.table.places[self.expert.solution.states.number(card)].len.into()
+    fn len(&self, state: State) -> usize {
+        self.table.places[self.expert.solution.space.number(state)].len.into()
     }
 
     #[inline(always)]
-    fn forecast(&self, card: Card) -> Forecast<'_> {
-        self.table.get(self.expert.solution.states.number(card))
+    fn forecast(&self, state: State) -> Forecast<'_> {
+        self.table.get(self.expert.solution.space.number(state))
     }
 
     /// Mixes the forecasts of the cards that Expert's turn can leave.
@@ -173,24 +173,28 @@ impl Job<'_> {
     fn follow_expert<S: Simd>(
         &self,
         simd: S,
-        planner: &mut Planner<S>,
-        flow: &mut Flow<S>,
-        cards: &[Card],
+        search: &mut PolicySearch<S>,
+        forward: &mut ForwardPass<S>,
+        states: &[State],
         mut chunks: &mut [Chunk],
     ) -> Result<()> {
         let (rules, turns_left) = (self.expert.rules(), self.table.turns.len());
         let (merged, mut mixture) =
             (stride(turns_left) / stride(turns_left - 1), Mixture::default());
-        for exits in self.expert.exits(planner, flow, cards)?.chunk_by(|a, b| a.from == b.from) {
-            let card = cards[exits[0].from as usize];
-            let ending = |exit: &Exit| rules.endings[usize::from(exit.ending)];
-            for exits in exits.chunk_by(|a, b| ending(a).step == ending(b).step) {
-                let step = rules.steps[usize::from(ending(&exits[0]).step)];
-                let (after, bonus) = card.after_step(rules, step);
-                let gain = |exit: &Exit| (card.payment(ending(exit)) + bonus, exit.chance as f32);
-                mixture.add(self.forecast(after), exits.iter().map(gain));
+        for outcomes in
+            self.expert.outcomes(search, forward, states)?.chunk_by(|a, b| a.from == b.from)
+        {
+            let state = states[outcomes[0].from as usize];
+            let ending = |outcome: &Outcome| rules.endings[usize::from(outcome.ending)];
+            for outcomes in outcomes.chunk_by(|a, b| ending(a).transition == ending(b).transition) {
+                let transition = rules.transitions[usize::from(ending(&outcomes[0]).transition)];
+                let (after, bonus) = state.after_transition(rules, transition);
+                let gain = |outcome: &Outcome| {
+                    (state.payment(ending(outcome)) + bonus, outcome.chance as f32)
+                };
+                mixture.add(self.forecast(after), outcomes.iter().map(gain));
             }
-            let chunks = chunks.split_off_mut(..self.len(card)).unwrap_or_default();
+            let chunks = chunks.split_off_mut(..self.len(state)).unwrap_or_default();
             mixture.store(simd, merged, chunks.as_flattened_mut())?;
         }
         Ok(())
@@ -198,19 +202,19 @@ impl Job<'_> {
 
     /// Moves Expert's chances towards the best, with a number of points to pass in each lane.
     #[simd]
-    fn aim<S: Simd>(&self, simd: S, turn: &mut Turn<S>, card: Card, values: &mut [u16]) {
+    fn aim<S: Simd>(&self, simd: S, turn: &mut Turn<S>, state: State, values: &mut [u16]) {
         let (rules, lanes, len) = (turn.rules, S::f64s::LEN, values.len());
-        let allowed = Allowed::by_card(simd, rules, card);
+        let allowed = Allowed::by_state(simd, rules, state);
         let mut onward = vec![(Forecast { stride: 1, chunks: &[] }, 0); rules.endings.len()];
         for ending in rules.endings_in(allowed.rows) {
-            let (after, gain) = card.after(rules, rules.endings[ending]);
+            let (after, gain) = state.after(rules, rules.endings[ending]);
             onward[ending] = (self.forecast(after), gain as isize);
         }
         for (values, first) in values.chunks_mut(lanes).zip((0..len as isize).step_by(lanes)) {
             let chances = turn.expected(
                 #[inline(always)]
-                |prices: &mut Prices<S>, _| {
-                    prices.set(
+                |terminal: &mut TerminalValues<S>, _| {
+                    terminal.set(
                         allowed,
                         #[inline(always)]
                         |ending, _| {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::side::Prospect;
+use super::side::Bounds;
 use crate::yatzy::players::curve::Curve;
 use crate::{Result, Runner, memory};
 
@@ -12,8 +12,8 @@ const SLICE: usize = 16;
 /// Every card of the mover's with every card of the rival's, numbered in that order.
 #[derive(Clone, Copy)]
 pub struct Pairs<'p> {
-    pub movers: &'p [Prospect],
-    pub rivals: &'p [Prospect],
+    pub movers: &'p [Bounds],
+    pub rivals: &'p [Bounds],
 }
 
 impl<'p> Pairs<'p> {

@@ -5,10 +5,10 @@ use std::ops::{Range, RangeInclusive};
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use crate::yatzy::game::card::{Card, Seat};
 use crate::yatzy::game::rules::Rules;
-use crate::yatzy::game::states::States;
-use crate::yatzy::search::prices::Prices;
+use crate::yatzy::game::state::{ScoredState, State};
+use crate::yatzy::game::state_space::StateSpace;
+use crate::yatzy::search::terminal::TerminalValues;
 use crate::{Result, Runner, memory};
 
 /// The cards that are gone through between two chances to stop.
@@ -17,8 +17,8 @@ const UNREACHED: u32 = u32::MAX;
 
 /// A card, with the totals that it can have and the points that it can still bring.
 #[derive(Clone, Copy)]
-pub struct Prospect {
-    pub card: Card,
+pub struct Bounds {
+    pub state: State,
     lowest: u16,
     highest: u16,
     /// The points to come that its player can be sure of, whatever the dice.
@@ -27,22 +27,22 @@ pub struct Prospect {
     most: u16,
 }
 
-impl Prospect {
-    fn new(card: Card, lowest: u16, highest: u16) -> Self {
-        Self { card, lowest, highest, assured: 0, most: 0 }
+impl Bounds {
+    fn new(state: State, lowest: u16, highest: u16) -> Self {
+        Self { state, lowest, highest, assured: 0, most: 0 }
     }
 
     /// Looser bounds than a [`Side`] finds, which need no other card than the `root`.
-    pub fn rough(rules: &Rules, root: Seat, card: Card) -> Self {
-        let (mut least, mut most) = (0, card.most_gained_since(rules, root.card));
-        if card.upper < rules.top_threshold {
+    pub fn rough(rules: &Rules, root: ScoredState, state: State) -> Self {
+        let (mut least, mut most) = (0, state.most_gained_since(rules, root.state));
+        if state.upper < rules.top_threshold {
             // The card tells what its upper rows have brought.
-            let upper_rows = card.filled & !root.card.filled & !rules.lower_rows();
-            least = card.upper.saturating_sub(root.card.upper);
+            let upper_rows = state.filled & !root.state.filled & !rules.lower_rows();
+            least = state.upper.saturating_sub(root.state.upper);
             most = (most + least).saturating_sub(rules.most_points(upper_rows));
         }
         let [lowest, highest] = [least, most].map(|gain| root.total.saturating_add(gain));
-        Self { most: card.most_to_come(rules), ..Self::new(card, lowest, highest) }
+        Self { most: state.most_to_come(rules), ..Self::new(state, lowest, highest) }
     }
 
     /// The leads that this card can have over a rival's.
@@ -66,25 +66,30 @@ pub fn difference(points: u16, less: u16) -> i32 {
 }
 
 pub struct Side {
-    states: States,
+    space: StateSpace,
     /// By a card's number, its place in its layer.
     places: Vec<u32>,
     /// The cards, by the rows written since the root.
-    pub layers: Vec<Vec<Prospect>>,
+    pub layers: Vec<Vec<Bounds>>,
 }
 
 impl Side {
     /// The memory that one card takes.
-    pub const CARD_BYTES: usize = size_of::<Prospect>() + size_of::<u32>();
+    pub const STATE_BYTES: usize = size_of::<Bounds>() + size_of::<u32>();
 
-    pub fn new(runner: &Runner, rules: &Rules, states: States, root: Seat) -> Result<Self> {
+    pub fn new(
+        runner: &Runner,
+        rules: &Rules,
+        space: StateSpace,
+        root: ScoredState,
+    ) -> Result<Self> {
         let mut side = Self {
-            places: memory::filled(states.len(), UNREACHED)?,
-            layers: vec![vec![Prospect::new(root.card, root.total, root.total)]],
-            states,
+            places: memory::filled(space.len(), UNREACHED)?,
+            layers: vec![vec![Bounds::new(root.state, root.total, root.total)]],
+            space,
         };
-        side.places[side.states.number(root.card)] = 0;
-        let turns = root.card.turns_left(rules);
+        side.places[side.space.number(root.state)] = 0;
+        let turns = root.state.turns_left(rules);
         for _ in 0..turns {
             side.add_layer(runner, rules)?;
         }
@@ -96,15 +101,15 @@ impl Side {
 
     /// Lists the cards that one more write can leave, with their totals.
     fn add_layer(&mut self, runner: &Runner, rules: &Rules) -> Result<()> {
-        let mut next: Vec<Prospect> = Vec::new();
+        let mut next: Vec<Bounds> = Vec::new();
         for slice in self.layers[self.layers.len() - 1].chunks(SLICE) {
             runner.report(0, 1)?;
-            for &Prospect { card, lowest, highest, .. } in slice {
-                for (_, after, gain) in writes(rules, card) {
-                    let place = &mut self.places[self.states.number(after)];
+            for &Bounds { state, lowest, highest, .. } in slice {
+                for (_, after, gain) in writes(rules, state) {
+                    let place = &mut self.places[self.space.number(after)];
                     if *place == UNREACHED {
                         *place = next.len() as u32;
-                        memory::push(&mut next, Prospect::new(after, u16::MAX, 0))?;
+                        memory::push(&mut next, Bounds::new(after, u16::MAX, 0))?;
                     }
                     let reached = &mut next[*place as usize];
                     reached.lowest = reached.lowest.min(lowest.saturating_add(gain));
@@ -125,26 +130,26 @@ impl Side {
         rules: &Rules,
         written: usize,
     ) -> Result<()> {
-        let mut prices = Prices::new(simd, rules)?;
+        let mut terminal = TerminalValues::new(simd, rules)?;
         let mut rolls = memory::filled(rules.hand.rolls(), S::f64s::splat(simd, 0.0))?;
-        let (mut layer, mut cards) = (std::mem::take(&mut self.layers[written]), Vec::new());
+        let (mut layer, mut states) = (std::mem::take(&mut self.layers[written]), Vec::new());
         for slice in layer.chunks_mut(SLICE) {
             runner.report(0, 1)?;
             for block in slice.chunks_mut(S::f64s::LEN) {
-                cards.clear();
-                cards.extend(block.iter().map(|prospect| prospect.card));
-                prices.set_by_cards(&cards, |lane, after, gain| {
+                states.clear();
+                states.extend(block.iter().map(|bounds| bounds.state));
+                terminal.set_by_states(&states, |lane, after, gain| {
                     let later = self.layers[written + 1][self.place(after)];
                     block[lane].most = block[lane].most.max(gain + later.most);
                     (gain + later.assured).into()
                 });
-                prices.best_writes(simd, rules.rolls == 1, &mut rolls);
+                terminal.best_writes(simd, rules.rolls == 1, &mut rolls);
                 let mut worst = rolls[0];
                 for &roll in &rolls {
                     worst = worst.min(roll);
                 }
-                for (prospect, &assured) in block.iter_mut().zip(worst.as_slice()) {
-                    prospect.assured = assured as u16;
+                for (bounds, &assured) in block.iter_mut().zip(worst.as_slice()) {
+                    bounds.assured = assured as u16;
                 }
             }
         }
@@ -152,30 +157,30 @@ impl Side {
         Ok(())
     }
 
-    pub fn covers(&self, card: Card) -> bool {
-        self.states.covers(card) && self.places[self.states.number(card)] != UNREACHED
+    pub fn covers(&self, state: State) -> bool {
+        self.space.covers(state) && self.places[self.space.number(state)] != UNREACHED
     }
 
     /// The place of a covered card in its layer.
     #[inline(always)]
-    pub fn place(&self, card: Card) -> usize {
-        self.places[self.states.number(card)] as usize
+    pub fn place(&self, state: State) -> usize {
+        self.places[self.space.number(state)] as usize
     }
 
     /// The rows that a covered card has filled since the root.
-    pub fn written(&self, card: Card) -> usize {
-        (card.filled & !self.states.root.filled).count_ones() as usize
+    pub fn written(&self, state: State) -> usize {
+        (state.filled & !self.space.root.filled).count_ones() as usize
     }
 
     pub fn bytes(&self) -> usize {
-        self.layers.iter().map(Vec::len).sum::<usize>() * Self::CARD_BYTES
+        self.layers.iter().map(Vec::len).sum::<usize>() * Self::STATE_BYTES
     }
 }
 
 /// Each ending that a card may make, with the card that it leaves and the points that it adds.
-pub fn writes(rules: &Rules, card: Card) -> impl Iterator<Item = (usize, Card, u16)> {
-    card.endings(rules).map(move |(index, ending)| {
-        let (after, gain) = card.after(rules, ending);
+pub fn writes(rules: &Rules, state: State) -> impl Iterator<Item = (usize, State, u16)> {
+    state.endings(rules).map(move |(index, ending)| {
+        let (after, gain) = state.after(rules, ending);
         (index, after, gain)
     })
 }

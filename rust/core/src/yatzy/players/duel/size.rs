@@ -2,10 +2,10 @@
 
 use super::ply::Ply;
 use super::shares::{Pairs, Shares};
-use super::side::{Prospect, Side};
-use crate::yatzy::game::card::Seat;
+use super::side::{Bounds, Side};
 use crate::yatzy::game::rules::Rules;
-use crate::yatzy::game::states::States;
+use crate::yatzy::game::state::ScoredState;
+use crate::yatzy::game::state_space::StateSpace;
 use crate::{Isa, Result, Runner};
 
 /// A side with more cards than this is only sampled, since listing them would be a wait.
@@ -23,9 +23,9 @@ pub fn is_kept(ply: usize, bytes: f64) -> bool {
 }
 
 /// The bytes that a duel takes at its peak.
-pub fn peak_bytes(rules: &Rules, seats: [Seat; 2]) -> Result<f64> {
-    let samples = [Sample::new(rules, seats[0])?, Sample::new(rules, seats[1])?];
-    let plies = Ply::all(seats.map(|seat| seat.card.turns_left(rules)));
+pub fn peak_bytes(rules: &Rules, players: [ScoredState; 2]) -> Result<f64> {
+    let samples = [Sample::new(rules, players[0])?, Sample::new(rules, players[1])?];
+    let plies = Ply::all(players.map(|scored| scored.state.turns_left(rules)));
     let mut held = samples.iter().map(Sample::bytes).sum::<f64>();
     let (mut peak, mut to_drop) = (held, 0.0);
     for (index, ply) in plies.iter().enumerate().rev() {
@@ -53,35 +53,35 @@ pub fn ply_bytes(pairs: Pairs) -> f64 {
     Shares::bytes_for(count, count * leads as f64 / paired.max(1) as f64)
 }
 
-fn spread(layer: &[Prospect]) -> impl Iterator<Item = &Prospect> {
+fn spread(layer: &[Bounds]) -> impl Iterator<Item = &Bounds> {
     // An even step would keep meeting the same few of a row's six writes.
     layer.iter().step_by((layer.len() / MOST_PAIRED) | 1)
 }
 
 /// Some or all of one side's cards, by the rows written since the root.
 struct Sample {
-    layers: Vec<Vec<Prospect>>,
+    layers: Vec<Vec<Bounds>>,
     stands_for: f64,
 }
 
 impl Sample {
-    fn new(rules: &Rules, root: Seat) -> Result<Self> {
-        let states = States::new(rules, root.card)?;
-        if states.len() <= MOST_LISTED {
-            let side = Side::new(&Runner::new(Isa::best(), 1), rules, states, root)?;
+    fn new(rules: &Rules, root: ScoredState) -> Result<Self> {
+        let space = StateSpace::new(rules, root.state)?;
+        if space.len() <= MOST_LISTED {
+            let side = Side::new(&Runner::new(Isa::best(), 1), rules, space, root)?;
             return Ok(Self { layers: side.layers, stands_for: 1.0 });
         }
-        let turns = root.card.turns_left(rules);
-        let (mut layers, (cards, stands_for)) = (vec![Vec::new(); turns + 1], states.sample());
-        let root = Seat { card: states.card(states.number(root.card)), ..root };
-        for card in cards {
-            layers[turns - card.turns_left(rules)].push(Prospect::rough(rules, root, card));
+        let turns = root.state.turns_left(rules);
+        let (mut layers, (states, stands_for)) = (vec![Vec::new(); turns + 1], space.sample());
+        let root = ScoredState { state: space.state(space.number(root.state)), ..root };
+        for state in states {
+            layers[turns - state.turns_left(rules)].push(Bounds::rough(rules, root, state));
         }
         Ok(Self { layers, stands_for })
     }
 
     fn bytes(&self) -> f64 {
-        let cards = self.layers.iter().map(Vec::len).sum::<usize>();
-        (cards * Side::CARD_BYTES) as f64 * self.stands_for
+        let states = self.layers.iter().map(Vec::len).sum::<usize>();
+        (states * Side::STATE_BYTES) as f64 * self.stands_for
     }
 }

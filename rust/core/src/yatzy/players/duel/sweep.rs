@@ -10,7 +10,7 @@ use super::side::Side;
 use crate::Result;
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::uppers::MAX_LANES;
-use crate::yatzy::search::outlook::Outlook;
+use crate::yatzy::search::ending_curves::EndingCurves;
 use crate::yatzy::search::turn::Turn;
 
 /// What the threads that solve one ply share.
@@ -26,13 +26,13 @@ pub struct Sweep<'s> {
 /// One thread's workspace.
 pub struct Workspace<'r, S: Simd> {
     turn: Turn<'r, S>,
-    outlook: Outlook,
+    endings: EndingCurves,
 }
 
 impl<'r, S: Simd> Workspace<'r, S> {
     #[inline(always)]
     pub fn new(simd: S, rules: &'r Rules) -> Result<Self> {
-        Ok(Self { turn: Turn::new(simd, rules)?, outlook: Outlook::default() })
+        Ok(Self { turn: Turn::new(simd, rules)?, endings: EndingCurves::default() })
     }
 }
 
@@ -52,11 +52,11 @@ impl Sweep<'_> {
             if leads.is_empty() {
                 continue;
             }
-            let Workspace { turn, outlook } = work;
+            let Workspace { turn, endings } = work;
             let [mover, rival] = places;
-            outlook.set::<S>(
+            endings.set::<S>(
                 turn.rules,
-                self.pairs.movers[mover].card,
+                self.pairs.movers[mover].state,
                 leads.len(),
                 #[inline(always)]
                 |after, gain, shares| {
@@ -67,7 +67,7 @@ impl Sweep<'_> {
             let shares = shares.split_off_mut(..leads.len()).unwrap_or_default();
             for (block, shares) in shares.chunks_mut(lanes).enumerate() {
                 let places: [_; MAX_LANES] = std::array::from_fn(|lane| block * lanes + lane);
-                let found = outlook.chances(turn, &places[..lanes]);
+                let found = endings.chances(turn, &places[..lanes]);
                 shares.copy_from_slice(&found.as_slice()[..shares.len()]);
             }
         }

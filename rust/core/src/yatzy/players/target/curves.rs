@@ -49,10 +49,10 @@ pub struct Curves {
 
 impl Curves {
     /// Until its own is added, a card has the curve of a `full` one.
-    pub fn new(cards: usize, full: Curve) -> Result<Self> {
+    pub fn new(states: usize, full: Curve) -> Result<Self> {
         let mut page = Page::default();
         page.push(0, full.first, full.values.iter().copied())?;
-        Ok(Self { windows: memory::filled(cards, page.windows[0].1)?, pages: vec![page.values] })
+        Ok(Self { windows: memory::filled(states, page.windows[0].1)?, pages: vec![page.values] })
     }
 
     pub fn extend(&mut self, pages: Vec<Page>) -> Result<()> {

@@ -5,11 +5,11 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::Chase;
+use super::Target;
 use super::curves::Page;
-use crate::yatzy::game::card::Card;
 use crate::yatzy::game::rules::Rules;
-use crate::yatzy::search::outlook::Outlook;
+use crate::yatzy::game::state::State;
+use crate::yatzy::search::ending_curves::EndingCurves;
 use crate::yatzy::search::turn::Turn;
 use crate::{Result, bits, memory};
 
@@ -25,7 +25,7 @@ pub struct Sweep<'r, S: Simd> {
 #[derive(Default)]
 struct Draft {
     first: i32,
-    outlook: Outlook,
+    endings: EndingCurves,
     /// By total, from the first on: whether the card can have it.
     is_reached: Vec<bool>,
     /// The same, and on to the end of a last vector.
@@ -43,14 +43,14 @@ impl<'r, S: Simd> Sweep<'r, S> {
     }
 
     #[simd]
-    pub fn solve(&mut self, simd: S, chase: &Chase, cards: &[Card]) -> Result<Page> {
-        for (index, &card) in cards.iter().enumerate() {
+    pub fn solve(&mut self, simd: S, solved: &Target, states: &[State]) -> Result<Page> {
+        for (index, &state) in states.iter().enumerate() {
             std::mem::swap(&mut self.current, &mut self.previous);
             let draft = &mut self.current;
-            draft.begin::<S>(chase, card)?;
+            draft.begin::<S>(solved, state)?;
             draft.inherit(simd, &self.previous);
-            if let Some(&next) = cards.get(index + 1) {
-                chase.prefetch_after(next);
+            if let Some(&next) = states.get(index + 1) {
+                solved.prefetch_after(next);
             }
             let end = draft.list_unknown(simd);
             let len = draft.search(&mut self.turn).unwrap_or(end);
@@ -59,7 +59,7 @@ impl<'r, S: Simd> Sweep<'r, S> {
             }
             let chances = draft.chances[..len].iter().zip(&draft.is_reached);
             let chances = chances.map(|(chance, &kept)| chance.filter(|_| kept).unwrap_or(0.0));
-            self.page.push(chase.states.number(card), draft.first, chances)?;
+            self.page.push(solved.space.number(state), draft.first, chances)?;
         }
         self.page.take()
     }
@@ -67,11 +67,11 @@ impl<'r, S: Simd> Sweep<'r, S> {
 
 impl Draft {
     #[inline(always)]
-    fn begin<S: Simd>(&mut self, chase: &Chase, card: Card) -> Result<()> {
-        let open = chase.open_totals(card);
+    fn begin<S: Simd>(&mut self, solved: &Target, state: State) -> Result<()> {
+        let open = solved.open_totals(state);
         let runs = || {
             let clipped = |run: Range<i32>| run.start.max(open.start)..run.end.min(open.end);
-            chase.totals_of(card).map(clipped).filter(|run| !run.is_empty())
+            solved.totals_of(state).map(clipped).filter(|run| !run.is_empty())
         };
         // With nothing to store, the step from zeros to ones must still be at the target.
         let (first, end) = runs()
@@ -87,12 +87,12 @@ impl Draft {
         runs().for_each(|run| {
             self.is_reached[(run.start - first) as usize..][..run.len()].fill(true)
         });
-        self.outlook.set::<S>(
-            &chase.rules,
-            card,
+        self.endings.set::<S>(
+            &solved.rules,
+            state,
             len,
             #[inline(always)]
-            |after, gain, chances| chase.curve(after).read(first + i32::from(gain), chances),
+            |after, gain, chances| solved.curve(after).read(first + i32::from(gain), chances),
         )
     }
 
@@ -104,7 +104,7 @@ impl Draft {
         let shared = self.first.max(previous.first)..end(self).min(end(previous));
         for total in shared.step_by(S::f64s::LEN) {
             let (ours, theirs) = ((total - self.first) as usize, (total - previous.first) as usize);
-            for lane in bits::ones(self.outlook.agrees(simd, ours, (&previous.outlook, theirs))) {
+            for lane in bits::ones(self.endings.agrees(simd, ours, (&previous.endings, theirs))) {
                 self.chances[ours + lane] = previous.chances[theirs + lane];
             }
         }
@@ -117,7 +117,7 @@ impl Draft {
         let len = self.is_reached.len();
         let mut next_repeats = false;
         for first in (0..len).step_by(S::f64s::LEN) {
-            let like_next = self.outlook.agrees(simd, first, (&self.outlook, first + 1));
+            let like_next = self.endings.agrees(simd, first, (&self.endings, first + 1));
             for (lane, place) in (first..len.min(first + S::f64s::LEN)).enumerate() {
                 match (self.is_reached[place], self.chances[place]) {
                     (true, None) if next_repeats => self.repeats.push(place),
@@ -136,7 +136,7 @@ impl Draft {
     #[inline(always)]
     fn search<S: Simd>(&mut self, turn: &mut Turn<S>) -> Option<usize> {
         for places in self.missing.chunks(S::f64s::LEN) {
-            let found = self.outlook.chances(turn, places);
+            let found = self.endings.chances(turn, places);
             for (&place, &chance) in places.iter().zip(found.as_slice()) {
                 self.chances[place] = Some(chance);
                 if chance == 1.0 {

@@ -5,17 +5,17 @@
 
 use std::ops::Range;
 
-use crate::yatzy::game::card::{Card, Seat};
 use crate::yatzy::game::rows::{Rows, first_rows};
 use crate::yatzy::game::rules::Rules;
-use crate::yatzy::game::states::States;
+use crate::yatzy::game::state::{ScoredState, State};
+use crate::yatzy::game::state_space::StateSpace;
 use crate::{Result, Runner, memory};
 
 /// A set of points, as its runs in rising order.
 type Points = Vec<Range<i32>>;
 
 pub struct Totals {
-    root: Seat,
+    root: ScoredState,
     /// What each upper half has gained since the root, apart from extras.
     uppers: Vec<Points>,
     /// The same for each lower half, with the extras of its own rows.
@@ -23,38 +23,43 @@ pub struct Totals {
 }
 
 impl Totals {
-    pub fn new(runner: &Runner, rules: &Rules, states: &States, root: Seat) -> Result<Self> {
+    pub fn new(
+        runner: &Runner,
+        rules: &Rules,
+        space: &StateSpace,
+        root: ScoredState,
+    ) -> Result<Self> {
         let upper_rows = first_rows(rules.upper_rows);
-        let lowers = states.layers.iter().flat_map(|layer| &layer.lowers);
-        let half = |rows, number| Half { rules, root: root.card, rows, number };
+        let lowers = space.layers.iter().flat_map(|layer| &layer.lowers);
+        let half = |rows, number| Half { rules, root: root.state, rows, number };
         Ok(Self {
             root,
-            uppers: half(upper_rows, &|card| states.uppers.number(card)).explore(
+            uppers: half(upper_rows, &|state| space.uppers.number(state)).explore(
                 runner,
-                states.uppers.cards.len(),
-                states.uppers.cards.iter().rev(),
+                space.uppers.states.len(),
+                space.uppers.states.iter().rev(),
             )?,
-            lowers: half(rules.lower_rows(), &|card| states.line_key(card)).explore(
+            lowers: half(rules.lower_rows(), &|state| space.line_key(state)).explore(
                 runner,
-                states.line_keys(),
+                space.line_keys(),
                 lowers.rev(),
             )?,
         })
     }
 
-    /// Runs of totals, which may overlap, for a card that `states` covers.
+    /// Runs of totals, which may overlap, for a card that `space` covers.
     #[inline(always)]
     pub fn of(
         &self,
         rules: &Rules,
-        states: &States,
-        card: Card,
+        space: &StateSpace,
+        state: State,
     ) -> impl Iterator<Item = Range<i32>> {
-        let written = card.filled & !self.root.card.filled & first_rows(rules.upper_rows);
-        let extras = (0..=u32::from(card.armed) * written.count_ones())
+        let written = state.filled & !self.root.state.filled & first_rows(rules.upper_rows);
+        let extras = (0..=u32::from(state.armed) * written.count_ones())
             .map(|jokers| i32::from(self.root.total) + jokers as i32 * i32::from(rules.extra));
         let (uppers, lowers) =
-            (&self.uppers[states.uppers.number(card)], &self.lowers[states.line_key(card)]);
+            (&self.uppers[space.uppers.number(state)], &self.lowers[space.line_key(state)]);
         extras.flat_map(move |base| {
             uppers.iter().flat_map(move |upper| {
                 let (least, most) = (base + upper.start, base + upper.end - 1);
@@ -72,9 +77,9 @@ impl Totals {
 /// The upper or the lower rows, and how the cards are numbered by them.
 struct Half<'h> {
     rules: &'h Rules,
-    root: Card,
+    root: State,
     rows: Rows,
-    number: &'h dyn Fn(Card) -> usize,
+    number: &'h dyn Fn(State) -> usize,
 }
 
 impl Half<'_> {
@@ -83,7 +88,7 @@ impl Half<'_> {
         &self,
         runner: &Runner,
         numbers: usize,
-        halves: impl Iterator<Item = &'c Card>,
+        halves: impl Iterator<Item = &'c State>,
     ) -> Result<Vec<Points>> {
         let mut gained = memory::filled(numbers, Points::new())?;
         gained[(self.number)(self.root)].push(0..1);

@@ -1,11 +1,11 @@
 //! A card, and what a write does to it.
 
 use super::rows::Rows;
-use super::rules::{Ending, Rules, Step};
+use super::rules::{Ending, Rules, Transition};
 
 /// All that matters about a card for the points still to come.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Card {
+pub struct State {
     /// The filled rows, one bit for each.
     pub filled: Rows,
     /// The total of the upper rows; any value from the last threshold up means the same.
@@ -18,14 +18,14 @@ pub struct Card {
 
 /// A player's card and its total.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Seat {
+pub struct ScoredState {
     /// The card.
-    pub card: Card,
+    pub state: State,
     /// Its points, bonuses included.
     pub total: u16,
 }
 
-impl Card {
+impl State {
     #[inline(always)]
     pub(crate) fn open(self, rules: &Rules) -> Rows {
         rules.all_rows() & !self.filled
@@ -84,9 +84,14 @@ impl Card {
 
     /// The card after a step.
     #[inline(always)]
-    pub(crate) fn stepped(self, rules: &Rules, step: Step) -> Self {
-        let upper = self.upper.saturating_add(step.upper).min(rules.top_threshold);
-        Self { filled: self.filled | 1 << step.row, upper, armed: self.armed | step.arms, ..self }
+    pub(crate) fn apply(self, rules: &Rules, transition: Transition) -> Self {
+        let upper = self.upper.saturating_add(transition.upper).min(rules.top_threshold);
+        Self {
+            filled: self.filled | 1 << transition.row,
+            upper,
+            armed: self.armed | transition.arms,
+            ..self
+        }
     }
 
     /// What play added to the bonus on its way here from an `earlier` card.
@@ -97,16 +102,17 @@ impl Card {
 
     /// The card after a step, and what that step adds to the bonus.
     #[inline(always)]
-    pub(crate) fn after_step(self, rules: &Rules, step: Step) -> (Self, u16) {
-        let after = self.stepped(rules, step);
+    pub(crate) fn after_transition(self, rules: &Rules, transition: Transition) -> (Self, u16) {
+        let after = self.apply(rules, transition);
         (after, after.bonus_since(rules, self))
     }
 
     /// The card after an ending, and all that it adds to the total.
     #[inline(always)]
     pub(crate) fn after(self, rules: &Rules, ending: Ending) -> (Self, u16) {
-        let (card, bonus) = self.after_step(rules, rules.steps[usize::from(ending.step)]);
-        (card, self.payment(ending) + bonus)
+        let (state, bonus) =
+            self.after_transition(rules, rules.transitions[usize::from(ending.transition)]);
+        (state, self.payment(ending) + bonus)
     }
 
     /// What an ending pays on this card, apart from the bonus.
@@ -118,7 +124,7 @@ impl Card {
     /// Whether the ending's row may be written and, if it is a joker's, the card has the joker.
     #[inline(always)]
     pub(crate) fn may_end(self, rules: &Rules, ending: Ending) -> bool {
-        self.writable(rules) >> rules.steps[usize::from(ending.step)].row & 1 == 1
+        self.writable(rules) >> rules.transitions[usize::from(ending.transition)].row & 1 == 1
             && (ending.extra == 0 || self.has_joker(rules))
     }
 
@@ -148,7 +154,7 @@ impl Card {
     }
 }
 
-impl Seat {
+impl ScoredState {
     /// Writes a roll in a row, if that is allowed, and gives the points that it adds.
     #[inline(always)]
     pub(crate) fn write(
@@ -158,9 +164,10 @@ impl Seat {
         row: usize,
         rolls_left: u8,
     ) -> Option<u16> {
-        let ending = self.card.ending(rules, roll, row, rolls_left)?;
-        let (card, gain) = self.card.saving(rules, rolls_left).after(rules, rules.endings[ending]);
-        *self = Self { card, total: self.total.saturating_add(gain) };
+        let ending = self.state.ending(rules, roll, row, rolls_left)?;
+        let (state, gain) =
+            self.state.saving(rules, rolls_left).after(rules, rules.endings[ending]);
+        *self = Self { state, total: self.total.saturating_add(gain) };
         Some(gain)
     }
 }

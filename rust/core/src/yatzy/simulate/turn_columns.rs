@@ -1,33 +1,33 @@
-//! The dice of one turn in each game of a tile, and what the plans do with them.
+//! The dice of one turn in each game of a tile, and what the policies do with them.
 
 use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::deal::Deal;
+use super::dice_buffer::DiceBuffer;
 use super::games::{Column, TILE};
-use super::landings::Landings;
+use super::roll_table::RollTable;
 use crate::memory;
 use crate::yatzy::game::moves::Move;
-use crate::yatzy::search::plan::Layout;
+use crate::yatzy::search::policy::Layout;
 
-/// The plan that each game follows.
+/// The policy that each game follows.
 #[derive(Clone, Copy)]
-pub struct Plans<'p> {
+pub struct Policies<'p> {
     pub layout: Layout,
     pub bytes: &'p [u8],
     pub numbers: &'p Column<u32>,
 }
 
-pub struct Hands {
+pub struct TurnColumns {
     pub rolls: Column<u16>,
     /// The move for each roll. A write has ended the turn.
     pub actions: Column<Move>,
     pub throws: Column<u8>,
 }
 
-impl Hands {
+impl TurnColumns {
     /// Opens the turns of so many games, which keep nothing. The other places have none.
     #[inline(always)]
     pub fn new(games: usize) -> Self {
@@ -43,11 +43,11 @@ impl Hands {
 
     /// A throw of all six dice first spends a roll on five of them.
     #[inline(always)]
-    pub fn throw_first_five(&mut self, landings: &Landings, deal: &mut Deal) {
+    pub fn throw_first_five(&mut self, roll_table: &RollTable, deal: &mut DiceBuffer) {
         let fractions = deal.take(|game| self.actions[game] == Move::keeping(0));
         for (action, fraction) in self.actions.iter_mut().zip(fractions) {
             if *action == Move::keeping(0) {
-                *action = landings.first_five(fraction);
+                *action = roll_table.first_five(fraction);
             }
         }
     }
@@ -58,20 +58,20 @@ impl Hands {
     pub fn throw<S: Simd>(
         &mut self,
         _: S,
-        landings: &Landings,
-        deal: &mut Deal,
-        Plans { layout, bytes, numbers }: Plans,
+        roll_table: &RollTable,
+        deal: &mut DiceBuffer,
+        Policies { layout, bytes, numbers }: Policies,
         throw: usize,
     ) {
         let fractions = deal.take(|game| self.actions[game].is_keep());
         let (mut places, mut landed, mut planned) = ([0; TILE], [0; TILE], self.actions);
         for game in 0..TILE {
             // Turns that have ended read the first plan, which stays in the cache.
-            let plan = numbers[game] * u32::from(self.actions[game].is_keep());
-            places[game] = layout.stage_start(plan as usize, throw) as u32;
+            let policy = numbers[game] * u32::from(self.actions[game].is_keep());
+            places[game] = layout.stage_start(policy as usize, throw) as u32;
         }
         for game in 0..TILE {
-            landed[game] = landings.land(self.actions[game], fractions[game]);
+            landed[game] = roll_table.land(self.actions[game], fractions[game]);
             places[game] += layout.offset(landed[game].into()) as u32;
             memory::prefetch(bytes.as_ptr().wrapping_add(places[game] as usize));
         }

@@ -11,19 +11,19 @@ use crate::dice::{Key, Numbers, ROLLS_PER_BLOCK};
 use crate::{Result, memory};
 
 #[derive(Clone)]
-pub struct Deal {
+pub struct DiceBuffer {
     /// Every roll that the games can need, by its number.
     fractions: Vec<Column<Fraction>>,
     spent: Column<u16>,
 }
 
-impl Default for Deal {
+impl Default for DiceBuffer {
     fn default() -> Self {
         Self { fractions: Vec::new(), spent: [0; TILE] }
     }
 }
 
-impl Deal {
+impl DiceBuffer {
     /// Makes the first `rolls` rolls of new games.
     #[simd]
     pub fn renew<S: Simd>(&mut self, simd: S, key: &Key, games: Games, rolls: usize) -> Result<()> {

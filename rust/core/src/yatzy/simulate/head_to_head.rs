@@ -1,7 +1,7 @@
 //! Matches between two players.
 
+use super::batch::{Batch, Player, Setup};
 use super::games::Games;
-use super::simulate::{Batch, Player, Setup};
 use crate::yatzy::players::champion::Champion;
 use crate::{Result, Runner};
 
@@ -42,12 +42,12 @@ impl Tally {
 }
 
 /// Plays games `first..first + count`, and tallies them by the first player's seat: it starts those
-/// with an even number. Their luck is counted by the `referee`'s tables, if there is one.
+/// with an even number. Their luck is counted by the `luck_tables`'s tables, if there is one.
 pub fn play_match(
     runner: &Runner,
     setup: Setup,
     players: [Player; 2],
-    referee: Option<&Champion>,
+    luck_tables: Option<&Champion>,
     first: u64,
     count: u64,
 ) -> Result<[Tally; 2]> {
@@ -58,11 +58,13 @@ pub fn play_match(
         let sign = if ours == 0 { 1.0 } else { -1.0 };
         let runner = runner.part(offset as usize..offset as usize + 1, 2);
         let batch = Batch::new(setup, &[players[ours], players[1 - ours]], None)?;
-        batch.refereed_by(referee)?.play_all(&runner, games, |tile| {
-            let seats = tile.seats(setup.rules, ours).zip(tile.seats(setup.rules, 1 - ours));
+        batch.with_luck_tables(luck_tables)?.play_all(&runner, games, |tile| {
+            let seats = tile
+                .scored_states(setup.rules, ours)
+                .zip(tile.scored_states(setup.rules, 1 - ours));
             for (game, (player, opponent)) in seats.enumerate() {
                 // A game from a full card has no turn, and so no luck.
-                let luck = referee.map(|_| sign * tile.luck().get(game).unwrap_or(&0.0));
+                let luck = luck_tables.map(|_| sign * tile.luck().get(game).unwrap_or(&0.0));
                 tallies[ours].count([player.total, opponent.total], luck);
             }
         })?;

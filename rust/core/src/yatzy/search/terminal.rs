@@ -1,16 +1,16 @@
-//! The worth of each way of ending a turn, and from it the best write for every roll.
+//! The value of each way of ending a turn, and from it the best write for every roll.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use crate::places::Places;
-use crate::yatzy::game::card::Card;
+use crate::indices::Indices;
 use crate::yatzy::game::classes::{BUNCH, Classes, MAX_SECTIONS};
 use crate::yatzy::game::rows::{Row, Rows, rows_in};
 use crate::yatzy::game::rules::{Ending, Rules, Scoring};
+use crate::yatzy::game::state::State;
 use crate::{Result, memory};
 
-/// The worth of an ending in a lane that may not write its row. Real worths are not negative.
+/// The value of an ending in a lane that may not write its row. Real values are not negative.
 pub const CLOSED: f64 = -1e9;
 
 /// Divides the rolls of every hand: 56, 126, 252 and 462.
@@ -34,35 +34,35 @@ impl<S: Simd> Allowed<S> {
 
     /// For one card in every lane.
     #[inline(always)]
-    pub fn by_card(simd: S, rules: &Rules, card: Card) -> Self {
-        Self::new(simd, card.writable(rules), card.has_joker(rules))
+    pub fn by_state(simd: S, rules: &Rules, state: State) -> Self {
+        Self::new(simd, state.writable(rules), state.has_joker(rules))
     }
 
     /// For a card in each lane.
     #[inline(always)]
-    pub fn by_cards(simd: S, rules: &Rules, cards: &[Card]) -> Self {
+    pub fn by_states(simd: S, rules: &Rules, states: &[State]) -> Self {
         let mut allowed = Self::new(simd, 0, false);
-        for (lane, card) in cards.iter().enumerate() {
-            allowed.rows |= card.writable(rules);
-            allowed.jokers[lane] = u8::from(card.has_joker(rules)).into();
+        for (lane, state) in states.iter().enumerate() {
+            allowed.rows |= state.writable(rules);
+            allowed.jokers[lane] = u8::from(state.has_joker(rules)).into();
         }
         allowed
     }
 }
 
-/// The worth of every ending that some lane may make.
-pub struct Prices<'r, S: Simd> {
+/// The value of every ending that some lane may make.
+pub struct TerminalValues<'r, S: Simd> {
     pub simd: S,
     pub rules: &'r Rules,
-    pub worths: Vec<S::f64s>,
+    pub values: Vec<S::f64s>,
     pub allowed: Allowed<S>,
-    /// What comes after each step, for [`Self::set_by_steps`].
+    /// What comes after each step, for [`Self::set_by_transitions`].
     pub later: Vec<S::f64s>,
     /// For each section of the card, the best write of each class of rolls.
     by_class: [Vec<[S::f64s; BUNCH]>; MAX_SECTIONS],
 }
 
-impl<'r, S: Simd> Prices<'r, S> {
+impl<'r, S: Simd> TerminalValues<'r, S> {
     #[inline(always)]
     pub fn new(simd: S, rules: &'r Rules) -> Result<Self> {
         let closed = S::f64s::splat(simd, CLOSED);
@@ -76,29 +76,29 @@ impl<'r, S: Simd> Prices<'r, S> {
         Ok(Self {
             simd,
             rules,
-            worths: memory::filled(rules.endings.len(), closed)?,
+            values: memory::filled(rules.endings.len(), closed)?,
             allowed: Allowed::new(simd, 0, false),
-            later: memory::filled(rules.steps.len(), closed)?,
+            later: memory::filled(rules.transitions.len(), closed)?,
             by_class,
         })
     }
 
     /// Prices the endings of the allowed rows, each given with its index.
     #[inline(always)]
-    pub fn set(&mut self, allowed: Allowed<S>, mut worth: impl FnMut(usize, Ending) -> S::f64s) {
+    pub fn set(&mut self, allowed: Allowed<S>, mut value: impl FnMut(usize, Ending) -> S::f64s) {
         self.allowed = allowed;
         for row in rows_in(allowed.rows) {
             let indexes = self.rules.rows[row].endings.clone();
             let endings = indexes.clone().zip(&self.rules.endings[indexes.clone()]);
-            for (price, (index, &ending)) in self.worths[indexes].iter_mut().zip(endings) {
-                *price = worth(index, ending);
+            for (slot, (index, &ending)) in self.values[indexes].iter_mut().zip(endings) {
+                *slot = value(index, ending);
             }
         }
     }
 
     /// Prices each ending at [`Self::later`] plus the `payment` for its entry in `by_ending`.
     #[inline(always)]
-    pub fn set_by_steps<T>(
+    pub fn set_by_transitions<T>(
         &mut self,
         allowed: Allowed<S>,
         by_ending: &[T],
@@ -107,15 +107,15 @@ impl<'r, S: Simd> Prices<'r, S> {
         self.allowed = allowed;
         let (rules, later) = (self.rules, self.later.as_slice());
         for row in rows_in(allowed.rows) {
-            let Row { steps, endings, .. } = &rules.rows[row];
-            let worths = self.worths[endings.clone()].iter_mut().zip(&by_ending[endings.clone()]);
-            if let &[later] = &later[steps.clone()] {
-                for (worth, entry) in worths {
-                    *worth = later + payment(entry);
+            let Row { transitions, endings, .. } = &rules.rows[row];
+            let values = self.values[endings.clone()].iter_mut().zip(&by_ending[endings.clone()]);
+            if let &[later] = &later[transitions.clone()] {
+                for (value, entry) in values {
+                    *value = later + payment(entry);
                 }
             } else {
-                for ((worth, entry), ending) in worths.zip(&rules.endings[endings.clone()]) {
-                    *worth = later[usize::from(ending.step)] + payment(entry);
+                for ((value, entry), ending) in values.zip(&rules.endings[endings.clone()]) {
+                    *value = later[usize::from(ending.transition)] + payment(entry);
                 }
             }
         }
@@ -123,37 +123,41 @@ impl<'r, S: Simd> Prices<'r, S> {
 
     /// Prices a card in each lane, by the card that an ending leaves and the points that it adds.
     #[inline(always)]
-    pub fn set_by_cards(&mut self, cards: &[Card], mut worth: impl FnMut(usize, Card, u16) -> f64) {
+    pub fn set_by_states(
+        &mut self,
+        states: &[State],
+        mut value: impl FnMut(usize, State, u16) -> f64,
+    ) {
         let (simd, rules) = (self.simd, self.rules);
         self.set(
-            Allowed::by_cards(simd, rules, cards),
+            Allowed::by_states(simd, rules, states),
             #[inline(always)]
             |_, ending| {
-                let mut worths = S::f64s::splat(simd, CLOSED);
-                for (lane, card) in cards.iter().enumerate() {
-                    if card.may_end(rules, ending) {
-                        let (after, gain) = card.after(rules, ending);
-                        worths[lane] = worth(lane, after, gain);
+                let mut values = S::f64s::splat(simd, CLOSED);
+                for (lane, state) in states.iter().enumerate() {
+                    if state.may_end(rules, ending) {
+                        let (after, gain) = state.after(rules, ending);
+                        values[lane] = value(lane, after, gain);
                     }
                 }
-                worths
+                values
             },
         );
     }
 
-    /// Sets each roll to the worth of its best legal write.
+    /// Sets each roll to the value of its best legal write.
     #[inline(never)]
     #[simd]
     pub fn best_writes(&mut self, simd: S, first_roll: bool, rolls: &mut [S::f64s]) {
         let (scoring, closed) = (self.rules.scoring(first_roll), S::f64s::splat(simd, CLOSED));
-        let (worths, open) = (self.worths.as_slice(), self.allowed.rows);
+        let (values, open) = (self.values.as_slice(), self.allowed.rows);
         let [first, second, third] = &mut self.by_class;
-        let upper = price_classes::<S>(worths, scoring.sections[0].among(open), closed, first);
-        let lower = price_classes::<S>(worths, scoring.sections[1].among(open), closed, second);
+        let upper = best_by_class::<S>(values, scoring.sections[0].among(open), closed, first);
+        let lower = best_by_class::<S>(values, scoring.sections[1].among(open), closed, second);
         let pairs = upper.of_rolls().zip(lower.of_rolls());
         let (bunches, _) = rolls.as_chunks_mut::<ROLLS_AT_ONCE>();
         if let Some(section) = scoring.sections.get(2) {
-            let rest = price_classes::<S>(worths, section.among(open), closed, third);
+            let rest = best_by_class::<S>(values, section.among(open), closed, third);
             for (best, ((upper, lower), rest)) in bunches.iter_mut().zip(pairs.zip(rest.of_rolls()))
             {
                 for roll in 0..ROLLS_AT_ONCE {
@@ -182,7 +186,7 @@ impl<'r, S: Simd> Prices<'r, S> {
             for tier in tiers.iter().filter(|tier| tier.when_open & self.allowed.rows != 0) {
                 let mut offer = closed;
                 for row in rows_in(tier.allowed & self.allowed.rows) {
-                    offer = offer.max(self.worths[usize::from(tier.endings[row])]);
+                    offer = offer.max(self.values[usize::from(tier.endings[row])]);
                 }
                 let applies = if tier.when_open == tier.allowed {
                     offer
@@ -205,19 +209,19 @@ impl<'r, S: Simd> Prices<'r, S> {
     fn any_open(&self, closed: S::f64s, rows: Rows) -> S::f64s {
         let mut best = closed;
         for row in rows_in(rows & self.allowed.rows) {
-            best = best.max(self.worths[self.rules.rows[row].endings.start]);
+            best = best.max(self.values[self.rules.rows[row].endings.start]);
         }
         best
     }
 }
 
 /// The best write in one section of the card, for each class of rolls.
-struct Priced<'p, V> {
-    of_roll: &'p Places,
+struct BestByClass<'p, V> {
+    of_roll: &'p Indices,
     by_class: &'p [V],
 }
 
-impl<'p, V> Priced<'p, V> {
+impl<'p, V> BestByClass<'p, V> {
     #[inline(always)]
     fn of_rolls(&self) -> impl Iterator<Item = [&'p V; ROLLS_AT_ONCE]> {
         self.of_roll.pick(self.by_class)
@@ -226,13 +230,13 @@ impl<'p, V> Priced<'p, V> {
 
 /// Finds the best write among so many rows for each of their classes.
 #[inline(always)]
-fn price_classes<'p, S: Simd>(
-    worths: &[S::f64s],
+fn best_by_class<'p, S: Simd>(
+    values: &[S::f64s],
     (rows, classes): (usize, &'p Classes),
     closed: S::f64s,
     bunches: &'p mut [[S::f64s; BUNCH]],
-) -> Priced<'p, S::f64s> {
-    let mut offers = classes.endings.pick::<_, BUNCH>(worths);
+) -> BestByClass<'p, S::f64s> {
+    let mut offers = classes.endings.pick::<_, BUNCH>(values);
     for bunch in &mut bunches[..classes.len.div_ceil(BUNCH)] {
         let mut best = [closed; BUNCH];
         for _ in 0..rows {
@@ -243,5 +247,5 @@ fn price_classes<'p, S: Simd>(
         }
         *bunch = best;
     }
-    Priced { of_roll: &classes.of_roll, by_class: bunches.as_flattened() }
+    BestByClass { of_roll: &classes.of_roll, by_class: bunches.as_flattened() }
 }

@@ -2,17 +2,17 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::simulate::Player;
+use super::batch::Player;
 use crate::dice::{FACES, Rolls};
 use crate::error::ensure;
-use crate::yatzy::game::card::Seat;
 use crate::yatzy::game::hand::Faces;
 use crate::yatzy::game::moves::{Decision, Move};
 use crate::yatzy::game::rows::{MAX_ROWS, rows_in};
 use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::state::ScoredState;
 use crate::yatzy::players::level::Level;
-use crate::yatzy::search::plan::Layout;
-use crate::yatzy::search::planner::Planner;
+use crate::yatzy::search::policy::Layout;
+use crate::yatzy::search::policy_search::PolicySearch;
 use crate::{Result, Runner, memory};
 
 /// Games in one thread's slice of the work.
@@ -20,9 +20,9 @@ const SLICE: usize = 128;
 
 /// A card with the points in each of its rows.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Sheet {
+pub struct Card {
     /// The card, whose upper total goes on counting past the bonus.
-    pub seat: Seat,
+    pub scored: ScoredState,
     /// By row.
     pub points: [u16; MAX_ROWS],
 }
@@ -33,7 +33,7 @@ pub struct Game {
     /// The rolls to come.
     pub rolls: Rolls,
     /// By player.
-    pub sheets: [Sheet; 2],
+    pub cards: [Card; 2],
     /// Whether the second sheet is in play.
     pub has_rival: bool,
     /// The player to move.
@@ -47,30 +47,30 @@ pub struct Game {
 }
 
 impl Game {
-    /// A game in which everybody starts with `sheet`, just after the first roll of `mover`.
-    pub fn new(rules: &Rules, rolls: Rolls, sheet: Sheet, has_rival: bool, mover: usize) -> Self {
-        let mut game = Self { rolls, sheets: [sheet; 2], has_rival, mover, ..Self::default() };
+    /// A game in which everybody starts with `card`, just after the first roll of `mover`.
+    pub fn new(rules: &Rules, rolls: Rolls, card: Card, has_rival: bool, mover: usize) -> Self {
+        let mut game = Self { rolls, cards: [card; 2], has_rival, mover, ..Self::default() };
         game.begin_turn(rules);
         game
     }
 
     /// Whether the cards are full.
     pub fn is_over(&self, rules: &Rules) -> bool {
-        self.seat().card.open(rules) == 0
+        self.scored().state.open(rules) == 0
     }
 
     /// Where the mover stands.
     pub fn decision(&self) -> Decision {
-        Decision { card: self.seat().card, dice: self.dice, rolls_left: self.rolls_left }
+        Decision { state: self.scored().state, dice: self.dice, rolls_left: self.rolls_left }
     }
 
     /// Marks the legal actions, and sets the points of the rows that may be written.
     pub fn offer(&self, rules: &Rules, legal: &mut [bool], points: &mut [i64]) {
-        let (card, roll) = (self.seat().card, rules.hand.roll_of(self.dice));
+        let (state, roll) = (self.scored().state, rules.hand.roll_of(self.dice));
         let (holds, writes) = legal.split_at_mut(rules.hand.holds());
         holds.fill(self.rolls_left > 0 && !self.is_over(rules));
-        for row in rows_in(card.writable(rules)) {
-            if let Some(ending) = card.ending(rules, roll, row, self.rolls_left) {
+        for row in rows_in(state.writable(rules)) {
+            if let Some(ending) = state.ending(rules, roll, row, self.rolls_left) {
                 (writes[row], points[row]) = (true, rules.endings[ending].points.into());
             }
         }
@@ -89,23 +89,23 @@ impl Game {
         }
     }
 
-    fn seat(&self) -> Seat {
-        self.sheets[self.mover].seat
+    fn scored(&self) -> ScoredState {
+        self.cards[self.mover].scored
     }
 
     fn write(&mut self, rules: &Rules, row: usize) -> Option<u16> {
-        let Sheet { seat, points } = &mut self.sheets[self.mover];
-        let (before, roll) = (seat.card, rules.hand.roll_of(self.dice));
+        let Card { scored, points } = &mut self.cards[self.mover];
+        let (before, roll) = (scored.state, rules.hand.roll_of(self.dice));
         points[row] = rules.endings[before.ending(rules, roll, row, self.rolls_left)?].points;
-        let gain = seat.write(rules, roll, row, self.rolls_left);
-        seat.card.upper = before.upper + if row < rules.upper_rows { points[row] } else { 0 };
+        let gain = scored.write(rules, roll, row, self.rolls_left);
+        scored.state.upper = before.upper + if row < rules.upper_rows { points[row] } else { 0 };
         self.mover ^= usize::from(self.has_rival);
         self.begin_turn(rules);
         gain
     }
 
     fn begin_turn(&mut self, rules: &Rules) {
-        self.rolls_left = self.seat().card.most_rolls_left(rules);
+        self.rolls_left = self.scored().state.most_rolls_left(rules);
         self.throw(rules, 0);
     }
 
@@ -156,13 +156,13 @@ impl Player<'_> {
     ) -> Result<()> {
         dispatch!(runner.isa.level, simd => runner.for_each_with(
             games.chunks(SLICE).zip(scripts.chunks_mut(SLICE * width)),
-            || Ok((Planner::new(simd, self.level().rules())?, Vec::new())),
-            |(planner, plans), (games, scripts)| {
-                let layout = self.plan_turns(planner, rules, games, plans)?;
-                for (plan, script) in scripts.chunks_mut(width).enumerate() {
-                    let mut game = games[plan].clone();
+            || Ok((PolicySearch::new(simd, self.level().rules())?, Vec::new())),
+            |(search, policies), (games, scripts)| {
+                let layout = self.turn_policies(search, rules, games, policies)?;
+                for (policy, script) in scripts.chunks_mut(width).enumerate() {
+                    let mut game = games[policy].clone();
                     for (throw, noted) in script.iter_mut().enumerate() {
-                        let made = layout.get(plans, plan, throw, rules.hand.roll_of(game.dice));
+                        let made = layout.get(policies, policy, throw, rules.hand.roll_of(game.dice));
                         *noted = game.action_for(rules, made) as u8;
                         if !made.is_keep() {
                             break;
@@ -175,28 +175,28 @@ impl Player<'_> {
         ))
     }
 
-    fn plan_turns<S: Simd>(
+    fn turn_policies<S: Simd>(
         self,
-        planner: &mut Planner<S>,
+        search: &mut PolicySearch<S>,
         rules: &Rules,
         games: &[&Game],
-        plans: &mut Vec<u8>,
+        policies: &mut Vec<u8>,
     ) -> Result<Layout> {
-        let cards = memory::collect(games.iter().map(|game| game.seat().card))?;
-        for (game, &card) in games.iter().zip(&cards) {
-            let has_begun = game.rolls_left == card.most_rolls_left(rules) && !game.is_over(rules);
+        let states = memory::collect(games.iter().map(|game| game.scored().state))?;
+        for (game, &state) in games.iter().zip(&states) {
+            let has_begun = game.rolls_left == state.most_rolls_left(rules) && !game.is_over(rules);
             ensure!(has_begun, "a turn is planned from its first roll");
-            self.level().check_game(rules, card)?;
+            self.level().check_game(rules, state)?;
         }
-        let layout = Layout::new(rules, cards.iter().copied());
-        memory::resize(plans, games.len() * layout.plan_len(), 0)?;
+        let layout = Layout::new(rules, states.iter().copied());
+        memory::resize(policies, games.len() * layout.policy_len(), 0)?;
         match self {
-            Self::Level(level) => level.plan(planner, &cards, layout, plans),
+            Self::Level(level) => level.write_policies(search, &states, layout, policies),
             Self::Champion(champion) => {
-                let seats = memory::collect(games.iter().map(|game| game.seat()))?;
+                let players = memory::collect(games.iter().map(|game| game.scored()))?;
                 let rivals =
-                    memory::collect(games.iter().map(|game| game.sheets[1 - game.mover].seat))?;
-                champion.plan(planner, &seats, &rivals, layout, plans);
+                    memory::collect(games.iter().map(|game| game.cards[1 - game.mover].scored))?;
+                champion.write_policies(search, &players, &rivals, layout, policies);
             }
         }
         Ok(layout)

@@ -10,19 +10,19 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::card::Card;
 use super::rows::subsets;
 use super::rules::Rules;
+use super::state::State;
 use super::uppers::Uppers;
 use crate::error::ensure;
 use crate::{Result, memory};
 
-/// How many cards [`States::sample`] gives at most.
+/// How many cards [`StateSpace::sample`] gives at most.
 const SAMPLE: usize = 4096;
 
 /// The lower halves with equally many rows filled, which do not depend on each other.
 pub struct Layer {
-    pub lowers: Vec<Card>,
+    pub lowers: Vec<State>,
     /// The number of the first card.
     pub start: usize,
     /// Where in a line each strip starts, and then where the line ends.
@@ -35,8 +35,8 @@ struct Line {
     layer: usize,
 }
 
-pub struct States {
-    pub root: Card,
+pub struct StateSpace {
+    pub root: State,
     pub uppers: Uppers,
     pub layers: Vec<Layer>,
     /// By [`Self::line_key`].
@@ -62,11 +62,11 @@ impl Layer {
     }
 }
 
-impl States {
+impl StateSpace {
     /// Numbers the cards that can follow `root`. It takes little memory, however many they are.
-    pub fn new(rules: &Rules, root: Card) -> Result<Self> {
+    pub fn new(rules: &Rules, root: State) -> Result<Self> {
         check_root(rules, root)?;
-        let mut states = Self {
+        let mut space = Self {
             root,
             uppers: Uppers::new(rules, root)?,
             layers: Vec::new(),
@@ -75,15 +75,15 @@ impl States {
         };
         let mut lowers = lower_halves(rules, root)?;
         lowers.sort_unstable_by_key(|&half| {
-            (Reverse(half.filled.count_ones()), states.line_key(half))
+            (Reverse(half.filled.count_ones()), space.line_key(half))
         });
         for layer in lowers.chunk_by(|a, b| a.filled.count_ones() == b.filled.count_ones()) {
-            states.add_layer(rules, layer)?;
+            space.add_layer(rules, layer)?;
         }
-        Ok(states)
+        Ok(space)
     }
 
-    fn add_layer(&mut self, rules: &Rules, lowers: &[Card]) -> Result<()> {
+    fn add_layer(&mut self, rules: &Rules, lowers: &[State]) -> Result<()> {
         let layer = Layer {
             lowers: memory::collect(lowers.iter().copied())?,
             start: self.len(),
@@ -97,13 +97,13 @@ impl States {
         Ok(())
     }
 
-    fn strips(&self, rules: &Rules, lower: Card) -> Vec<usize> {
+    fn strips(&self, rules: &Rules, lower: State) -> Vec<usize> {
         let follows_uppers = rules.forced_order && lower.filled != 0;
         let layers =
             &self.uppers.layers[..if follows_uppers { 1 } else { self.uppers.layers.len() }];
         let most_saved = |layer: &Range<usize>| {
             let written =
-                (self.uppers.cards[layer.start].filled | lower.filled) & !self.root.filled;
+                (self.uppers.states[layer.start].filled | lower.filled) & !self.root.filled;
             self.root.saved_rolls + written.count_ones() as u8 * rules.most_saved_in_a_turn()
         };
         let mut strips = vec![0];
@@ -125,15 +125,15 @@ impl States {
 
     /// A number for a card's lower half.
     #[inline(always)]
-    pub fn line_key(&self, card: Card) -> usize {
-        (card.filled >> self.upper_rows) as usize * 2 + usize::from(card.armed)
+    pub fn line_key(&self, state: State) -> usize {
+        (state.filled >> self.upper_rows) as usize * 2 + usize::from(state.armed)
     }
 
     /// The number of the first card with this one's lower half and saved rolls.
     #[inline(always)]
-    pub fn strip_start(&self, card: Card) -> usize {
-        let Line { start, layer } = self.lines[self.line_key(card)];
-        match card.saved_rolls {
+    pub fn strip_start(&self, state: State) -> usize {
+        let Line { start, layer } = self.lines[self.line_key(state)];
+        match state.saved_rolls {
             0 => start,
             saved_rolls => start + self.layers[layer].strips[usize::from(saved_rolls)],
         }
@@ -141,18 +141,18 @@ impl States {
 
     /// The number of a card that play has reached, or that has passed [`Self::check`].
     #[inline(always)]
-    pub fn number(&self, card: Card) -> usize {
-        self.strip_start(card) + self.uppers.number(card)
+    pub fn number(&self, state: State) -> usize {
+        self.strip_start(state) + self.uppers.number(state)
     }
 
     /// The card that stands for all those with this number.
-    pub fn card(&self, number: usize) -> Card {
+    pub fn state(&self, number: usize) -> State {
         let layer = &self.layers[self.layers.partition_point(|layer| layer.start <= number) - 1];
         let (line, place) =
             ((number - layer.start) / layer.line_len(), (number - layer.start) % layer.line_len());
         let strip = layer.strips.partition_point(|&start| start <= place) - 1;
-        let (lower, upper) = (layer.lowers[line], self.uppers.cards[place - layer.strips[strip]]);
-        Card {
+        let (lower, upper) = (layer.lowers[line], self.uppers.states[place - layer.strips[strip]]);
+        State {
             filled: lower.filled | upper.filled,
             upper: upper.upper,
             armed: lower.armed,
@@ -160,40 +160,40 @@ impl States {
         }
     }
 
-    /// Like [`Self::card`], but none for padding, which repeats a card under another number.
-    fn unpadded(&self, number: usize) -> Option<Card> {
-        Some(self.card(number)).filter(|&card| self.number(card) == number)
+    /// Like [`Self::state`], but none for padding, which repeats a card under another number.
+    fn unpadded(&self, number: usize) -> Option<State> {
+        Some(self.state(number)).filter(|&state| self.number(state) == number)
     }
 
     /// Whether a card has a number.
     #[inline]
-    pub fn covers(&self, card: Card) -> bool {
+    pub fn covers(&self, state: State) -> bool {
         let layer =
-            self.lines.get(self.line_key(card)).and_then(|line| self.layers.get(line.layer));
-        layer.is_some_and(|layer| self.uppers.number(card) < layer.strip_len(card.saved_rolls))
+            self.lines.get(self.line_key(state)).and_then(|line| self.layers.get(line.layer));
+        layer.is_some_and(|layer| self.uppers.number(state) < layer.strip_len(state.saved_rolls))
     }
 
     /// Refuses a card that has no number.
     #[inline]
-    pub fn check(&self, rules: &Rules, card: Card) -> Result<()> {
-        if !self.covers(card) {
-            check_root(rules, card)?;
+    pub fn check(&self, rules: &Rules, state: State) -> Result<()> {
+        if !self.covers(state) {
+            check_root(rules, state)?;
             ensure!(
-                self.root == Card::default(),
+                self.root == State::default(),
                 "that card cannot follow the one that was solved"
             );
-            ensure!(self.covers(card), "the filled upper rows cannot add up to {}", card.upper);
+            ensure!(self.covers(state), "the filled upper rows cannot add up to {}", state.upper);
         }
         Ok(())
     }
 
     /// The distinct cards with this many rows filled, in order of number.
-    pub fn with_filled(&self, filled: usize) -> Result<Vec<Card>> {
-        let mut cards = Vec::new();
+    pub fn with_filled(&self, filled: usize) -> Result<Vec<State>> {
+        let mut states = Vec::new();
         for layer in &self.layers {
             let lower_filled = layer.lowers[0].filled.count_ones();
             let fits = |uppers: &&Range<usize>| {
-                (lower_filled + self.uppers.cards[uppers.start].filled.count_ones()) as usize
+                (lower_filled + self.uppers.states[uppers.start].filled.count_ones()) as usize
                     == filled
             };
             let Some(uppers) = self.uppers.layers.iter().find(fits) else { continue };
@@ -203,17 +203,17 @@ impl States {
                 for number in strips()
                     .flat_map(|strip| uppers.clone().map(move |upper| line + strip[0] + upper))
                 {
-                    if let Some(card) = self.unpadded(number) {
-                        memory::push(&mut cards, card)?;
+                    if let Some(state) = self.unpadded(number) {
+                        memory::push(&mut states, state)?;
                     }
                 }
             }
         }
-        Ok(cards)
+        Ok(states)
     }
 
     /// Cards spread evenly over all the numbers, for estimates, and how many each stands for.
-    pub fn sample(&self) -> (impl Iterator<Item = Card>, f64) {
+    pub fn sample(&self) -> (impl Iterator<Item = State>, f64) {
         let count = self.len().min(SAMPLE);
         let stands_for = self.len() as f64 / count as f64;
         // Steps of the golden ratio keep the picks from falling in step with the lines.
@@ -225,31 +225,31 @@ impl States {
 }
 
 /// Refuses a card that no game can have, whatever its upper total.
-fn check_root(rules: &Rules, card: Card) -> Result<()> {
-    ensure!(card.filled & !rules.all_rows() == 0, "the card has a row that the rules lack");
+fn check_root(rules: &Rules, state: State) -> Result<()> {
+    ensure!(state.filled & !rules.all_rows() == 0, "the card has a row that the rules lack");
     ensure!(
-        !card.armed || (rules.can_be_armed() && card.filled & rules.alike_row != 0),
+        !state.armed || (rules.can_be_armed() && state.filled & rules.alike_row != 0),
         "a card is armed only by points in the row for five alike"
     );
     ensure!(
-        !rules.forced_order || card.filled & (card.filled + 1) == 0,
+        !rules.forced_order || state.filled & (state.filled + 1) == 0,
         "the rows are written in order, so none below an open row is filled"
     );
-    let most = card.filled.count_ones() as u8 * rules.most_saved_in_a_turn();
-    ensure!(card.saved_rolls <= most, "saved_rolls is 0 to {most}, not {}", card.saved_rolls);
+    let most = state.filled.count_ones() as u8 * rules.most_saved_in_a_turn();
+    ensure!(state.saved_rolls <= most, "saved_rolls is 0 to {most}, not {}", state.saved_rolls);
     Ok(())
 }
 
-fn lower_halves(rules: &Rules, root: Card) -> Result<Vec<Card>> {
+fn lower_halves(rules: &Rules, root: State) -> Result<Vec<State>> {
     let mut halves = Vec::new();
     for written in subsets(root.open(rules) & rules.lower_rows()) {
         let filled = written | (root.filled & rules.lower_rows());
         let in_order = ((filled >> rules.upper_rows) + 1).is_power_of_two();
         if in_order || !rules.forced_order {
-            let half = Card { filled, armed: root.armed, ..Card::default() };
+            let half = State { filled, armed: root.armed, ..State::default() };
             memory::push(&mut halves, half)?;
             if rules.can_be_armed() && written & rules.alike_row != 0 {
-                memory::push(&mut halves, Card { armed: true, ..half })?;
+                memory::push(&mut halves, State { armed: true, ..half })?;
             }
         }
     }

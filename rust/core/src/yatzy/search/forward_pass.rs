@@ -1,4 +1,4 @@
-//! Following plans forwards, to find the chance of each way in which their turns end.
+//! Following policies forwards, to find the chance of each way in which their turns end.
 
 use std::hint::select_unpredictable;
 
@@ -6,11 +6,11 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::lattice::Lattice;
-use super::plan::{Layout, MIXED};
-use crate::yatzy::game::card::Card;
+use super::policy::{Layout, MIXED};
 use crate::yatzy::game::moves::{CODE_BITS, Decision, Move};
 use crate::yatzy::game::rows::MAX_ROWS;
 use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::state::State;
 use crate::{Result, memory};
 
 const FIRST_KEEP: u16 = Move::keeping(0).0;
@@ -18,7 +18,7 @@ const CODES: usize = 1 << CODE_BITS;
 
 /// One way in which a planned turn ends.
 #[derive(Clone, Copy, Default)]
-pub struct Exit {
+pub struct Outcome {
     /// The card's place among those planned.
     pub from: u32,
     pub ending: u16,
@@ -26,16 +26,16 @@ pub struct Exit {
     pub chance: f64,
 }
 
-impl Exit {
-    /// The card after this exit from `card`, and all that it adds to the total.
+impl Outcome {
+    /// The card after this outcome from `state`, and all that it adds to the total.
     #[inline(always)]
-    pub fn after(self, rules: &Rules, card: Card) -> (Card, u16) {
-        card.saving(rules, self.rolls_left).after(rules, rules.endings[usize::from(self.ending)])
+    pub fn after(self, rules: &Rules, state: State) -> (State, u16) {
+        state.saving(rules, self.rolls_left).after(rules, rules.endings[usize::from(self.ending)])
     }
 }
 
-/// The workspace for following a plan in each lane.
-pub struct Flow<'r, S: Simd> {
+/// The workspace for following a policy in each lane.
+pub struct ForwardPass<'r, S: Simd> {
     rules: &'r Rules,
     /// The chance of each roll after a turn's first throw.
     opening: Vec<f64>,
@@ -55,14 +55,14 @@ pub struct Flow<'r, S: Simd> {
     units: Vec<S::f64s>,
 }
 
-impl<'r, S: Simd> Flow<'r, S> {
+impl<'r, S: Simd> ForwardPass<'r, S> {
     #[inline(always)]
     pub fn new(simd: S, rules: &'r Rules) -> Result<Self> {
         let zero = S::f64s::splat(simd, 0.0);
         Ok(Self {
             rules,
             opening: memory::collect(
-                rules.hand.ways().iter().map(|ways| ways / rules.hand.outcomes()),
+                rules.hand.ways().iter().map(|ways| ways / rules.hand.ordered_rolls()),
             )?,
             agreed: memory::filled(rules.hand.rolls(), MIXED)?,
             units: memory::collect(
@@ -77,86 +77,86 @@ impl<'r, S: Simd> Flow<'r, S> {
         })
     }
 
-    /// Adds the exits of the card in each lane, the first of which is in place `first`, in order.
+    /// Adds the outcomes of the card in each lane, the first of which is in place `first`, in order.
     #[simd]
     pub fn follow(
         &mut self,
         simd: S,
-        (first, cards): (usize, &[Card]),
+        (first, states): (usize, &[State]),
         layout: Layout,
-        plans: &[u8],
-        exits: &mut Vec<Exit>,
+        policies: &[u8],
+        outcomes: &mut Vec<Outcome>,
     ) -> Result<()> {
         for (chance, &opening) in self.chances.rolls_mut().iter_mut().zip(&self.opening) {
             *chance = S::f64s::splat(simd, opening);
         }
-        self.follow_from(simd, 0, (first, cards), layout, plans, exits)
+        self.follow_from(simd, 0, (first, states), layout, policies, outcomes)
     }
 
-    /// The exits of a turn that makes a legal move at `decision`, and then follows its one plan.
+    /// The outcomes of a turn that makes a legal move at `decision`, and then follows its one policy.
     #[simd]
     pub fn follow_move(
         &mut self,
         simd: S,
         (decision, action): (&Decision, Move),
         layout: Layout,
-        plan: &[u8],
-    ) -> Result<Vec<Exit>> {
-        let (rules, Decision { card, dice, rolls_left }) = (self.rules, *decision);
-        let mut exits = Vec::new();
+        policy: &[u8],
+    ) -> Result<Vec<Outcome>> {
+        let (rules, Decision { state, dice, rolls_left }) = (self.rules, *decision);
+        let mut outcomes = Vec::new();
         if action.is_keep() {
             self.chances.keeps_mut().fill(S::f64s::splat(simd, 0.0));
             self.chances.rolls_mut().fill(S::f64s::splat(simd, 0.0));
             self.chances.keeps_mut()[action.keep()][0] = 1.0;
             self.chances.spread_up(simd);
-            let next_throw = usize::from(card.most_rolls_left(rules) - rolls_left) + 1;
-            self.follow_from(simd, next_throw, (0, &[card]), layout, plan, &mut exits)?;
+            let next_throw = usize::from(state.most_rolls_left(rules) - rolls_left) + 1;
+            self.follow_from(simd, next_throw, (0, &[state]), layout, policy, &mut outcomes)?;
         } else if let Some(ending) =
-            card.ending(rules, rules.hand.roll_of(dice), action.row(), rolls_left)
+            state.ending(rules, rules.hand.roll_of(dice), action.row(), rolls_left)
         {
-            exits.push(Exit { from: 0, ending: ending as u16, rolls_left, chance: 1.0 });
+            outcomes.push(Outcome { from: 0, ending: ending as u16, rolls_left, chance: 1.0 });
         }
-        Ok(exits)
+        Ok(outcomes)
     }
 
-    /// Follows the plans from a throw, counted from 0, whose rolls hold their chances.
+    /// Follows the policies from a throw, counted from 0, whose rolls hold their chances.
     #[simd]
     fn follow_from(
         &mut self,
         simd: S,
         first_throw: usize,
-        (first, cards): (usize, &[Card]),
+        (first, states): (usize, &[State]),
         layout: Layout,
-        plans: &[u8],
-        exits: &mut Vec<Exit>,
+        policies: &[u8],
+        outcomes: &mut Vec<Outcome>,
     ) -> Result<()> {
-        let (rules, zero, known) = (self.rules, S::f64s::splat(simd, 0.0), exits.len());
-        let throws = cards.iter().map(|card| usize::from(card.most_rolls_left(rules)) + 1).max();
+        let (rules, zero, known) = (self.rules, S::f64s::splat(simd, 0.0), outcomes.len());
+        let throws = states.iter().map(|state| usize::from(state.most_rolls_left(rules)) + 1).max();
         for throw in first_throw..throws.unwrap_or(0) {
             let is_last = Some(throw + 1) == throws;
-            layout.agreed(plans, cards.len(), throw, &mut self.agreed);
+            layout.agreed(policies, states.len(), throw, &mut self.agreed);
             if is_last {
                 for (written, &chance) in self.written.iter_mut().zip(self.chances.rolls()) {
                     *written += chance;
                 }
             } else {
-                self.make_moves(simd, cards.len(), layout, plans, throw);
+                self.make_moves(simd, states.len(), layout, policies, throw);
                 self.chances.spread_up(simd);
             }
             // Unless writes vary, a roll is written in the same row after any throw.
             if is_last || rules.writes_vary() {
-                self.end_turns((first, cards), layout, plans, throw, exits)?;
+                self.end_turns((first, states), layout, policies, throw, outcomes)?;
                 self.written.fill(zero);
                 self.ended.fill(zero);
             }
         }
-        exits[known..].sort_by_key(|exit| exit.from);
+        outcomes[known..].sort_by_key(|outcome| outcome.from);
         Ok(())
     }
 
     /// Moves each roll's chance to its keep, or among the written rolls.
     #[inline(always)]
-    fn make_moves(&mut self, simd: S, lanes: usize, layout: Layout, plans: &[u8], throw: usize) {
+    fn make_moves(&mut self, simd: S, lanes: usize, layout: Layout, policies: &[u8], throw: usize) {
         let zero = S::f64s::splat(simd, 0.0);
         let keeps = usize::from(FIRST_KEEP)..usize::from(FIRST_KEEP) + self.rules.hand.keeps();
         let kept = &mut self.kept[..CODES];
@@ -172,7 +172,7 @@ impl<'r, S: Simd> Flow<'r, S> {
                 continue;
             }
             for (lane, &unit) in self.units[..lanes].iter().enumerate() {
-                let action = layout.get(plans, lane, throw, roll);
+                let action = layout.get(policies, lane, throw, roll);
                 let kept = &mut kept[usize::from(action.0) % CODES];
                 *select_unpredictable(action.is_keep(), kept, &mut *written) += chance * unit;
             }
@@ -181,18 +181,18 @@ impl<'r, S: Simd> Flow<'r, S> {
         self.chances.keeps_mut().copy_from_slice(&kept[keeps]);
     }
 
-    /// Turns the written rolls into exits.
+    /// Turns the written rolls into outcomes.
     #[inline(always)]
     fn end_turns(
         &mut self,
-        (first, cards): (usize, &[Card]),
+        (first, states): (usize, &[State]),
         layout: Layout,
-        plans: &[u8],
+        policies: &[u8],
         throw: usize,
-        exits: &mut Vec<Exit>,
+        outcomes: &mut Vec<Outcome>,
     ) -> Result<()> {
         let (rules, ended) = (self.rules, self.ended.as_mut_slice());
-        let rolls_left = |card: &Card| card.most_rolls_left(rules).checked_sub(throw as u8);
+        let rolls_left = |state: &State| state.most_rolls_left(rules).checked_sub(throw as u8);
         // How dice that are all alike end depends on the card.
         for roll in rules.hand.alike_rolls() {
             self.agreed[roll] = MIXED;
@@ -204,27 +204,30 @@ impl<'r, S: Simd> Flow<'r, S> {
             if agreed != MIXED {
                 ended[usual_ending(agreed)] += written;
             } else if rules.hand.alike_face(roll).is_none() {
-                for (lane, &unit) in self.units[..cards.len()].iter().enumerate() {
-                    ended[usual_ending(layout.get(plans, lane, throw, roll))] += written * unit;
+                for (lane, &unit) in self.units[..states.len()].iter().enumerate() {
+                    ended[usual_ending(layout.get(policies, lane, throw, roll))] += written * unit;
                 }
             } else {
-                for (lane, (card, &unit)) in cards.iter().zip(&self.units).enumerate() {
-                    let action = layout.get(plans, lane, throw, roll);
+                for (lane, (state, &unit)) in states.iter().zip(&self.units).enumerate() {
+                    let action = layout.get(policies, lane, throw, roll);
                     if !action.is_keep()
-                        && let Some(rolls_left) = rolls_left(card)
-                        && let Some(ending) = card.ending(rules, roll, action.row(), rolls_left)
+                        && let Some(rolls_left) = rolls_left(state)
+                        && let Some(ending) = state.ending(rules, roll, action.row(), rolls_left)
                     {
                         ended[ending] += written * unit;
                     }
                 }
             }
         }
-        for (lane, card) in cards.iter().enumerate().take(S::f64s::LEN) {
-            let Some(rolls_left) = rolls_left(card) else { continue };
-            for ending in rules.endings_in(card.writable(rules)) {
+        for (lane, state) in states.iter().enumerate().take(S::f64s::LEN) {
+            let Some(rolls_left) = rolls_left(state) else { continue };
+            for ending in rules.endings_in(state.writable(rules)) {
                 let (from, chance) = ((first + lane) as u32, ended[ending][lane]);
                 if chance > 0.0 {
-                    memory::push(exits, Exit { from, ending: ending as u16, rolls_left, chance })?;
+                    memory::push(
+                        outcomes,
+                        Outcome { from, ending: ending as u16, rolls_left, chance },
+                    )?;
                 }
             }
         }

@@ -16,25 +16,25 @@ struct Throws {
 }
 
 /// For each keep, where every way of throwing the other dice leads.
-pub struct Landings {
+pub struct RollTable {
     /// By a move's code. A write throws nothing, and leads to the first roll.
     by_move: [Throws; CODES],
     /// Each set's place among those of its size.
     sets: Vec<u16>,
 }
 
-impl Landings {
+impl RollTable {
     pub fn new(hand: Hand) -> Result<Self> {
-        let mut landings = Self { by_move: [Throws::default(); CODES], sets: Vec::new() };
+        let mut roll_table = Self { by_move: [Throws::default(); CODES], sets: Vec::new() };
         for (keep, &kept) in SIZES[..hand.keeps()].iter().enumerate() {
             let thrown = DICE.min(hand.dice() - usize::from(kept));
             let count = FACES.pow(thrown as u32);
-            landings.by_move[usize::from(Move::keeping(keep).0)] =
-                Throws { first: landings.sets.len() as u32, count: count as u16 };
-            landings.sets.try_reserve(count)?;
-            landings.add(keep, thrown);
+            roll_table.by_move[usize::from(Move::keeping(keep).0)] =
+                Throws { first: roll_table.sets.len() as u32, count: count as u16 };
+            roll_table.sets.try_reserve(count)?;
+            roll_table.add(keep, thrown);
         }
-        Ok(landings)
+        Ok(roll_table)
     }
 
     fn add(&mut self, set: usize, thrown: usize) {

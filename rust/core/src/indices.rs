@@ -1,21 +1,21 @@
-//! Lists of places in a slice, which are checked against its length once rather than one by one.
+//! Lists of indices in a slice, which are checked against its length once rather than one by one.
 
 use crate::{Result, memory};
 
-/// A place is stored times this. The CPU's addressing multiplies by at most 8, and so finds a
+/// An index is stored times this. The CPU's addressing multiplies by at most 8, and so finds a
 /// vector of up to 64 bytes with no further instruction.
 const SCALE: usize = 8;
 
-pub struct Places {
+pub struct Indices {
     scaled: Vec<u32>,
     /// One more than the highest.
     limit: usize,
 }
 
-impl Places {
-    pub fn new(places: impl IntoIterator<Item = u16>) -> Result<Self> {
+impl Indices {
+    pub fn new(indices: impl IntoIterator<Item = u16>) -> Result<Self> {
         let scaled =
-            memory::collect(places.into_iter().map(|place| u32::from(place) * SCALE as u32))?;
+            memory::collect(indices.into_iter().map(|index| u32::from(index) * SCALE as u32))?;
         let limit = scaled.iter().max().map_or(0, |&highest| highest as usize / SCALE + 1);
         Ok(Self { scaled, limit })
     }
@@ -24,19 +24,19 @@ impl Places {
         self.scaled.iter().map(|&scaled| scaled as usize / SCALE)
     }
 
-    /// The values at the places, `N` at a time.
+    /// The values at the indices, `N` at a time.
     #[inline(always)]
     pub fn pick<'v, V, const N: usize>(&self, values: &'v [V]) -> impl Iterator<Item = [&'v V; N]> {
         const { assert!(size_of::<V>().is_multiple_of(SCALE)) };
         assert!(self.limit <= values.len());
         self.scaled.as_chunks::<N>().0.iter().map(
             #[inline(always)]
-            move |places| {
+            move |indices| {
                 std::array::from_fn(
                     #[inline(always)]
-                    |index| {
-                        let bytes = places[index] as usize * (size_of::<V>() / SCALE);
-                        // SAFETY: `bytes` is a place times the size of a value, and every place is
+                    |nth| {
+                        let bytes = indices[nth] as usize * (size_of::<V>() / SCALE);
+                        // SAFETY: `bytes` is an index times the size of a value, and every index is
                         // below `limit`, which is within `values`.
                         #[expect(unsafe_code)]
                         unsafe {
@@ -54,16 +54,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn values_are_picked_by_place() {
-        let places = Places::new([2, 0, 1, 2]).unwrap();
+    fn values_are_picked_by_index() {
+        let indices = Indices::new([2, 0, 1, 2]).unwrap();
         let values = [[1.0; 4], [2.0; 4], [3.0; 4]];
-        let picked: Vec<_> = places.pick(&values).map(|[a, b]| [a[3], b[0]]).collect();
+        let picked: Vec<_> = indices.pick(&values).map(|[a, b]| [a[3], b[0]]).collect();
         assert_eq!(picked, [[3.0, 1.0], [2.0, 3.0]]);
     }
 
     #[test]
     #[should_panic = "limit"]
     fn a_slice_that_is_too_short_is_never_read() {
-        _ = Places::new([2]).unwrap().pick::<f64, 1>(&[1.0, 2.0]);
+        _ = Indices::new([2]).unwrap().pick::<f64, 1>(&[1.0, 2.0]);
     }
 }

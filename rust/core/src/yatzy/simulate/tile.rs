@@ -3,30 +3,30 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::deal::Deal;
+use super::dice_buffer::DiceBuffer;
 use super::games::{Column, Games, TILE};
-use super::hands::{Hands, Plans};
-use super::landings::Landings;
-use super::seats::{Payments, Seats};
+use super::roll_table::RollTable;
+use super::state_columns::{Payments, StateColumns};
+use super::turn_columns::{Policies, TurnColumns};
 use crate::dice::Key;
-use crate::yatzy::game::card::Seat;
 use crate::yatzy::game::moves::Decision;
 use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::state::ScoredState;
 use crate::yatzy::players::champion::Turns;
 use crate::yatzy::players::level::Level;
 use crate::yatzy::search::turn::Turn;
 use crate::{Result, memory};
 
 /// A game's rules, with the look-ups by which tiles play it.
-pub struct Rulebook<'r> {
+pub struct Lookups<'r> {
     rules: &'r Rules,
-    landings: Landings,
+    roll_table: RollTable,
     payments: Payments,
 }
 
-impl<'r> Rulebook<'r> {
+impl<'r> Lookups<'r> {
     pub fn new(rules: &'r Rules) -> Result<Self> {
-        Ok(Self { rules, landings: Landings::new(rules.hand)?, payments: Payments::new(rules)? })
+        Ok(Self { rules, roll_table: RollTable::new(rules.hand)?, payments: Payments::new(rules)? })
     }
 }
 
@@ -36,19 +36,19 @@ pub type Judge<'j, S> = (&'j Level, Turn<'j, S>);
 /// One player's side of a tile's games.
 #[derive(Clone)]
 pub struct Side {
-    pub seats: Seats,
+    pub columns: StateColumns,
     /// Each card's number in the player's playbook, if there is one.
     pub numbers: Column<usize>,
 }
 
 #[derive(Clone, Default)]
 pub struct Tile {
-    deal: Deal,
+    deal: DiceBuffer,
     /// In order of play.
     pub sides: Vec<Side>,
     losses: Vec<f64>,
     /// The seats as far as their luck has been counted.
-    counted: [Vec<Seat>; 2],
+    counted: [Vec<ScoredState>; 2],
     luck: Vec<f64>,
 }
 
@@ -59,12 +59,12 @@ impl Tile {
         simd: S,
         key: &Key,
         games: Games,
-        (start, players): (Seat, usize),
+        (start, players): (ScoredState, usize),
         rolls: usize,
         judged: bool,
     ) -> Result<()> {
         let count = games.count as usize;
-        let side = Side { seats: Seats::new(start, count), numbers: [0; TILE] };
+        let side = Side { columns: StateColumns::new(start, count), numbers: [0; TILE] };
         self.sides.clear();
         self.sides.try_reserve_exact(players)?;
         self.sides.resize(players, side);
@@ -72,8 +72,12 @@ impl Tile {
         self.deal.renew(simd, key, games, rolls)
     }
 
-    pub fn seats(&self, rules: &Rules, seat: usize) -> impl ExactSizeIterator<Item = Seat> {
-        self.sides[seat].seats.iter(rules)
+    pub fn scored_states(
+        &self,
+        rules: &Rules,
+        seat: usize,
+    ) -> impl ExactSizeIterator<Item = ScoredState> {
+        self.sides[seat].columns.iter(rules)
     }
 
     /// What each game's moves gave up; empty unless they were judged.
@@ -91,10 +95,10 @@ impl Tile {
         &mut self,
         rules: &Rules,
         seat: usize,
-        start: Option<Seat>,
+        start: Option<ScoredState>,
         luck_of: impl FnOnce(Turns) -> Result<Vec<f64>>,
     ) -> Result<()> {
-        let after = memory::collect(self.seats(rules, seat))?;
+        let after = memory::collect(self.scored_states(rules, seat))?;
         if let Some(start) = start {
             memory::refill(&mut self.luck, after.len(), 0.0)?;
             for counted in &mut self.counted {
@@ -111,9 +115,9 @@ impl Tile {
 
     /// Starts to fetch what a seat's next turn will read.
     #[inline(always)]
-    pub fn prefetch(&self, rulebook: &Rulebook, seat: usize) {
+    pub fn prefetch(&self, lookups: &Lookups, seat: usize) {
         memory::prefetch_all(&self.sides[seat..=seat]);
-        self.deal.prefetch(rulebook.rules.rolls.into());
+        self.deal.prefetch(lookups.rules.rolls.into());
     }
 
     /// Plays one seat's turn in each game.
@@ -122,25 +126,25 @@ impl Tile {
     pub fn play_turn<S: Simd>(
         &mut self,
         simd: S,
-        Rulebook { rules, landings, payments }: &Rulebook,
+        Lookups { rules, roll_table, payments }: &Lookups,
         seat: usize,
-        plans: Plans,
+        policies: Policies,
         mut judge: Option<&mut Judge<S>>,
     ) {
-        let mut hands = Hands::new(self.sides[seat].seats.len());
-        for throw in 0..plans.layout.throws {
+        let mut hands = TurnColumns::new(self.sides[seat].columns.len());
+        for throw in 0..policies.layout.throws {
             if hands.have_ended() {
                 break;
             }
             if rules.hand.is_wider_than_the_stream() {
-                hands.throw_first_five(landings, &mut self.deal);
+                hands.throw_first_five(roll_table, &mut self.deal);
             }
-            hands.throw(simd, landings, &mut self.deal, plans, throw);
+            hands.throw(simd, roll_table, &mut self.deal, policies, throw);
             if let Some(judge) = &mut judge {
                 self.charge(judge, seat, &hands, throw as u8);
             }
         }
-        self.sides[seat].seats.write(simd, rules, payments, &hands);
+        self.sides[seat].columns.write(simd, rules, payments, &hands);
     }
 
     /// Adds what the moves made after a throw give up to their games' losses.
@@ -149,16 +153,16 @@ impl Tile {
         &mut self,
         (judge, turn): &mut Judge<S>,
         seat: usize,
-        hands: &Hands,
+        hands: &TurnColumns,
         throw: u8,
     ) {
         let rules = judge.rules();
         let games: Vec<_> =
             (0..self.losses.len()).filter(|&game| hands.throws[game] > throw).collect();
         let decision = |&game: &usize| {
-            let card = self.sides[seat].seats.card(game);
+            let state = self.sides[seat].columns.state(game);
             let dice = rules.hand.faces_of(hands.rolls[game].into());
-            Decision { card, dice, rolls_left: card.most_rolls_left(rules) - throw }
+            Decision { state, dice, rolls_left: state.most_rolls_left(rules) - throw }
         };
         let decisions: Vec<_> = games.iter().map(decision).collect();
         let made: Vec<_> = games.iter().map(|&game| hands.actions[game]).collect();

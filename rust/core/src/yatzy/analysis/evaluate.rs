@@ -18,32 +18,32 @@ const SLICE: usize = 2048;
 
 /// What an action of some worth gives up against the best one: exactly 0 if they are tied, and
 /// infinity if it is illegal.
-pub fn loss(worth: f64, best: f64) -> f64 {
-    let choice = |worth| Choice { action: Move::keeping(0), worth };
-    if worth.is_finite() { choice(worth).loss(choice(best)) } else { f64::INFINITY }
+pub fn loss(value: f64, best: f64) -> f64 {
+    let choice = |value| Choice { action: Move::keeping(0), value };
+    if value.is_finite() { choice(value).loss(choice(best)) } else { f64::INFINITY }
 }
 
 impl Level {
-    /// Values each decision's actions. `worths` and `legal` have a row of actions for each
+    /// Values each decision's actions. `values` and `legal` have a row of actions for each
     /// decision; an illegal action is worth minus infinity. A full card has no other, and its
     /// best is 0.
     pub fn evaluate(
         &self,
         runner: &Runner,
         decision: impl Fn(usize) -> Decision + Sync,
-        worths: &mut [f64],
+        values: &mut [f64],
         legal: &mut [bool],
         best: &mut [u8],
     ) -> Result<()> {
         let actions = self.rules().action_count();
-        let rows = worths.chunks_mut(SLICE * actions).zip(legal.chunks_mut(SLICE * actions));
+        let rows = values.chunks_mut(SLICE * actions).zip(legal.chunks_mut(SLICE * actions));
         let slices = rows.zip(best.chunks_mut(SLICE)).enumerate();
         dispatch!(runner.isa.level, simd => runner.for_each_with(
             slices,
             || Turn::new(simd, self.rules()),
-            |turn, (slice, ((worths, legal), best))| {
+            |turn, (slice, ((values, legal), best))| {
                 let decisions = self.checked((slice * SLICE..).take(best.len()), &decision)?;
-                self.evaluate_slice(turn, &decisions, worths, legal, best);
+                self.evaluate_slice(turn, &decisions, values, legal, best);
                 Ok(())
             },
         ))
@@ -57,7 +57,7 @@ impl Level {
         let mut decisions = memory::with_capacity(indexes.size_hint().0)?;
         for index in indexes {
             let decision = decision(index);
-            if decision.card.open(self.rules()) != 0 {
+            if decision.state.open(self.rules()) != 0 {
                 self.check(&decision)
                     .map_err(|error| Error::Invalid(format!("position {index}: {error}")))?;
             }
@@ -71,23 +71,23 @@ impl Level {
         &self,
         turn: &mut Turn<S>,
         decisions: &[Decision],
-        worths: &mut [f64],
+        values: &mut [f64],
         legal: &mut [bool],
         best: &mut [u8],
     ) {
         let actions = self.rules().action_count();
-        worths.fill(f64::NEG_INFINITY);
+        values.fill(f64::NEG_INFINITY);
         legal.fill(false);
         best.fill(0);
         self.examine_all(turn, decisions, |index, options| {
-            let (worths, legal) = (
-                &mut worths[index * actions..][..actions],
+            let (values, legal) = (
+                &mut values[index * actions..][..actions],
                 &mut legal[index * actions..][..actions],
             );
             // Of the holds that make the best keep, the first.
             let (mut top, mut first) = (0, 0);
             options.each(|action, choice| {
-                (worths[action], legal[action]) = (choice.worth, true);
+                (values[action], legal[action]) = (choice.value, true);
                 first = select_unpredictable(choice.key() > top, action, first);
                 top = top.max(choice.key());
             });
@@ -104,7 +104,7 @@ impl Level {
         mut charge: impl FnMut(usize, f64),
     ) {
         self.examine_all(turn, decisions, |index, options| {
-            let mut best = Choice { action: Move::keeping(0), worth: 0.0 };
+            let mut best = Choice { action: Move::keeping(0), value: 0.0 };
             let mut chosen = best;
             options.each(|_, choice| {
                 best = std::cmp::max_by_key(best, choice, |choice| choice.key());
@@ -124,17 +124,19 @@ impl Level {
         mut visit: impl FnMut(usize, Options<'_, S>),
     ) {
         let mut order: Vec<_> = (0..decisions.len() as u16).collect();
-        order.retain(|&index| decisions[usize::from(index)].card.open(self.rules()) != 0);
+        order.retain(|&index| decisions[usize::from(index)].state.open(self.rules()) != 0);
         order.sort_unstable_by_key(|&index| {
             let decision = &decisions[usize::from(index)];
-            u32::from(decision.rolls_left) << MAX_ROWS | decision.card.filled
+            u32::from(decision.rolls_left) << MAX_ROWS | decision.state.filled
         });
         for block in order.chunks(S::f64s::LEN) {
             let index = |lane: usize| usize::from(block[lane.min(block.len() - 1)]);
             let lanes: [Decision; MAX_LANES] = std::array::from_fn(|lane| decisions[index(lane)]);
-            let cards = lanes.map(|decision| decision.card);
-            let price = self.pricer(&cards[..block.len()]);
-            turn.examine(&lanes[..block.len()], price, |lane, options| visit(index(lane), options));
+            let states = lanes.map(|decision| decision.state);
+            let set_terminal = self.terminal_fn(&states[..block.len()]);
+            turn.examine(&lanes[..block.len()], set_terminal, |lane, options| {
+                visit(index(lane), options)
+            });
         }
     }
 }

@@ -3,32 +3,32 @@
 
 use fearless_simd::prelude::*;
 
-use crate::yatzy::game::card::Card;
 use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::state::State;
 use crate::yatzy::players::level::Level;
-use crate::yatzy::search::flow::{Exit, Flow};
-use crate::yatzy::search::planner::Planner;
+use crate::yatzy::search::forward_pass::{ForwardPass, Outcome};
+use crate::yatzy::search::policy_search::PolicySearch;
 use crate::{Result, Runner};
 
 /// Cards in one thread's slice of the work.
 pub const SLICE: usize = 256;
 
-/// The exits of a turn from each of `cards`, in order, a slice of cards at a time.
-pub fn exits_of<S: Simd>(
+/// The outcomes of a turn from each of `states`, in order, a slice of cards at a time.
+pub fn outcomes_of<S: Simd>(
     simd: S,
     runner: &Runner,
     level: &Level,
     game: &Rules,
-    cards: &[Card],
-) -> Result<Vec<Vec<Exit>>> {
+    states: &[State],
+) -> Result<Vec<Vec<Outcome>>> {
     runner.map_with(
-        cards.chunks(SLICE).enumerate(),
-        || Ok((Planner::new(simd, level.rules())?, Flow::new(simd, game)?)),
-        |(planner, flow), (slice, cards)| {
-            let mut exits = level.exits(planner, flow, cards)?;
-            exits.iter_mut().for_each(|exit| exit.from += (slice * SLICE) as u32);
-            exits.shrink_to_fit();
-            Ok(exits)
+        states.chunks(SLICE).enumerate(),
+        || Ok((PolicySearch::new(simd, level.rules())?, ForwardPass::new(simd, game)?)),
+        |(search, forward), (slice, states)| {
+            let mut outcomes = level.outcomes(search, forward, states)?;
+            outcomes.iter_mut().for_each(|outcome| outcome.from += (slice * SLICE) as u32);
+            outcomes.shrink_to_fit();
+            Ok(outcomes)
         },
     )
 }
@@ -53,23 +53,23 @@ impl Parts {
         Self { rows: rows.collect(), ..Self::default() }
     }
 
-    /// Counts an exit from a card that is held with the chance `held`.
+    /// Counts an outcome from a card that is held with the chance `held`.
     ///
     /// The card may stand for others with other upper totals. They have the same bonus so far and
     /// gain the same from every write, so the sums are exact.
     #[inline(always)]
-    pub(crate) fn count(&mut self, game: &Rules, card: Card, held: f64, exit: Exit) {
-        let (ending, chance) = (game.endings[usize::from(exit.ending)], held * exit.chance);
-        let step = game.steps[usize::from(ending.step)];
-        self.rows[usize::from(step.row)][usize::from(ending.points)] += chance;
-        let bonus = card.after_step(game, step).1;
+    pub(crate) fn count(&mut self, game: &Rules, state: State, held: f64, outcome: Outcome) {
+        let (ending, chance) = (game.endings[usize::from(outcome.ending)], held * outcome.chance);
+        let transition = game.transitions[usize::from(ending.transition)];
+        self.rows[usize::from(transition.row)][usize::from(ending.points)] += chance;
+        let bonus = state.after_transition(game, transition).1;
         if bonus > 0 {
             self.bonus_mean += chance * f64::from(bonus);
-            if game.bonus(card.upper) == 0 {
+            if game.bonus(state.upper) == 0 {
                 self.bonus_chance += chance;
             }
         }
-        if card.armed && ending.extra > 0 {
+        if state.armed && ending.extra > 0 {
             self.extra_mean += chance * f64::from(ending.extra);
         }
     }

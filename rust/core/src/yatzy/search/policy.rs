@@ -2,19 +2,19 @@
 
 use fearless_simd::prelude::*;
 
-use crate::yatzy::game::card::Card;
 use crate::yatzy::game::moves::{CODE_BITS, Move};
 use crate::yatzy::game::multiset::{MAX_DICE, of_size};
 use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::state::State;
 
 /// The moves of a stage are stored this many bytes at a time.
 const WORD: usize = size_of::<u64>();
 
-/// Stands for the move of a roll with which some plans do one thing and some another.
+/// Stands for the move of a roll with which some policies do one thing and some another.
 pub const MIXED: Move = Move(u16::MAX);
 const MAX_STAGE_LEN: usize = (2 * of_size(MAX_DICE)).next_multiple_of(WORD);
 
-/// How plans lie in a slice of bytes, one after another.
+/// How policies lie in a slice of bytes, one after another.
 ///
 /// Games are bound by the cache, so a move takes two bytes only if the hand has too many for one.
 #[derive(Clone, Copy)]
@@ -26,20 +26,20 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// The layout with room for a turn from any of `cards`.
-    pub fn new(rules: &Rules, cards: impl IntoIterator<Item = Card>) -> Self {
+    /// The layout with room for a turn from any of `states`.
+    pub fn new(rules: &Rules, states: impl IntoIterator<Item = State>) -> Self {
         let is_wide = Move::keeping(rules.hand.keeps()).0 > u8::MAX.into();
         let stage_len = (rules.hand.rolls() << usize::from(is_wide)).next_multiple_of(WORD);
         let most_saved = match rules.saves_rolls {
-            true => cards.into_iter().map(|card| card.saved_rolls).max().unwrap_or(0),
+            true => states.into_iter().map(|state| state.saved_rolls).max().unwrap_or(0),
             false => 0,
         };
         Self { is_wide, stage_len, throws: usize::from(rules.rolls + most_saved) }
     }
 
-    /// The bytes in one plan.
+    /// The bytes in one policy.
     #[inline(always)]
-    pub fn plan_len(self) -> usize {
+    pub fn policy_len(self) -> usize {
         self.throws * self.stage_len
     }
 
@@ -48,10 +48,10 @@ impl Layout {
         self.stage_len / WORD
     }
 
-    /// Where a plan's moves after a throw begin. Throws are counted from 0.
+    /// Where a policy's moves after a throw begin. Throws are counted from 0.
     #[inline(always)]
-    pub fn stage_start(self, plan: usize, throw: usize) -> usize {
-        plan * self.plan_len() + throw * self.stage_len
+    pub fn stage_start(self, policy: usize, throw: usize) -> usize {
+        policy * self.policy_len() + throw * self.stage_len
     }
 
     /// Where in its stage the move for a roll is.
@@ -62,26 +62,27 @@ impl Layout {
 
     /// The move that begins at a byte.
     #[inline(always)]
-    pub fn move_at(self, plans: &[u8], byte: usize) -> Move {
+    pub fn move_at(self, policies: &[u8], byte: usize) -> Move {
         Move(match self.is_wide {
-            true => u16::from_le_bytes([plans[byte], plans[byte + 1]]),
-            false => plans[byte].into(),
+            true => u16::from_le_bytes([policies[byte], policies[byte + 1]]),
+            false => policies[byte].into(),
         })
     }
 
-    /// A plan's move for a roll after a throw.
+    /// A policy's move for a roll after a throw.
     #[inline(always)]
-    pub fn get(self, plans: &[u8], plan: usize, throw: usize, roll: usize) -> Move {
-        self.move_at(plans, self.stage_start(plan, throw) + self.offset(roll))
+    pub fn get(self, policies: &[u8], policy: usize, throw: usize, roll: usize) -> Move {
+        self.move_at(policies, self.stage_start(policy, throw) + self.offset(roll))
     }
 
-    /// Sets the move for each roll after a throw, or [`MIXED`] where the first `count` plans differ.
+    /// Sets the move for each roll after a throw, or [`MIXED`] where the first `count` policies differ.
     #[inline(always)]
-    pub fn agreed(self, plans: &[u8], count: usize, throw: usize, moves: &mut [Move]) {
-        let stage = |plan| &plans[self.stage_start(plan, throw)..][..self.stage_len];
+    pub fn agreed(self, policies: &[u8], count: usize, throw: usize, moves: &mut [Move]) {
+        let stage = |policy| &policies[self.stage_start(policy, throw)..][..self.stage_len];
         let mut differences = [0; MAX_STAGE_LEN];
-        for plan in 1..count {
-            for (difference, (a, b)) in differences.iter_mut().zip(stage(0).iter().zip(stage(plan)))
+        for policy in 1..count {
+            for (difference, (a, b)) in
+                differences.iter_mut().zip(stage(0).iter().zip(stage(policy)))
             {
                 *difference |= a ^ b;
             }
@@ -102,20 +103,20 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub fn set(self, plans: &mut [u8], plan: usize, throw: usize, roll: usize, action: Move) {
-        let (stage, bytes) = (self.stage_start(plan, throw), action.0.to_le_bytes());
+    pub fn set(self, policies: &mut [u8], policy: usize, throw: usize, roll: usize, action: Move) {
+        let (stage, bytes) = (self.stage_start(policy, throw), action.0.to_le_bytes());
         match self.is_wide {
-            true => plans[stage + 2 * roll..][..2].copy_from_slice(&bytes),
-            false => plans[stage + roll] = bytes[0],
+            true => policies[stage + 2 * roll..][..2].copy_from_slice(&bytes),
+            false => policies[stage + roll] = bytes[0],
         }
     }
 
-    /// Copies the move out of each roll's key into the plan of each lane given, for its throw.
+    /// Copies the move out of each roll's key into the policy of each lane given, for its throw.
     #[inline(always)]
     pub fn record<S: Simd>(
         self,
         keys: &[S::f64s],
-        plans: &mut [u8],
+        policies: &mut [u8],
         lanes_and_throws: impl Iterator<Item = (usize, usize)>,
         words: &mut [S::u64s],
     ) {
@@ -124,7 +125,7 @@ impl Layout {
             false => pack::<S, WORD>(keys, words),
         }
         for (lane, throw) in lanes_and_throws {
-            let stage = &mut plans[self.stage_start(lane, throw)..][..self.stage_len];
+            let stage = &mut policies[self.stage_start(lane, throw)..][..self.stage_len];
             for (bytes, word) in stage.as_chunks_mut().0.iter_mut().zip(words.iter()) {
                 *bytes = word[lane].to_le_bytes();
             }

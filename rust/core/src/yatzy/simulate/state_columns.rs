@@ -4,10 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::games::{Column, TILE};
-use super::hands::Hands;
-use crate::yatzy::game::card::{Card, Seat};
+use super::turn_columns::TurnColumns;
 use crate::yatzy::game::rows::Rows;
 use crate::yatzy::game::rules::Rules;
+use crate::yatzy::game::state::{ScoredState, State};
 use crate::{Result, memory};
 
 /// What a write pays on any card: by whether it is of a first roll, by row, and then by roll.
@@ -34,8 +34,8 @@ impl Payments {
 }
 
 #[derive(Clone)]
-pub struct Seats {
-    start: Seat,
+pub struct StateColumns {
+    start: ScoredState,
     games: usize,
     filled: Column<Rows>,
     upper: Column<u16>,
@@ -45,9 +45,9 @@ pub struct Seats {
     paid: Column<u16>,
 }
 
-impl Seats {
-    pub fn new(start: Seat, games: usize) -> Self {
-        let Card { filled, upper, armed, saved_rolls } = start.card;
+impl StateColumns {
+    pub fn new(start: ScoredState, games: usize) -> Self {
+        let State { filled, upper, armed, saved_rolls } = start.state;
         Self {
             start,
             games,
@@ -65,8 +65,8 @@ impl Seats {
     }
 
     #[inline(always)]
-    pub fn card(&self, game: usize) -> Card {
-        Card {
+    pub fn state(&self, game: usize) -> State {
+        State {
             filled: self.filled[game],
             upper: self.upper[game],
             armed: self.armed[game],
@@ -74,21 +74,27 @@ impl Seats {
         }
     }
 
-    pub fn iter(&self, rules: &Rules) -> impl ExactSizeIterator<Item = Seat> {
+    pub fn iter(&self, rules: &Rules) -> impl ExactSizeIterator<Item = ScoredState> {
         (0..self.len()).map(|game| {
-            let card = self.card(game);
-            let bonus = card.bonus_since(rules, self.start.card);
-            Seat { card, total: self.start.total.saturating_add(self.paid[game] + bonus) }
+            let state = self.state(game);
+            let bonus = state.bonus_since(rules, self.start.state);
+            ScoredState { state, total: self.start.total.saturating_add(self.paid[game] + bonus) }
         })
     }
 
     /// Makes the writes that the turns have ended with.
     #[inline(never)]
     #[simd]
-    pub fn write<S: Simd>(&mut self, _: S, rules: &Rules, payments: &Payments, hands: &Hands) {
+    pub fn write<S: Simd>(
+        &mut self,
+        _: S,
+        rules: &Rules,
+        payments: &Payments,
+        hands: &TurnColumns,
+    ) {
         let row = |game: usize| hands.actions[game].row();
-        let rolls_left = |card: Card, game: usize| {
-            (card.most_rolls_left(rules) + 1).saturating_sub(hands.throws[game])
+        let rolls_left = |state: State, game: usize| {
+            (state.most_rolls_left(rules) + 1).saturating_sub(hands.throws[game])
         };
         let (mut places, mut points) = ([0; TILE], [0; TILE]);
         for (game, place) in places.iter_mut().enumerate() {
@@ -97,18 +103,22 @@ impl Seats {
         for game in 0..self.len() {
             points[game] = payments.0[usize::from(places[game])];
             if points[game] == BY_CARD {
-                let card = self.card(game);
-                let ending =
-                    card.ending(rules, hands.rolls[game].into(), row(game), rolls_left(card, game));
+                let state = self.state(game);
+                let ending = state.ending(
+                    rules,
+                    hands.rolls[game].into(),
+                    row(game),
+                    rolls_left(state, game),
+                );
                 let ending = rules.endings[ending.expect("a plan holds only legal moves")];
                 points[game] = ending.points;
-                self.paid[game] += card.payment(ending) - ending.points;
+                self.paid[game] += state.payment(ending) - ending.points;
             }
         }
         for (game, &points) in points.iter().enumerate() {
-            let (card, step) = (self.card(game), rules.step(row(game), points));
-            let Card { filled, upper, armed, saved_rolls } =
-                card.saving(rules, rolls_left(card, game)).stepped(rules, step);
+            let (state, transition) = (self.state(game), rules.transition(row(game), points));
+            let State { filled, upper, armed, saved_rolls } =
+                state.saving(rules, rolls_left(state, game)).apply(rules, transition);
             (self.filled[game], self.upper[game]) = (filled, upper);
             (self.armed[game], self.saved_rolls[game]) = (armed, saved_rolls);
             self.paid[game] += points;

@@ -1,0 +1,7 @@
+//! Exact answers about a way of playing: values of moves, distributions and explanations.
+
+pub mod distribution;
+pub mod evaluate;
+pub mod explain;
+pub mod forward;
+pub mod listing;

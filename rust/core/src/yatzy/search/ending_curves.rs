@@ -1,0 +1,139 @@
+//! What one card's endings are worth at each of a run of totals, or of leads.
+//!
+//! The lanes of a search are then places in the run, and one load prices an ending at neighbours.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::terminal::{Allowed, TerminalValues};
+use super::turn::Turn;
+use crate::yatzy::game::rules::{Rules, Transition};
+use crate::yatzy::game::state::State;
+use crate::{Result, memory};
+
+#[derive(Default)]
+pub struct EndingCurves {
+    state: State,
+    /// The most places that there is room for.
+    room: usize,
+    /// The values after each step, one run after another.
+    values: Vec<f64>,
+    runs: Vec<Run>,
+    /// Each ending that the card may make, and where its value at the first place is.
+    endings: Vec<(u32, u32)>,
+}
+
+/// The values after one step.
+struct Run {
+    transition: Transition,
+    start: usize,
+    /// From the least to the most that the step's endings pay.
+    payments: Range<u16>,
+}
+
+impl EndingCurves {
+    /// Makes ready a vector at each of so many `places`. For a later card, `read` fills in the
+    /// values from the first place plus so many points on.
+    #[inline(always)]
+    pub fn set<S: Simd>(
+        &mut self,
+        rules: &Rules,
+        state: State,
+        places: usize,
+        mut read: impl FnMut(State, u16, &mut [f64]),
+    ) -> Result<()> {
+        let places = places + S::f64s::LEN;
+        if !self.has_endings_of(state) || self.room < places {
+            // Neighbouring cards differ by a few places, and can then share a layout.
+            self.lay_out(rules, state, places + places / 8)?;
+        }
+        self.state = state;
+        for Run { transition, start, payments } in &self.runs {
+            let (after, bonus) = state.after_transition(rules, *transition);
+            let values = &mut self.values[*start..][..places + payments.len() - 1];
+            read(after, payments.start + bonus, values);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn has_endings_of(&self, state: State) -> bool {
+        (self.state.filled, self.state.armed) == (state.filled, state.armed)
+    }
+
+    fn lay_out(&mut self, rules: &Rules, state: State, room: usize) -> Result<()> {
+        let mut endings = memory::collect(state.endings(rules))?;
+        endings.sort_unstable_by_key(|&(_, ending)| (ending.transition, state.payment(ending)));
+        self.runs.clear();
+        self.endings.clear();
+        let mut start = 0;
+        for endings in endings.chunk_by(|a, b| a.1.transition == b.1.transition) {
+            let (first, last) = (endings[0].1, endings[endings.len() - 1].1);
+            let payments = state.payment(first)..state.payment(last) + 1;
+            for &(index, ending) in endings {
+                let place = start + usize::from(state.payment(ending) - payments.start);
+                memory::push(&mut self.endings, (index as u32, place as u32))?;
+            }
+            let (transition, len) =
+                (rules.transitions[usize::from(first.transition)], room + payments.len());
+            memory::push(&mut self.runs, Run { transition, start, payments })?;
+            start += len;
+        }
+        self.room = room;
+        let len = start.max(self.values.len());
+        memory::resize(&mut self.values, len, 0.0)
+    }
+
+    /// The chance that the card's turn is worth at each of some rising `places`, one to a lane.
+    #[inline(always)]
+    pub fn chances<S: Simd>(&self, turn: &mut Turn<S>, places: &[usize]) -> S::f64s {
+        let (simd, allowed) = (turn.simd, Allowed::by_state(turn.simd, turn.rules, self.state));
+        let expected = turn.expected(
+            #[inline(always)]
+            |terminal: &mut TerminalValues<S>, _| {
+                terminal.allowed = allowed;
+                self.load(simd, places, &mut terminal.values);
+            },
+        );
+        expected.min(1.0)
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, places: &[usize], terminal: &mut [S::f64s]) {
+        let values = &self.values[places[0]..];
+        for &(ending, start) in &self.endings {
+            terminal[ending as usize] = vector(simd, values, start);
+        }
+        // After each gap, the remaining lanes are loaded again from further on.
+        for lane in (1..places.len()).filter(|&lane| places[lane] != places[lane - 1] + 1) {
+            let remaining = S::mask64s::from_bitmask(simd, u64::MAX << lane);
+            let values = &self.values[places[lane] - lane..];
+            for &(ending, start) in &self.endings {
+                let slot = &mut terminal[ending as usize];
+                *slot = remaining.select(vector(simd, values, start), *slot);
+            }
+        }
+    }
+
+    /// A bit for each lane in which [`Self::chances`] must give what it gives for an `other`.
+    #[inline(always)]
+    pub fn agrees<S: Simd>(&self, simd: S, place: usize, (other, at): (&Self, usize)) -> u64 {
+        if !self.has_endings_of(other.state) {
+            return 0;
+        }
+        let (ours, theirs, mut lanes) = (&self.values[place..], &other.values[at..], u64::MAX);
+        for (&(_, our), &(_, their)) in self.endings.iter().zip(&other.endings) {
+            lanes &= vector(simd, ours, our).simd_eq(vector(simd, theirs, their)).to_bitmask();
+            if lanes == 0 {
+                break;
+            }
+        }
+        lanes
+    }
+}
+
+#[inline(always)]
+fn vector<S: Simd>(simd: S, values: &[f64], start: u32) -> S::f64s {
+    S::f64s::from_slice(simd, &values[start as usize..start as usize + S::f64s::LEN])
+}
