@@ -84,7 +84,7 @@ def typed_game(*levels, seed=1, rules="standard"):
         move = yatzy.computer(levels[now.player]).choose(now)
         game.play(move)
         if now.player == 0:
-            options = now.card.options(now.dice)
+            options = now.card.options(now.dice, rolls_left=now.rolls_left)
             doubted = (
                 isinstance(move, yatzy.Write) and not options[move.row] and any(options.values())
             )

@@ -24,7 +24,9 @@ MODULES = [
     "dicecore.yatzy.gym",
     "dicecore.yatzy.text",
 ]
-COMMANDS = "play hint solve odds simulate match review roll audit verify records settings"
+COMMANDS = (
+    "play hint solve odds simulate match review train roll audit verify records settings cache"
+)
 # Between them, these reach every key that a command prints.
 JSON_CALLS = [
     "hint 11666 --rolls-left 2 --card fours=12,yacht=50 --rules yacht --all",
@@ -38,6 +40,10 @@ JSON_CALLS = [
     "simulate drop-dead --games 20 --seed 1 --dice 3 --killers 1,6 --mud",
     "match easy expert --games 20 --start 5 --rules yacht --seed 1 --threads 1",
     "review yatzy-format-1.json",
+    "review yatzy-format-1.json --all",
+    "train --rules yacht --seed 1",
+    "hint 11666 --rules yacht --why --rival ones=1",
+    "cache",
     "roll 2 --seed 1 --game 2 --start 3",
     "roll --count 2 --seed 1 --output rolls.npy --force",
     "audit --rolls 100000 --seed 1 --game 2",
@@ -121,7 +127,7 @@ def furnish(home):
     """Gives the data folder finished and unfinished games, and the working folder two saves."""
     home.mkdir()
     shutil.copy(DATA / "records-schema-1.sqlite3", home / "records.sqlite3")
-    shutil.copytree(DATA / "release-0.1.0" / "saves", home / "saves")
+    shutil.copytree(DATA / "release-420d856" / "saves", home / "saves")
     for name in ("yatzy-format-1.json", "drop-dead-format-1.json"):
         shutil.copy(DATA / name, Path.cwd())
 
