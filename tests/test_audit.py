@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from dicecore import DiceError, DiceStream, audit
-from dicecore._statistics import chi_square_tail
+from dicecore._stats.statistics import chi_square_tail
 
 
 class Rigged:

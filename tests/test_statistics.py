@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from dicecore._statistics import mean_interval, student_quantile
+from dicecore._stats.statistics import mean_interval, student_quantile
 
 
 @pytest.mark.parametrize(

@@ -5,77 +5,14 @@
 (1, 4, 4, 4, 3)
 """
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from ._budget import memory_budget, set_memory_budget
-from ._cache import HeldTable, free_tables, held_tables
-from ._core import VERSION as _VERSION
-from ._core import instruction_set, instruction_sets
-from ._encodings import decode_text
-from ._errors import (
-    AmbiguousInputError,
-    DiceError,
-    IllegalMoveError,
-    InvalidCardError,
-    InvalidDiceError,
-    InvalidRulesError,
-    InvalidSaveError,
-    OverBudgetError,
-    UnreadableInputError,
-)
-from ._lazy import lazy_exports
-from ._stream import DiceStream
+from . import _core, _old_pickles
 
-if TYPE_CHECKING:
-    from . import dropdead, yatzy
-    from ._audit import Audit, AuditDict, ChiSquare, ChiSquareDict, RollSource, audit
-    from ._distribution import Distribution, DistributionDict, Matchup, MatchupDict
-    from ._game import BaseGame
-    from ._loading import load_game
-else:
-    __getattr__, __dir__ = lazy_exports(
-        __name__,
-        dropdead=["dropdead"],
-        yatzy=["yatzy"],
-        _audit=["Audit", "AuditDict", "ChiSquare", "ChiSquareDict", "RollSource", "audit"],
-        _distribution=["Distribution", "DistributionDict", "Matchup", "MatchupDict"],
-        _game=["BaseGame"],
-        _loading=["load_game"],
-    )
+__version__ = _core.VERSION
 
-__version__: str = _VERSION
+# The public names are listed in __init__.pyi. Each is imported when it is first used, so that a
+# game or a hint never waits for numpy.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
-__all__ = [
-    "AmbiguousInputError",
-    "Audit",
-    "AuditDict",
-    "BaseGame",
-    "ChiSquare",
-    "ChiSquareDict",
-    "DiceError",
-    "DiceStream",
-    "Distribution",
-    "DistributionDict",
-    "HeldTable",
-    "IllegalMoveError",
-    "InvalidCardError",
-    "InvalidDiceError",
-    "InvalidRulesError",
-    "InvalidSaveError",
-    "Matchup",
-    "MatchupDict",
-    "OverBudgetError",
-    "RollSource",
-    "UnreadableInputError",
-    "audit",
-    "decode_text",
-    "dropdead",
-    "free_tables",
-    "held_tables",
-    "instruction_set",
-    "instruction_sets",
-    "load_game",
-    "memory_budget",
-    "set_memory_budget",
-    "yatzy",
-]
+_old_pickles.register()

@@ -2,11 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
+from ._public import public
 from ._text import short_repr
 
 _LONGEST = 100
 
 
+@public
 class DiceError(ValueError):
     """Any refusal. Its message names the cause for a person, and its `code` for a program.
 
@@ -38,48 +40,56 @@ class DiceError(ValueError):
         def __getattr__(self, name: str) -> Any: ...
 
 
+@public
 class InvalidDiceError(DiceError):
     """Faces that no dice show, or the wrong number of them."""
 
     code = "invalid_dice"
 
 
+@public
 class InvalidCardError(DiceError):
     """A card with points that its rows cannot hold."""
 
     code = "invalid_card"
 
 
+@public
 class InvalidRulesError(DiceError):
     """Rules that are misspelt, contradictory or past a limit."""
 
     code = "invalid_rules"
 
 
+@public
 class IllegalMoveError(DiceError):
     """A move that the rules do not allow now."""
 
     code = "illegal_move"
 
 
+@public
 class InvalidSaveError(DiceError):
     """A saved game that is damaged, altered or from a newer version."""
 
     code = "invalid_save"
 
 
+@public
 class UnreadableInputError(DiceError):
     """Text or a file that cannot be understood."""
 
     code = "unreadable_input"
 
 
+@public
 class AmbiguousInputError(DiceError):
     """Text that could mean several things, which the message lists."""
 
     code = "ambiguous_input"
 
 
+@public
 class OverBudgetError(DiceError):
     """A job that is refused at once, since it `needed` more bytes than the memory `budget`."""
 

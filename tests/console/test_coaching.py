@@ -7,8 +7,8 @@ import pytest
 
 from dicecore import yatzy
 from dicecore._console.arguments import COMMANDS
-from dicecore._console.store import records
-from dicecore._console.store.sitting import Sitting
+from dicecore._store import records
+from dicecore._store.session import Sitting
 from support import ROOT, play_out, small_rules
 
 RULES = small_rules("fives", "sixes", "full_house", "small_straight", "chance", "yatzy", bonus=0)

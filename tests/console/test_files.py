@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from dicecore._console.main import main
-from dicecore._console.store import settings
+from dicecore._store import settings
 from support import PATIENCE, PROGRAM
 
 ENTERS = [""] * 500

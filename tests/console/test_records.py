@@ -14,8 +14,8 @@ from statistics import fmean
 import pytest
 
 from dicecore import yatzy
-from dicecore._console.store import database, records, trend
-from dicecore._console.store.sitting import Sitting, read_game
+from dicecore._store import database, records, trend
+from dicecore._store.session import Sitting, read_game
 from support import DATA, play_out, run_python, small_rules
 
 ENTERS = [""] * 500
@@ -154,7 +154,7 @@ def test_reading_leaves_the_released_schema_and_writing_migrates_it(released):
 # Dies once at each step of SQLite's machine, and once in the write of each block of its files.
 KILLER = """
 import itertools, os, resource, shutil, signal, sqlite3
-from dicecore._console.store import database
+from dicecore._store import database
 
 def die_at_step(step):
     steps, connect = itertools.count(), sqlite3.connect

@@ -3,8 +3,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 
 from dicecore import DiceError, DiceStream, InvalidSaveError
 from dicecore.dropdead import Game, Handicap, Rules, score_turn, should_bank, simulate

@@ -25,7 +25,7 @@ from dicecore.yatzy import (
     simulate,
     solve,
 )
-from dicecore.yatzy._champion import estimated_shares
+from dicecore.yatzy._players.champion import estimated_shares
 from naive import Naive
 from support import dice, finished_game
 
@@ -66,7 +66,7 @@ def builds(monkeypatch):
             return tables
 
     monkeypatch.setattr(_core, "Champion", Counted)
-    monkeypatch.setattr(dicecore._cache.CACHE, "_entries", {})
+    monkeypatch.setattr(dicecore._tables.cache.CACHE, "_entries", {})
     return sizes
 
 

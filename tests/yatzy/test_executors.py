@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from dicecore.yatzy import Rules, match, simulate
-from dicecore.yatzy._simulate.pieces import play_in_pieces
+from dicecore.yatzy._bulk.pieces import play_in_pieces
 from support import PATIENCE, small_rules
 
 # dask's own warnings are not ours to mend.

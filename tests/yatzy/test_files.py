@@ -3,8 +3,7 @@ import random
 import unicodedata
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from dicecore import DiceError, decode_text
 from dicecore.yatzy import ALL_PRESETS, Card, Game, Row, Rules, load_card, load_rules, solve

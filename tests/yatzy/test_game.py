@@ -1,8 +1,7 @@
 import json
 
 import pytest
-from hypothesis import settings
-from hypothesis import strategies as st
+from hypothesis import settings, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from dicecore import DiceError, DiceStream, InvalidSaveError

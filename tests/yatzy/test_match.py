@@ -10,7 +10,7 @@ import dicecore
 from dicecore import InvalidRulesError
 from dicecore._checks import job
 from dicecore.yatzy import Card, MatchResult, Rules, computer, distribution, match
-from dicecore.yatzy._simulate.head_to_head import _Match, _play_match
+from dicecore.yatzy._bulk.match import _Match, _play_match
 
 SHORT = Rules("yacht", drop=["ones", "twos", "threes", "fours", "fives", "small_straight"])
 SMALL_MAXI = Rules("maxi", drop=list(Rules("maxi").rows[6:-4]), bonus=0)
@@ -108,7 +108,7 @@ def test_a_full_card_is_a_draw(player):
 
 
 def test_progress_covers_the_tables(monkeypatch):
-    monkeypatch.setattr(dicecore._cache.CACHE, "_entries", {})
+    monkeypatch.setattr(dicecore._tables.cache.CACHE, "_entries", {})
     shares = []
     match("champion", "easy", 10, SHORT, progress=shares.append)
     assert shares == sorted(shares)

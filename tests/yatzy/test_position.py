@@ -18,7 +18,7 @@ from dicecore.yatzy import (
     move_from_dict,
     solve,
 )
-from dicecore.yatzy._codes import write_code
+from dicecore.yatzy._cards.codes import write_code
 from games import random_game
 from support import dice, small_rules
 

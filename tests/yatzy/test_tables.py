@@ -9,7 +9,7 @@ import pytest
 
 import dicecore
 from dicecore import DiceError, InvalidSaveError, OverBudgetError, _core, yatzy
-from dicecore._cache import CACHE, Key
+from dicecore._tables.cache import CACHE, Key
 from support import DATA, PATIENCE, run_python, small_rules
 
 SMALL = small_rules("ones", "sixes", "chance", "yatzy", bonus_threshold=20)
@@ -324,7 +324,7 @@ def test_a_failed_save_names_the_file(tmp_path):
 def test_judging_prepares_nothing_for_a_player_who_is_out(monkeypatch):
     prepared = []
     monkeypatch.setattr(
-        "dicecore.yatzy._judgement.prepare", lambda level, card, **_: prepared.append(card)
+        "dicecore.yatzy._analysis.judgement.prepare", lambda level, card, **_: prepared.append(card)
     )
     start = yatzy.Position((LATE, yatzy.Card(rules=SMALL), LATE), 0, (), (), 3, out=(1,))
     yatzy.judge(yatzy.Game(["Ada", "Bo", "Cy"], start=start))

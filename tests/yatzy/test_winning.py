@@ -2,12 +2,7 @@
 
 import pytest
 
-from dicecore.yatzy import (
-    Card,
-    Rules,
-    solve,
-    solve_target,
-)
+from dicecore.yatzy import Card, Rules, solve, solve_target
 from naive import Naive
 from support import dice
 

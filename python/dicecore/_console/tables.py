@@ -114,7 +114,7 @@ class Tables:
 def folder() -> Path:
     """Where tables are kept. It may not exist yet."""
     # Imported here, so that a quick hint does not wait for it.
-    from .store.home import cache_folder
+    from .._store.home import cache_folder
 
     return cache_folder()
 
@@ -152,7 +152,7 @@ def _load(rules: yatzy.Rules) -> bool:
 
 
 def _keep(solver: yatzy.Solver) -> None:
-    from .store.home import make_folder
+    from .._store.home import make_folder
 
     path = _path(solver.rules)
     try:

@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
-from .._game import GameDict
+from .._play.game import GameDict
+from .._public import public
 from ._position import Position, PositionDict
 from ._rules import Throw
 
@@ -24,6 +25,7 @@ class EventDict(TypedDict):
     dice_left: NotRequired[int]
 
 
+@public
 class Event(NamedTuple):
     """One thing that happened in a match. It holds nothing of the seed.
 

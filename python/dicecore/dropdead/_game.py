@@ -7,17 +7,19 @@ from functools import partial
 from typing import Any, Literal, Self
 
 from .._checks import DiceLike, check_type
-from .._documents import Table, naming
 from .._errors import DiceError, IllegalMoveError, InvalidSaveError
-from .._game import BaseGame
-from .._standings import impossible
+from .._play.game import BaseGame
+from .._play.standings import impossible
+from .._public import public
+from .._reading.documents import Table, naming
 from .._text import short_repr, unknown
 from ._events import Event, ViewDict
-from ._means import should_bank
+from ._odds.means import should_bank
 from ._position import MAX_PLAYERS, Position, from_fields
 from ._rules import Handicap, Rules, Throw, as_rules
 
 
+@public
 class Game(BaseGame[Position, Event]):
     """One to a hundred players, the dice, and every event so far.
 

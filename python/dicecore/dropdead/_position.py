@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any, Self, TypedDict, TypeVar
 
 from .._checks import Dice, check_bool, check_dice, check_int, check_type
-from .._data import expect_keys, expect_list
-from .._documents import Table, naming
 from .._errors import IllegalMoveError, UnreadableInputError
-from .._standings import check_seats, impossible, leaders
+from .._play.standings import check_seats, impossible, leaders
+from .._public import public
+from .._reading.documents import Table, naming
+from .._reading.plain_data import expect_keys, expect_list
 from .._text import counted, short_repr
 from ._rules import Handicap, Rules, Throw, Tie, judge
 
@@ -42,6 +43,7 @@ class PositionDict(TypedDict):
     out: list[int]
 
 
+@public
 @dataclass(frozen=True)
 class Position:
     """All that the players can see: never the seed or a throw to come.
@@ -236,7 +238,7 @@ class Position:
         return self._with(winners=ahead)
 
     def _repr_html_(self) -> str:
-        from .._html import table
+        from .._display.html import table
 
         dice = counted(self.dice_left, "die", "dice")
         notes = {} if self.over else {self.player: f"{self.turn_score} this turn, {dice} left"}

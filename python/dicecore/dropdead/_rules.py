@@ -6,8 +6,9 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 from .._checks import FACES, Dice, DiceLike, check_bool, check_dice, check_int, check_type
-from .._documents import known_name, naming
 from .._errors import DiceError, IllegalMoveError, InvalidRulesError
+from .._public import public
+from .._reading.documents import known_name, naming
 from .._text import counted, short_repr
 
 MAX_DICE = 10
@@ -18,6 +19,7 @@ MAX_BONUS = 1000
 MAX_ANTE = 10**9
 
 
+@public
 class Tie(StrEnum):
     """What happens when the highest totals are equal."""
 
@@ -27,6 +29,7 @@ class Tie(StrEnum):
     """The leaders play a turn each, without handicaps, until one is ahead."""
 
 
+@public
 @dataclass(frozen=True, slots=True, init=False)
 class Rules:
     """A variant of the game. The options combine, and each is an attribute too.
@@ -88,6 +91,7 @@ class Rules:
         return type(self), astuple(self)
 
 
+@public
 @dataclass(frozen=True, slots=True)
 class Handicap:
     """Help for one player, which does not count in a roll-off.
@@ -112,6 +116,7 @@ class Handicap:
         return type(self), astuple(self)
 
 
+@public
 class Throw(NamedTuple):
     """The `faces` thrown, the `points` that they add, and the faces among them now `dead`."""
 

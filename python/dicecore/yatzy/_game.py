@@ -5,19 +5,21 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from .._checks import DICE, DiceLike, check_bool, check_dice, check_int, check_type
-from .._documents import Table, naming
 from .._errors import DiceError, IllegalMoveError, InvalidSaveError
-from .._game import ROLLS_A_TURN, BaseGame
-from .._standings import impossible
+from .._play.game import ROLLS_A_TURN, BaseGame
+from .._play.standings import impossible
+from .._public import public
+from .._reading.documents import Table, naming
 from .._text import short_repr
-from ._card import Card
-from ._events import Event, LegalMoveDict, ViewDict
-from ._moves import Keep, Move, Write
-from ._players import PlayerLike, as_player
-from ._position import MAX_PLAYERS, Position, turn_of
+from ._cards.card import Card
+from ._cards.events import Event, LegalMoveDict, ViewDict
+from ._cards.moves import Keep, Move, Write
+from ._cards.position import MAX_PLAYERS, Position, turn_of
+from ._players.player import PlayerLike, as_player
 from ._rules import Rules, RulesLike, as_rules
 
 
+@public
 class Game(BaseGame[Position, Event]):
     """One to eight players, the dice, and every event so far.
 

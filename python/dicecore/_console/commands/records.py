@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ... import DiceError
+from ..._store import database, records, saves, trend
+from ..._store.files import declare_output, new_file
+from ..._store.session import Sitting
 from ..arguments import Arguments, Parser
-from ..files import declare_output, new_file
 from ..output import declare_json, progress, prose, report
-from ..store import database, records, saves, trend
-from ..store.sitting import Sitting
 from ..streams import complain
 from ..tables import Tables, declare_tables, is_quick
 from ..text import clipped, counted, listed, plain, table, when

@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from ... import DiceError, OverBudgetError, yatzy
+from ..._store import records
 from ..arguments import YATZY, Arguments, Parser
 from ..output import declare_json, progress, report
 from ..review_wording import in_full, judged, reason, summary
-from ..store import records
 from ..tables import Tables, declare_tables
 
 

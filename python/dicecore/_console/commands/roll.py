@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import DiceStream
+from ..._store.files import declare_output, new_file
 from ..arguments import Arguments, Parser, whole_number
-from ..files import declare_output, new_file
 from ..flags import declare_seed, seed_note
 from ..output import Progress, declare_json, progress, report
 from ..refusals import within

@@ -1,9 +1,9 @@
 """`settings`: what is remembered between games."""
 
+from ..._store import settings
 from ..arguments import Arguments, Parser
 from ..output import declare_json, report
 from ..refusals import choice
-from ..store import settings
 from ..text import listed, table
 
 

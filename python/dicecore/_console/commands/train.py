@@ -3,12 +3,12 @@
 from itertools import islice
 
 from ... import DiceError, yatzy
+from ..._store import records
 from ..arguments import Arguments, Parser
 from ..flags import declare_rules, declare_seed, rules_named
 from ..output import declare_json, progress, report
 from ..play.terminal import Terminal
 from ..refusals import within
-from ..store import records
 from ..streams import complain
 from ..tables import Tables, declare_tables, is_quick
 from ..text import counted, plain, spaced, when

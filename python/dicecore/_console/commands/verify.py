@@ -3,9 +3,9 @@
 import re
 
 from ... import DiceError, InvalidSaveError
+from ..._store import records
 from ..arguments import Arguments, Parser
 from ..output import declare_json, prose, report
-from ..store import records
 from ..text import counted, plain, when
 from ..wording import scoreline
 

@@ -11,8 +11,7 @@ from ..output import progress, width
 from ..refusals import unknown
 from ..text import counted, listed, quoted, spaced, table, when
 from ..variant_wording import explain, variant_name
-from . import drop_dead_view as view
-from . import results
+from . import drop_dead_view as view, results
 from .session import Session
 
 _COMMANDS = {

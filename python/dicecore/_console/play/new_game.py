@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ... import BaseGame, DiceError, IllegalMoveError, yatzy
+from ..._store.session import Sitting
+from ..._store.settings import Settings
 from ..arguments import GAMES, YATZY, Arguments
 from ..flags import VARIANT_FLAGS, game_named, position_named, variant
 from ..refusals import nearest, unknown
-from ..store.settings import Settings
-from ..store.sitting import Sitting
 from ..text import quoted
 from .seating import Seat, first_player, seat_players
 

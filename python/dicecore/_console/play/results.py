@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ... import BaseGame
-from ..store import records
-from ..store.sitting import Sitting
+from ..._store import records
+from ..._store.session import Sitting
 from ..text import counted, listed, when
 from .names import Names
 

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from ... import DiceError, decode_text
+from ..._store.session import COMPUTER
+from ..._store.settings import Settings
 from ...yatzy import Level, Position
 from ..arguments import YATZY, Arguments
 from ..refusals import naming
-from ..store.settings import Settings
-from ..store.sitting import COMPUTER
 from ..text import fold, quoted
 from .names import YOU
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ... import DiceError, IllegalMoveError, OverBudgetError
+from ..._store import records, settings
+from ..._store.saves import SaveFile
+from ..._store.session import Sitting
 from ..refusals import over_budget, unknown
-from ..store import records, settings
-from ..store.saves import SaveFile
-from ..store.sitting import Sitting
 from ..text import fold, table, when
 from . import results
 from .names import Names

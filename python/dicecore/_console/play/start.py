@@ -1,10 +1,10 @@
 """`play`: a new game from the flags and the settings, or a saved one."""
 
 from ... import DiceError, yatzy
+from ..._store import saves, settings
+from ..._store.session import Sitting
 from ..arguments import Arguments, Parser
 from ..flags import LEVELS, declare_rules, declare_seed, declare_variant, game_named
-from ..store import saves, settings
-from ..store.sitting import Sitting
 from ..tables import Tables, declare_tables
 from ..text import listed
 from .new_game import DROP_DEAD_FLAGS, new_game, rematch

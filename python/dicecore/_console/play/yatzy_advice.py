@@ -3,11 +3,11 @@
 from contextlib import suppress
 
 from ... import BaseGame, DiceError, IllegalMoveError, OverBudgetError, UnreadableInputError, yatzy
+from ..._store import trend
+from ..._store.session import Sitting
 from .. import wording
 from ..flags import playing_alone
 from ..output import progress, prose
-from ..store import trend
-from ..store.sitting import Sitting
 from ..tables import Tables, is_quick
 from ..text import quoted
 

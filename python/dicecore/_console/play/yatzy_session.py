@@ -4,21 +4,19 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ... import IllegalMoveError, yatzy
+from ..._store import trend
+from ..._store.saves import SaveFile
+from ..._store.session import Sitting
+from ..._store.settings import Settings
 from ...yatzy import Keep, Write
 from ...yatzy.text import VERBS, Command, describe_rules, joker_note, parse, resolve, show_dice
 from .. import review_wording
 from ..output import width
 from ..refusals import within
-from ..store import trend
-from ..store.saves import SaveFile
-from ..store.settings import Settings
-from ..store.sitting import Sitting
 from ..tables import Tables
 from ..text import counted, listed, spaced, when
 from ..wording import row_name
-from . import results
-from . import yatzy_advice as advice
-from . import yatzy_guide as guide
+from . import results, yatzy_advice as advice, yatzy_guide as guide
 from .session import Question, Session
 from .terminal import Terminal
 from .yatzy_view import draw_dice, draw_sheet

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ... import _core
 from ..._checks import FACES, Dice
-from .._moves import Keep, Move, Write
+from .._cards.moves import Keep, Move, Write
 from .._rules import Rules
 from .._rules.house_rows import MAX_ROWS
 from .._rules.presets import Order

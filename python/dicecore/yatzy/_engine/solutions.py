@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from ... import _core
-from ..._budget import memory_budget
-from ..._cache import CACHE, Key
 from ..._checks import Job
-from .._card import State
+from ..._tables.budget import memory_budget
+from ..._tables.cache import CACHE, Key
+from .._cards.card import State
 from .._rules import Rules
 from .compiling import native_rules
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ... import _core
-from ..._cache import CACHE
-from ..._data import check_format, expect_keys
-from ..._documents import PathLike, naming, parse_table
 from ..._errors import DiceError, InvalidSaveError, UnreadableInputError
-from .._card import Card
+from ..._reading.documents import PathLike, naming, parse_table
+from ..._reading.plain_data import check_format, expect_keys
+from ..._tables.cache import CACHE
+from .._cards.card import Card
 from .compiling import native_rules
 from .solutions import solution_bytes, solution_key
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..._checks import check_bool, check_int
-from ..._documents import Table, known_name, naming
 from ..._errors import InvalidRulesError
+from ..._reading.documents import Table, known_name, naming
 from ..._text import plain, short_repr
 from .house_rows import MAX_POINTS, MAX_ROWS, RowLike, check_drop, check_rows, rows_for
 from .presets import BY_NAME, Joker, Order

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ..._documents import (
+from ..._errors import InvalidRulesError
+from ..._reading.documents import (
     PathLike,
     Table,
     as_number,
@@ -13,7 +14,6 @@ from ..._documents import (
     read_text,
     unique,
 )
-from ..._errors import InvalidRulesError
 from ..._text import fold
 from .changes import KEYS
 from .house_rows import MAX_ROWS, ROW_KEYS, rows_for

@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any, TypeAlias
 
 from ..._checks import DICE, Dice, check_bool, check_int
-from ..._documents import known_keys, known_name, naming
 from ..._errors import InvalidRulesError
+from ..._reading.documents import known_keys, known_name, naming
 from ..._text import JOINERS, fold, is_mark, short_repr, unknown
 from .rows import PATTERNS, PRICES, UPPER_ROWS, Definition, Row, ScoreTable, rolls_of
 

@@ -4,9 +4,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ..._checks import DICE
+from ..._public import public
 from .rows import UPPER_ROWS, Row
 
 
+@public
 class Joker(StrEnum):
     """Where five alike may go, and what they score, once their own row is filled."""
 
@@ -22,6 +24,7 @@ class Joker(StrEnum):
     """While their own row holds points: a row that they score in; failing that, a zero."""
 
 
+@public
 class Order(StrEnum):
     """Which of the open rows may be written."""
 

@@ -6,6 +6,7 @@ from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple, TypeAlias
 
 from ..._checks import FACES, Dice
+from ..._public import public
 
 MIN_DICE = 3
 MAX_DICE = 6
@@ -105,6 +106,7 @@ PATTERNS: dict[str, Pattern] = {
 }
 
 
+@public
 class Row(NamedTuple):
     """A row of house rules: a pattern, and what it pays.
 

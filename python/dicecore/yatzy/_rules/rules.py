@@ -5,9 +5,10 @@ from functools import cache
 from typing import Any, Self, TypeAlias
 
 from ..._checks import DICE, FACES, Dice
-from ..._documents import known_keys, known_name
 from ..._errors import InvalidRulesError
 from ..._frozen import Frozen
+from ..._public import public
+from ..._reading.documents import known_keys, known_name
 from ..._text import fold, short_repr
 from .changes import KEYS, Changes, amend
 from .formats import fits_format_1
@@ -22,6 +23,7 @@ _PAR_DICE = 3
 _PRESET_ALIASES = {"yahtzee": "standard", "maxiyatzy": "maxi", "maxiyahtzee": "maxi"}
 
 
+@public
 class Rules(Frozen):
     """A preset, or other rules, changed by whichever keywords are given.
 

@@ -11,12 +11,12 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from ..._checks import check_int
+from ..._dice.stream import KEY_BYTES
 from ..._errors import DiceError, IllegalMoveError
-from ..._stream import KEY_BYTES
 from ..._text import short_repr, unknown
-from .._actions import action_count
-from .._batch import action_array, integers, wrong_array
-from .._batch_view import Batch
+from .._cards.actions import action_count
+from .._cards.arrays import action_array, integers, wrong_array
+from .._cards.batch import Batch
 from ._episodes import Episodes, Flags, Info, Observations, Seeds
 
 _MAX_ENVS = 10**6

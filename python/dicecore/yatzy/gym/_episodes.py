@@ -10,13 +10,13 @@ from gymnasium import Space
 from numpy.typing import NDArray
 
 from ..._checks import job
+from ..._dice.stream import KEY_BYTES, key_of
 from ..._errors import IllegalMoveError
-from ..._stream import KEY_BYTES, key_of
-from .._batch import Evaluation
-from .._batch_view import Batch
-from .._card import Card
-from .._lockstep import ILLEGAL, Actions, Lockstep, Places
-from .._players import Player
+from .._bulk.lockstep import ILLEGAL, Actions, Lockstep, Places
+from .._cards.arrays import Evaluation
+from .._cards.batch import Batch
+from .._cards.card import Card
+from .._players.player import Player
 from ..text import view
 
 Info: TypeAlias = dict[str, Any]

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._checks import FACES, check_type
-from .._batch import most_saved
-from .._batch_view import Batch, CardArrays
+from .._cards.arrays import most_saved
+from .._cards.batch import Batch, CardArrays
 from .._rules import Rules
 
 # By face, from 1.

@@ -8,10 +8,10 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ..._checks import FACES
-from .._batch import ROLLS_LEFT, most_saved
-from .._batch_view import Batch
-from .._card import Card, State
-from .._lockstep import Places
+from .._bulk.lockstep import Places
+from .._cards.arrays import ROLLS_LEFT, most_saved
+from .._cards.batch import Batch
+from .._cards.card import Card, State
 from .._rules import Rules, RulesLike, as_rules
 from ._envs import SingleEnv, VectorEnv, check_num_envs
 from ._episodes import Episodes

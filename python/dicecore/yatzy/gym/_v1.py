@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 
 from ..._checks import check_bool
 from ..._errors import DiceError, InvalidCardError
+from ..._public import public
 from ..._text import short_repr
-from .._batch_view import Batch
-from .._card import Card
-from .._levels import Level, computer
-from .._players import PlayerLike, as_player
+from .._cards.batch import Batch
+from .._cards.card import Card
+from .._players.levels import Level, computer
+from .._players.player import PlayerLike, as_player
+from .._players.solver import start_card
+from .._players.target import refuse_saved_rolls
 from .._rules import RulesLike
-from .._solver import start_card
-from .._target import refuse_saved_rolls
 from ._envs import SingleEnv, VectorEnv, check_num_envs
 from ._episodes import AGENT, Episodes, Info
 from ._features import flat_observations
@@ -48,6 +49,7 @@ class _FlatEpisodes(Episodes[NDArray[np.float32]]):
         return super().info(batch) | {"total": batch.total} | rival
 
 
+@public
 class YatzyEnvV1(SingleEnv[NDArray[np.float32]]):
     """`dicecore/Yatzy-v1`. After `reset(seed=s)`, episode `n` is `Game(seed=s, game=n)`.
 
@@ -78,6 +80,7 @@ class YatzyEnvV1(SingleEnv[NDArray[np.float32]]):
         self._adopt(_FlatEpisodes(start_card(rules, card), 1, opponent, judge), render_mode)
 
 
+@public
 class YatzyVectorEnvV1(VectorEnv[NDArray[np.float32]]):
     """Many games of `dicecore/Yatzy-v1`, stepped together in Rust.
 

@@ -4,9 +4,9 @@
 (Keep(faces=(3, 3, 5)), Write(row='full_house'), Command(verb='hold', faces=(6,), words=''))
 """
 
-from .._card_files import parse_card
+from .._cards.files import parse_card
+from .._cards.sheet import Line
 from .._rules.names import label
-from .._sheet import Line
 from ._describe import describe_row, describe_rules, joker_note
 from ._parse import Command, parse, parse_dice
 from ._resolve import resolve

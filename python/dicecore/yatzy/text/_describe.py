@@ -5,8 +5,8 @@ import textwrap
 from ..._checks import check_int, check_type
 from ..._errors import DiceError
 from ..._text import NUMBER_WORDS, counted, listed, table, when
-from .._card import check_row
-from .._position import Position
+from .._cards.card import check_row
+from .._cards.position import Position
 from .._rules import Rules, RulesLike, as_rules
 from .._rules.names import label
 from .._rules.presets import Joker, Order

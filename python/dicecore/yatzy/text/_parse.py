@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from ..._checks import Dice, check_dice
 from ..._errors import IllegalMoveError, UnreadableInputError
-from ..._input import complete, is_faces, read_faces, tidy
+from ..._public import public
+from ..._reading.typed_lines import complete, is_faces, read_faces, tidy
 from ..._text import NUMBER_WORDS, fold, nearest, short_repr
-from .._moves import Keep, Move, Write
+from .._cards.moves import Keep, Move, Write
 from .._rules import Rules, RulesLike, as_rules
 from .._rules.rows import UPPER_ROWS
 from ._words import Words, check_words
@@ -22,6 +23,7 @@ _NO_FACES = ("none", "nothing", "[]", "()")
 _POINTS = re.compile(r"(.*[^\s=:])[\s=:]+(\d{1,4})(?: (\D+))?")
 
 
+@public
 class Command(NamedTuple):
     """A line that is no move by itself.
 

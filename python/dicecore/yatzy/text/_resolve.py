@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from ..._checks import Dice, check_type
 from ..._errors import IllegalMoveError
 from ..._text import spaced
-from .._moves import Move
-from .._position import Position
+from .._cards.moves import Move
+from .._cards.position import Position
 from ._parse import Command, keeping, parse
 from ._view import show_dice
 

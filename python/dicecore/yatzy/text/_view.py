@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from ..._checks import check_type
 from ..._errors import DiceError
 from ..._text import counted, plain, spaced, table
-from .._position import Position
-from .._sheet import Line, halves
+from .._cards.position import Position
+from .._cards.sheet import Line, halves
 from ._words import check_words
 
 

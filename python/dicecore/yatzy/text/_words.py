@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ..._errors import AmbiguousInputError
-from ..._input import complete
+from ..._reading.typed_lines import complete
 from ..._text import fold, short_repr
 from .._rules import Rules
 from .._rules.names import read_row, spellings

@@ -1,0 +1,1 @@
+"""The seeded dice, and statistical tests of them."""

@@ -1,0 +1,1 @@
+"""Showing results as text, tables and charts."""

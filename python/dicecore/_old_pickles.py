@@ -1,0 +1,51 @@
+"""Opening the pickles of version 0.1.0, which name private modules that have since moved.
+
+This is the only place that knows those old paths.
+"""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from types import ModuleType
+
+# Each module of today, and the old modules whose classes it has.
+_MOVES = {
+    "dicecore": "_audit _budget _cache _distribution _game _loading _stream",
+    "dicecore.dropdead": "dropdead._advice dropdead._means dropdead._odds dropdead._simulate",
+    "dicecore.yatzy": """
+        yatzy._actions yatzy._batch yatzy._batch_view yatzy._champion
+        yatzy._distribution yatzy._duel yatzy._events yatzy._explanation yatzy._judgement
+        yatzy._levels yatzy._match yatzy._moves yatzy._odds yatzy._position yatzy._practice
+        yatzy._presets yatzy._review yatzy._rows yatzy._simulate yatzy._simulate.alone
+        yatzy._simulate.labelled yatzy._simulate.match_result yatzy._solver yatzy._target
+        yatzy._winning
+    """,
+    "dicecore.yatzy.text": "yatzy._parse",
+    "dicecore.yatzy._bulk.lockstep": "yatzy._lockstep",
+    "dicecore.yatzy._bulk.tally": "yatzy._simulate.tally",
+    "dicecore.yatzy._cards.card": "yatzy._card",
+    "dicecore.yatzy._players.player": "yatzy._players",
+}
+_NEW_MODULES = {f"dicecore.{old}": new for new, olds in _MOVES.items() for old in olds.split()}
+# These paths are now packages, each of which takes `finder` for its `__getattr__`.
+_REUSED = {"dicecore.dropdead._odds", "dicecore.yatzy._players"}
+
+
+def register() -> None:
+    """Puts a stand-in for each old module where `pickle` will look for it."""
+    for old in _NEW_MODULES.keys() - _REUSED:
+        stand_in = sys.modules[old] = ModuleType(old)
+        vars(stand_in)["__getattr__"] = finder(old)
+
+
+def finder(old: str) -> Callable[[str], object]:
+    """A function that looks up an old module's names where they are today."""
+
+    def find(name: str) -> object:
+        # Tools probe every module for special names, and `from package import module` asks the
+        # package first. Neither may start an import.
+        if name.startswith("__") or (old in _REUSED and name.islower()):
+            raise AttributeError(name)
+        return getattr(import_module(_NEW_MODULES[old]), name)
+
+    return find

@@ -1,0 +1,1 @@
+"""What both games share: the log of a game, its save and its standings."""

@@ -1,0 +1,1 @@
+"""Reading what users type and save: files, lines and plain data."""

@@ -1,0 +1,156 @@
+"""JSON and TOML, read as people and their editors really save them."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from .._errors import AmbiguousInputError, DiceError, UnreadableInputError
+from .._text import fold, plain, short_repr, unknown
+from .encodings import decode_text
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Table: TypeAlias = dict[str, Any]
+
+MAX_FILE_BYTES = 256 * 1024
+MAX_NESTING = 8
+
+_WHOLE_NUMBER = re.compile(r"[+-]?\d{1,18}(\.0*)?")
+# Much of the world writes a thousand so.
+_THOUSANDS = re.compile(r"\+?[1-9][.,]000")
+_NESTED = (dict, list)
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@contextmanager
+def naming(source: PathLike, **particulars: Any) -> Iterator[None]:
+    """Puts the name of the file, or of the part of it, before any refusal, and adds to it."""
+    try:
+        yield
+    except DiceError as error:
+        raise type(error)(
+            f"{plain(os.fspath(source))}: {error}", **vars(error) | particulars
+        ) from None
+
+
+def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
+    """The text of a file of at most `limit` bytes."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise UnreadableInputError(
+            f"cannot read the file ({reason})", code="unreadable_file"
+        ) from None
+    if len(data) > limit:
+        raise UnreadableInputError(
+            f"the file is past the limit of {limit:,} bytes", code="too_large", limit=limit
+        )
+    return decode_text(data)
+
+
+def parse_table(text: str, *, toml: bool = True) -> Table:
+    """The table in a JSON document, or with `toml` in a JSON or TOML one."""
+    text = text.lstrip("\ufeff").rstrip("\x1a\0")
+    # Text pasted from a chat may still have its code fence.
+    if fenced := re.fullmatch(r"\s*```\w*\s(.*)```\s*", text, re.DOTALL):
+        text = fenced[1]
+    if not text.strip():
+        raise UnreadableInputError("it is empty", code="empty")
+    is_json = not toml or re.match(r'\s*(\{|\[\s*[\[{\]"\d]|//|/\*)', text) is not None
+    too_deep = UnreadableInputError(
+        f"it is nested past the limit of {MAX_NESTING} levels", code="too_large", limit=MAX_NESTING
+    )
+    try:
+        table = _parse_json(text, _typed_float if toml else float) if is_json else _parse_toml(text)
+    except RecursionError:
+        raise too_deep from None
+    except DiceError:
+        raise
+    except ValueError as error:
+        kind, form = ("JSON", '{"key": "word"}') if is_json else ("TOML", 'key = "word"')
+        message = f"not valid {kind}: {plain(str(error))[:160]} (the form is {form})"
+        raise UnreadableInputError(message, code="bad_syntax") from None
+    if not isinstance(table, dict):
+        raise UnreadableInputError(
+            f"expected a table of keys and values, not {short_repr(table)}", code="wrong_type"
+        )
+    level: list[Any] = [table]
+    for _ in range(MAX_NESTING):
+        inner = (item.values() if type(item) is dict else item for item in level)
+        level = [item for items in inner for item in items if type(item) in _NESTED]
+    if level:
+        raise too_deep
+    return table
+
+
+def _parse_json(text: str, parse_float: Callable[[str], object]) -> object:
+    import json
+
+    try:
+        return json.loads(text, object_pairs_hook=unique, parse_float=parse_float)
+    except json.JSONDecodeError as error:
+        near = short_repr(text[max(error.pos - 8, 0) : error.pos + 24].strip())
+        raise ValueError(f"line {error.lineno}, near {near}: {error.msg}") from None
+
+
+def _parse_toml(text: str) -> object:
+    from . import toml as _toml
+
+    return _toml.parse(text, _typed_float)
+
+
+def _typed_float(text: str) -> float | str:
+    """A decimal that a person wrote, left as text if it may be thousands."""
+    return text if _THOUSANDS.fullmatch(text) else float(text)
+
+
+def unique(pairs: Iterable[tuple[str, Any]]) -> Table:
+    """The pairs as a table. A repeated key is refused, since either value might be meant."""
+    table: Table = {}
+    for key, value in pairs:
+        if key in table:
+            raise UnreadableInputError(f"{short_repr(key)} is given twice", code="repeated_key")
+        table[key] = value
+    return table
+
+
+def known_name(kind: str, name: object, known: Iterable[str], error: type[DiceError]) -> str:
+    """The known name that `name` spells, in any letter case and spacing."""
+    by_folded = {fold(candidate): candidate for candidate in known}
+    if not isinstance(name, str) or len(name) > 80 or fold(name) not in by_folded:
+        raise error(
+            unknown(kind, name, by_folded.values()),
+            code=f"unknown_{kind.replace(' ', '_')}",
+            parameter=kind,
+            choices=tuple(by_folded.values()),
+        )
+    return by_folded[fold(name)]
+
+
+def known_keys(table: Mapping[str, Any], known: Iterable[str], error: type[DiceError]) -> Table:
+    """The table under the known spellings of its keys."""
+    known = list(known)
+    return unique((known_name("key", key, known, error), value) for key, value in table.items())
+
+
+def as_number(value: Any, name: str = "a number") -> Any:
+    """A whole number that was saved as `"12"` or `12.0`, as an int. Anything else is left."""
+    if not isinstance(value, str | float):
+        return value
+    text = str(value).strip()
+    if _THOUSANDS.fullmatch(text):
+        small = int(text[:-4])
+        raise AmbiguousInputError(
+            f"{plain(name[:80])}: {text} is ambiguous: write {small} or {small}000",
+            code="ambiguous_number",
+        )
+    return int(text.partition(".")[0]) if _WHOLE_NUMBER.fullmatch(text) else value
+
+
+def as_truth(value: Any) -> Any:
+    """A truth that was saved as `"yes"` or `"False"`, as a bool. Anything else is left."""
+    return _TRUTHS.get(value.strip().lower(), value) if isinstance(value, str) else value

@@ -1,0 +1,80 @@
+"""TOML, and the near misses that people write for it."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from contextlib import suppress
+
+from .._errors import UnreadableInputError
+from .._text import short_repr
+
+# The parser takes quadratic time in the length of a dotted key.
+MAX_LINE = 2000
+
+# The quotes that word processors and phones put in.
+_DOUBLE, _SINGLE = "\u201c\u201d\u201e\u00ab\u00bb", "\u2018\u2019\u201a"
+_KEY = rf"""[^\s=:\[\]{{}}#"',.{_DOUBLE}{_SINGLE}]"""
+_ENTRY = re.compile(rf"\s*+({_KEY}(?:{_KEY}| )*+)\s*+[=:]\s*+(?:#.*|(.*))")
+_TOKEN = re.compile(
+    rf"""(?P<valid>"(?:[^"\\]|\\.)*+"|'[^']*+'|\#.*)"""
+    rf"""|["{_DOUBLE}](?P<curly>[^"{_DOUBLE}]*+)["{_DOUBLE}]"""
+    rf"""|['{_SINGLE}](?P<single>[^'{_SINGLE}]*+)['{_SINGLE}]"""
+    rf"""|(?P<bare>[^\s=,\[\]{{}}#"'.{_DOUBLE}][^=,\[\]{{}}#"]*+)(?P<is_key>(?==))?"""
+    rf"""|(?P<unclosed>["{_DOUBLE}].*)"""
+)
+_LITERAL = re.compile(r"true|false|[+-]?(?:0|[1-9][\d_]*)")
+
+
+def parse(text: str, parse_float: Callable[[str], object]) -> object:
+    """The table in the text. A `ValueError` names the line at fault."""
+    lines = re.split(r"\r\n?|\n", text.replace("\xa0", " "))
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE:
+            message = f"line {number} is past {MAX_LINE:,} characters"
+            raise UnreadableInputError(message, code="too_large", limit=MAX_LINE)
+    entries = list(map(_as_entry, lines))
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads("\n".join(entries), parse_float=parse_float)
+    try:
+        return tomllib.loads("\n".join(map(_with_quotes, entries)), parse_float=parse_float)
+    except tomllib.TOMLDecodeError as error:
+        place = re.fullmatch(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", str(error))
+        if not place:
+            raise
+        number = int(place[2] or len(text.rstrip().splitlines()))
+        near = short_repr(lines[min(number, len(lines)) - 1].strip())
+        raise ValueError(f"line {number}, near {near}: {place[1]}") from None
+
+
+def _as_entry(line: str) -> str:
+    """A line in TOML's form, though people write `Full House = 25`, `fours: 12` and `ones =`."""
+    if not (entry := _ENTRY.fullmatch(line)):
+        return line
+    key, value = entry[1].rstrip(), entry[2] or "''"
+    return f"'{key}' = {value}"
+
+
+def _with_quotes(line: str) -> str:
+    """A line with straight quotes around its words, in place of curly ones or none."""
+    if words := re.fullmatch(rf"""('[^']*' = )([^\[{{"'{_DOUBLE}{_SINGLE}][^#]*)(#.*)?""", line):
+        return words[1] + _value(words[2])
+    is_heading = re.fullmatch(r"\s*\[[^,=]*\]\s*(#.*)?", line) is not None
+
+    def quote(token: re.Match[str]) -> str:
+        if token["valid"] or token["unclosed"]:
+            return token[0]
+        if token["bare"] is None:
+            return _quoted(token["curly"] or token["single"] or "")
+        if is_heading or token["is_key"] is not None:
+            return ".".join(part and _quoted(part) for part in token["bare"].strip().split("."))
+        return _value(token["bare"])
+
+    return _TOKEN.sub(quote, line)
+
+
+def _value(words: str) -> str:
+    return words if _LITERAL.fullmatch(words.strip()) else _quoted(words)
+
+
+def _quoted(words: str) -> str:
+    return '"{}"'.format(re.sub(r'["\\]', r"\\\g<0>", words.strip()))

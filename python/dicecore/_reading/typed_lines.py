@@ -1,0 +1,67 @@
+"""Lines and dice as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from .._checks import Dice, check_dice, check_type
+from .._errors import AmbiguousInputError, UnreadableInputError
+from .._text import JOINERS, listed, short_repr
+
+MAX_LINE = 500
+MAX_FACES = 20
+
+# Only these are narrowed: NFKC would also turn a superscript two into a die.
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3001: ord(","), 0xFEFF: None}
+# The faces of dice, and what makes an emoji or a key of a character.
+_NARROW |= {0x2680 + n: ord("1") + n for n in range(6)} | dict.fromkeys([0xFE0E, 0xFE0F, 0x20E3])
+_FACES = re.compile(r"[\s\[({]*\d(?:[\s,;+/&\[\](){}\d\u2013-]|and)*", re.ASCII)
+
+
+def tidy(line: str) -> str:
+    """A line with plain digits and single spaces. Anything but ordinary text is refused."""
+    if len(check_type(line, str)) > MAX_LINE:
+        raise UnreadableInputError(
+            f"that line is past the limit of {MAX_LINE} characters",
+            code="too_large",
+            limit=MAX_LINE,
+        )
+    line = " ".join(unicodedata.normalize("NFC", line.translate(_NARROW)).split())
+    for character in line:
+        category = unicodedata.category(character)
+        if not (
+            category[0] in "LPM"
+            or category == "Nd"
+            or " " <= character <= "~"
+            or character in JOINERS
+        ):
+            raise UnreadableInputError(
+                f"cannot read {short_repr(character)}: use letters and digits",
+                code="unreadable_character",
+            )
+    return "".join(str(int(c)) if c.isdecimal() else c for c in line)
+
+
+def is_faces(text: str) -> bool:
+    """Whether tidy text is digits and what people put between them."""
+    return _FACES.fullmatch(text.lower()) is not None
+
+
+def read_faces(text: str) -> Dice:
+    """The faces in `335`, `3 3 5`, `3,3,5`, `5-3-3` or `[3, 3, 5]`."""
+    text = tidy(text)
+    if not is_faces(text):
+        raise UnreadableInputError(
+            f"expected faces such as 3 3 5, not {short_repr(text)}", code="not_faces"
+        )
+    return check_dice([int(c) for c in text if c.isdecimal()], MAX_FACES, or_fewer=True)
+
+
+def complete(start: str, meanings: Mapping[str, str]) -> str | None:
+    """What a whole name means, or else the one thing whose name starts this way."""
+    if start in meanings or not start:
+        return meanings.get(start)
+    found = list(dict.fromkeys(meant for name, meant in meanings.items() if name.startswith(start)))
+    if len(found) > 1:
+        raise AmbiguousInputError(f"{start!r} could be {listed(found, 'or')}", choices=tuple(found))
+    return found[0] if found else None

@@ -1,0 +1,1 @@
+"""Distributions of scores, and statistics of samples."""

@@ -1,0 +1,135 @@
+"""Whether a person's Yatzy is getting better: the mean total and the loss a game, over time.
+
+A loss takes a solved table, which the end of a game never waits for. So it is worked out later.
+"""
+
+import math
+import sqlite3
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import count, groupby
+from operator import itemgetter
+from statistics import fmean
+from typing import NamedTuple
+
+from .. import DiceError, yatzy
+from .._console.arguments import YATZY
+from .._console.output import Progress
+from .database import reading, writing
+
+_MOST_PERIODS = 6
+# The seats that show how well a person plays unaided.
+_SEATS = f"""games JOIN seats ON game = number WHERE kind = '{YATZY}' AND unranked IS NULL
+    AND computer IS NULL AND NOT hinted AND NOT cut_short"""
+
+
+class Period(NamedTuple):
+    """A run of games. `mean_loss` is over those of them that have been judged."""
+
+    since: str
+    until: str
+    games: int
+    mean_total: float
+    judged: int
+    mean_loss: float | None
+
+
+class Trend(NamedTuple):
+    """One person's games under one set of rules, oldest first."""
+
+    rules: str
+    player: str
+    periods: list[Period]
+
+
+class Unjudged(NamedTuple):
+    """A recorded game whose loss is unknown."""
+
+    number: int
+    rules: str
+    save: str
+
+
+def trends_in(database: sqlite3.Connection) -> list[Trend]:
+    """Every person's trend."""
+    rows = database.execute(
+        f"SELECT rules, player, finished, total, loss FROM {_SEATS} ORDER BY rules, player, number"
+    )
+    return [
+        Trend(rules, player, _periods([row[2:] for row in games]))
+        for (rules, player), games in groupby(rows, itemgetter(0, 1))
+    ]
+
+
+def note_losses(number: int, reviews: Sequence[yatzy.Review]) -> None:
+    """Keeps the losses of a recorded game. If it cannot, `judge` works them out again."""
+    with suppress(DiceError, OSError):
+        _store({number: [review.loss for review in reviews]})
+
+
+def unjudged(most: int = -1) -> list[Unjudged]:
+    """The games in the trends whose loss is unknown, newest first; by default all of them."""
+    # The saves are fetched now, so that no other console waits while they are judged.
+    with reading(check_pages=False) as database:
+        rows = database.execute(
+            f"""SELECT number, rules, save FROM {_SEATS} AND loss IS NULL
+            GROUP BY number ORDER BY number DESC LIMIT ?""",
+            [most],
+        )
+        return [Unjudged(*row) for row in rows]
+
+
+def rules_of(games: Iterable[Unjudged]) -> list[yatzy.Rules]:
+    """Each set of rules among the games."""
+    return [yatzy.Game.from_json(save).rules for save in {g.rules: g.save for g in games}.values()]
+
+
+def judge(
+    games: Sequence[Unjudged],
+    at_hand: Callable[[yatzy.Rules], bool],
+    *,
+    seconds: float = math.inf,
+    progress: Progress | None = None,
+) -> None:
+    """Works out and keeps the losses of the games whose table is at hand, for about this long."""
+    deadline, passed_over = time.monotonic() + seconds, set()
+    losses: dict[int, list[float]] = {}
+    try:
+        for done, (number, rules, save) in enumerate(games):
+            if time.monotonic() > deadline:
+                break
+            if rules in passed_over:
+                continue
+            if at_hand((game := yatzy.Game.from_json(save)).rules):
+                losses[number] = [review.loss for review in yatzy.review(game)]
+            else:
+                passed_over.add(rules)
+            if progress:
+                progress(done / len(games))
+    finally:
+        if losses:
+            _store(losses)
+
+
+def _store(losses: Mapping[int, Sequence[float]]) -> None:
+    with writing() as database:
+        for number, by_seat in losses.items():
+            for seat, loss in enumerate(by_seat):
+                update = "UPDATE seats SET loss = ? WHERE game = ? AND seat = ?"
+                database.execute(update, (loss, number, seat))
+
+
+def _periods(games: Sequence[tuple[str, int, float | None]]) -> list[Period]:
+    """The games in a few runs of a round length."""
+    lengths = (digit * 10**power for power in count() for digit in (5, 10, 20))
+    length = next(length for length in lengths if len(games) <= length * _MOST_PERIODS)
+    periods = []
+    for start in range(0, len(games), length):
+        dates, totals, losses = zip(*games[start : start + length], strict=True)
+        known = [loss for loss in losses if loss is not None]
+        mean_loss = fmean(known) if known else None
+        periods.append(
+            Period(dates[0], dates[-1], len(totals), fmean(totals), len(known), mean_loss)
+        )
+    return periods

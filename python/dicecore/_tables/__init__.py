@@ -1,0 +1,1 @@
+"""The cache of solved tables, and the memory that it may use."""

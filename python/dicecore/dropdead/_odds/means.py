@@ -1,0 +1,152 @@
+"""Exact means and chances, as fractions, and whether to bank."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+
+from ..._checks import FACES, check_bool, check_int, check_type
+from ..._errors import DiceError
+from .._position import Position
+from .._rules import MAX_DICE, MAX_EXTRA_DICE, Effect, Rules, as_rules
+from .banking import banks_for_mean, best_play, threshold
+from .throws import throws_of, turn_rules
+
+
+def expected(rules: Rules | None = None, dice_left: int | None = None) -> Fraction:
+    """The mean score of a turn; with a hold, the best that there is.
+
+    With a hold, many dice and a single killer, this and the other fractions take seconds, and can
+    pass the 4,300 digits that Python prints: use `float` on them.
+
+    Args:
+        rules: The variant; by default the usual game.
+        dice_left: The dice to start from, 1 to 11; by default the rules' own.
+
+    Raises:
+        DiceError: `dice_left` is out of range.
+    """
+    rules, dice = _start(rules, dice_left)
+    if rules.hold:
+        return best_play(rules, dice).mean
+    return sum(points_by_dice(rules, dice).values(), Fraction(0))
+
+
+def clean_chance(rules: Rules | None = None, dice_left: int | None = None) -> Fraction:
+    """The chance that a throw kills no die.
+
+    Args:
+        rules: The variant; by default the usual game.
+        dice_left: The dice to start from, 1 to 11; by default the rules' own.
+
+    Raises:
+        DiceError: `dice_left` is out of range.
+    """
+    rules, dice = _start(rules, dice_left)
+    return _each_throw(rules, dice, lambda effect: effect.dice_left == dice)
+
+
+def expected_throws(rules: Rules | None = None, dice_left: int | None = None) -> Fraction:
+    """The mean number of throws in a turn; with a hold, played for the mean.
+
+    Args:
+        rules: The variant; by default the usual game.
+        dice_left: The dice to start from, 1 to 11; by default the rules' own.
+
+    Raises:
+        DiceError: `dice_left` is out of range.
+    """
+    return sum(_throws_by_dice(*_start(rules, dice_left)).values(), Fraction(0))
+
+
+def expected_clean_throws(rules: Rules | None = None, dice_left: int | None = None) -> Fraction:
+    """The mean number of clean throws in a turn; with a hold, played for the mean.
+
+    Args:
+        rules: The variant; by default the usual game.
+        dice_left: The dice to start from, 1 to 11; by default the rules' own.
+
+    Raises:
+        DiceError: `dice_left` is out of range.
+    """
+    throws = _throws_by_dice(*_start(rules, dice_left))
+    return sum((mean * clean_chance(rules, left) for left, mean in throws.items()), Fraction(0))
+
+
+def points_by_dice(rules: Rules | None = None, dice_left: int | None = None) -> dict[int, Fraction]:
+    """The mean points that a turn throws with each number of dice, forfeited ones included.
+
+    Args:
+        rules: The variant; by default the usual game.
+        dice_left: The dice to start from, 1 to 11; by default the rules' own.
+
+    Raises:
+        DiceError: `dice_left` is out of range.
+    """
+    rules, dice = _start(rules, dice_left)
+    return {
+        left: throws * _each_throw(rules, left, lambda effect: effect.points)
+        for left, throws in _throws_by_dice(rules, dice).items()
+    }
+
+
+def bank_from(rules: Rules, dice_left: int | None = None) -> int:
+    """The lowest turn score at which banking is at least as good for the mean as throwing on.
+
+    Args:
+        rules: A variant with a hold.
+        dice_left: The dice in hand, 1 to 11; by default the rules' own.
+
+    Raises:
+        DiceError: `dice_left` is out of range, or the rules have no hold.
+    """
+    rules, dice = _start(rules, dice_left)
+    if not rules.hold:
+        raise DiceError(
+            "these rules have no hold, so nobody banks", code="no_hold", parameter="rules"
+        )
+    return threshold(rules, dice)
+
+
+def should_bank(position: Position, *, to_win: bool = False) -> bool:
+    """Whether to bank now. It is false wherever banking is not allowed.
+
+    Args:
+        position: Any point of a match.
+        to_win: Play for the match, as the computer does and `advise_win` explains, rather than
+            for the best mean.
+    """
+    check_bool("to_win", to_win)
+    if not check_type(position, Position).can_bank:
+        return False
+    if to_win:
+        from .._winning.advice import advise_win
+
+        return advise_win(position).should_bank
+    return banks_for_mean(position)
+
+
+def _start(rules: Rules | None, dice_left: int | None) -> tuple[Rules, int]:
+    rules = as_rules(rules)
+    dice = rules.dice if dice_left is None else dice_left
+    return turn_rules(rules), check_int("dice_left", dice, 1, MAX_DICE + MAX_EXTRA_DICE)
+
+
+def _each_throw(rules: Rules, dice: int, count: Callable[[Effect], int]) -> Fraction:
+    """The mean of `count` over one throw."""
+    total = sum(ways * count(effect) for effect, ways in throws_of(rules, dice))
+    return Fraction(total, len(FACES) ** dice)
+
+
+@lru_cache(maxsize=64)
+def _throws_by_dice(rules: Rules, dice: int) -> dict[int, Fraction]:
+    """The mean number of throws that a turn makes with each number of dice."""
+    if rules.hold:
+        return best_play(rules, dice).throws
+    arrivals = defaultdict[int, Fraction](Fraction, {dice: Fraction(1)})
+    throws = {}
+    for left in range(dice, 0, -1):
+        throws[left] = arrivals[left] / (1 - clean_chance(rules, left))
+        for effect, ways in throws_of(rules, left):
+            arrivals[effect.dice_left] += throws[left] * Fraction(ways, len(FACES) ** left)
+    return throws

@@ -1,0 +1,1 @@
+"""The chance of winning, and when to bank for it."""

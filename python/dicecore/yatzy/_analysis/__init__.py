@@ -1,0 +1,1 @@
+"""Odds, distributions, reviews and practice."""

@@ -1,0 +1,158 @@
+"""The exact distribution of a level's totals."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from ... import _core
+from ..._checks import Progress, job
+from ..._public import public
+from ..._stats.distribution import Distribution, DistributionDict
+from ..._tables.cache import CACHE
+from .._cards.card import Card
+from .._engine.compiling import native_rules
+from .._engine.solutions import root_for_play, solve_first
+from .._players.levels import Computer, Level, as_level, native_level, solved_rules
+from .._players.solver import start_card
+from .._rules import RulesLike
+
+
+class LevelDistributionDict(DistributionDict):
+    """A `LevelDistribution` as plain data."""
+
+    row_means: dict[str, float]
+    bonus_chance: float
+    extra_mean: float
+    rows: dict[str, DistributionDict]
+    extra_yatzys: DistributionDict | None
+
+
+@public
+class LevelDistribution(Distribution):
+    """A level's final totals, and where they come from.
+
+    Args:
+        pmf: The chance of each total from 0 up.
+        row_means: The mean points in each row.
+        bonus_chance: The chance of an upper bonus.
+        extra_mean: The mean points paid for further five alike.
+        rows: The distribution of each row's points.
+        extra_yatzys: The distribution of the number of further five alike that are paid.
+    """
+
+    # Pickles from before these two existed lack them.
+    _rows: Mapping[str, Distribution] = {}
+    _extra_yatzys: Distribution | None = None
+
+    def __init__(
+        self,
+        pmf: Sequence[float],
+        row_means: Mapping[str, float],
+        bonus_chance: float,
+        extra_mean: float,
+        *,
+        rows: Mapping[str, Distribution] | None = None,
+        extra_yatzys: Distribution | None = None,
+    ) -> None:
+        super().__init__(pmf)
+        self._row_means = dict(row_means)
+        self._bonus_chance = bonus_chance
+        self._extra_mean = extra_mean
+        self._rows = dict(rows or {})
+        self._extra_yatzys = extra_yatzys
+
+    @property
+    def row_means(self) -> dict[str, float]:
+        """The mean final points in each row, filled rows included."""
+        return dict(self._row_means)
+
+    @property
+    def rows(self) -> dict[str, Distribution]:
+        """The distribution of each row's final points. A pickle from 0.1.0 has none."""
+        return dict(self._rows)
+
+    @property
+    def bonus_chance(self) -> float:
+        """The chance of ending with an upper bonus."""
+        return self._bonus_chance
+
+    @property
+    def extra_mean(self) -> float:
+        """The mean points paid for further five alike, with those paid already."""
+        return self._extra_mean
+
+    @property
+    def extra_yatzys(self) -> Distribution | None:
+        """How many further five alike are paid in all; None if the rules pay for none."""
+        return self._extra_yatzys
+
+    def to_dict(self) -> LevelDistributionDict:
+        """The totals and their parts, as plain JSON data."""
+        return {
+            **super().to_dict(),
+            "row_means": self.row_means,
+            "bonus_chance": self._bonus_chance,
+            "extra_mean": self._extra_mean,
+            "rows": {row: points.to_dict() for row, points in self._rows.items()},
+            "extra_yatzys": self._extra_yatzys.to_dict() if self._extra_yatzys else None,
+        }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        build = partial(type(self), rows=self.rows, extra_yatzys=self._extra_yatzys)
+        return build, (self.pmf.tolist(), self._row_means, self._bonus_chance, self._extra_mean)
+
+
+def distribution(
+    level: str | Computer = Level.EXPERT,
+    rules: RulesLike = "standard",
+    *,
+    card: Card | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> LevelDistribution:
+    """The exact distribution of the final total of a level that plays alone.
+
+    From an empty card it takes about ten solves' time, and far less from a later one.
+
+    >>> late = distribution(card=Card(dict.fromkeys(Card().open_rows[:-2], 0)))
+    >>> round(late.mean, 4), round(late.rows["yatzy"].at_least(50), 4)
+    (27.3376, 0.062)
+
+    Args:
+        level: A level's name, or its `computer`. Alone, Champion plays as Expert.
+        rules: A `Rules` value or a preset's name. A `card` brings its own.
+        card: The card to play on from; by default an empty one.
+        threads: By default, every core.
+        progress: Is told the share done, from 0 to 1.
+
+    Returns:
+        The totals, with a distribution for each row.
+
+    Raises:
+        DiceError: There is no such level, or the card is under other rules.
+        OverBudgetError: The work is past `dicecore.memory_budget()`. Nothing was allocated.
+    """
+    level = as_level(level.level if isinstance(level, Computer) else level)
+    start, work = start_card(rules, card), job(threads, progress)
+    rules, state, compiled = start.rules, start._state, native_rules(start.rules)
+    needed = _core.Level.bytes_for_distribution(compiled, state)
+    CACHE.make_room(f"the distribution for {rules.name}", needed)
+    solved = solved_rules(level, rules)
+    solving, rest = solve_first(solved, work, root_for_play(solved, state))
+    player = native_level(level, rules, solving, state)
+    pmf, extras, (by_row, bonus_chance, _, extra_mean) = player.distribution(compiled, state, rest)
+
+    filled = {row: [0.0] * points + [1.0] for row, points in start.points.items()}
+    rows = {
+        row: Distribution(filled.get(row, chances), quantity="points")
+        for row, chances in zip(rules.rows, by_row, strict=True)
+    }
+    paid = Distribution([0.0] * start.extra_yatzys + extras, quantity="extra Yatzys")
+    return LevelDistribution(
+        pmf,
+        row_means={row: points.mean for row, points in rows.items()},
+        bonus_chance=1.0 if start.bonus else min(bonus_chance, 1.0),
+        extra_mean=start.extra_yatzys * rules.extra_yatzy + extra_mean,
+        rows=rows,
+        extra_yatzys=paid if rules.extra_yatzy else None,
+    )

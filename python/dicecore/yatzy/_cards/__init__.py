@@ -1,0 +1,1 @@
+"""Scorecards, positions and moves."""

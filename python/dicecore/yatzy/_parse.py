@@ -1,5 +1,0 @@
-"""Released pickles look for `Command` here."""
-
-from .text._parse import Command
-
-__all__ = ["Command"]
