@@ -298,10 +298,11 @@ def test_a_subclass_is_copied_whole():
 
 
 @pytest.mark.parametrize("name", ["yatzy", "drop-dead"])
-def test_format_1_is_still_written_byte_for_byte(name):
+def test_a_format_1_save_is_written_again_as_format_2(name):
     text = (DATA / f"{name}-format-1.json").read_text()
     game = dicecore.load_game(text)
-    assert game.to_json(notes=game.notes) == text
+    upgraded = json.loads(text) | {"format": 2, "duplicate": False, "start": None}
+    assert json.loads(game.to_json(notes=game.notes)) == upgraded
 
 
 @pytest.mark.parametrize(
@@ -315,9 +316,26 @@ def test_a_format_2_save_opens_whole(name, totals, out):
 
 
 @both_games
-def test_format_1_cannot_hold_a_resignation(kind, rules):
-    game = kind(list("abc"), rules)
-    save = json.loads(game.to_json())
-    assert save["format"] == 1
-    with pytest.raises(InvalidSaveError, match="format is recorded as 1"):
-        kind.from_json(json.dumps(save | {"actions": [{"resign": 0}]}))
+def test_even_the_plainest_game_is_saved_in_the_newest_format(kind, rules):
+    assert json.loads(kind(list("abc"), rules).to_json())["format"] == 2
+
+
+@pytest.mark.parametrize("key", ["hold", "\\u0068old"])
+def test_a_yatzy_save_longer_than_any_real_game_is_refused(key):
+    game = yatzy.Game(["Ada"], seed=42)
+    game.roll()
+    text = game.to_json().removesuffix("]}") + f',{{"{key}": []}}' * 60_000 + "]}"
+    with pytest.raises(InvalidSaveError, match="limit of 50,000") as caught:
+        dicecore.load_game(text)
+    assert caught.value.code == "too_large"
+
+
+def test_endless_holding_cannot_make_a_save_that_does_not_load():
+    game = yatzy.Game(["Ada"], seed=42)
+    game.roll()
+    for _ in range(24_999):
+        game.hold([4])
+    with pytest.raises(dicecore.IllegalMoveError, match="25,000 events"):
+        game.hold([4])
+    game.write("fours")
+    assert yatzy.Game.from_json(game.to_json()).totals == (12,)

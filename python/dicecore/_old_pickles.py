@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 # Each module of today, and the old modules whose classes it has.
 _MOVES = {
@@ -49,3 +50,34 @@ def finder(old: str) -> Callable[[str], object]:
         return getattr(import_module(_NEW_MODULES[old]), name)
 
     return find
+
+
+def upgrade_game_state(state: dict[str, Any], kind: str) -> dict[str, Any]:
+    """A pickled game's state in today's form. The first version pickled private attributes."""
+    if "_actions" not in state:
+        return state
+    import json
+    from dataclasses import asdict
+
+    stream = state["_stream"]
+    position = state["_positions"][-1] if kind == "yatzy" else state["_position"]
+    if kind == "yatzy":
+        setup = {"rules": position.rules.to_dict(), "first": state["_positions"][0].player}
+    else:
+        handicaps = {name: asdict(handicap) for name, handicap in state["_handicaps"].items()}
+        setup = {"rules": asdict(position.rules), "handicaps": handicaps}
+    save = {
+        "format": 1,
+        "kind": kind,
+        "players": state["_players"],
+        **setup,
+        "seed": stream and hex(stream.seed),
+        "game": stream.game if stream else 0,
+        "commitment": stream and stream.commitment,
+        "final": state["_final"],
+        "totals": position.totals,
+        "actions": [json.loads(action) for action in state["_actions"]],
+    }
+    own = "_actions _final _handicaps _history _players _position _positions _rolls_made _scores"
+    added = {name: state[name] for name in state.keys() - {*own.split(), "_stream"}}
+    return {"save": json.dumps(save), "notes": None, "attributes": added}

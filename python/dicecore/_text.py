@@ -2,7 +2,7 @@
 
 import reprlib
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 # Invisible, but part of ordinary Persian, Indic and emoji text.
 JOINERS = "\u200c\u200d"
@@ -65,25 +65,6 @@ def when(condition: object, text: str) -> str:
 def spaced(faces: Iterable[int]) -> str:
     """`3 3 5`."""
     return " ".join(map(str, faces))
-
-
-def table(rows: Iterable[Sequence[object]], align: str = "l") -> str:
-    """Columns aligned left or right as `align` says, `l` or `r` for each; the rest to the right."""
-    cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(_columns, column)) for column in zip(*cells, strict=True)]
-    sides = align.ljust(len(widths), "r")
-    return "\n".join("  ".join(map(_pad, row, sides, widths)).rstrip() for row in cells)
-
-
-def _pad(cell: str, side: str, width: int) -> str:
-    room = " " * (width - _columns(cell))
-    return cell + room if side == "l" else room + cell
-
-
-def _columns(text: str) -> int:
-    """How wide text is in a fixed-width font."""
-    shown = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in shown)
 
 
 def nearest(name: object, known: Iterable[str]) -> str | None:

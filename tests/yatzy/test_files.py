@@ -5,7 +5,8 @@ import unicodedata
 import pytest
 from hypothesis import given, strategies as st
 
-from dicecore import DiceError, decode_text
+from dicecore import DiceError
+from dicecore._reading.encodings import decode_text
 from dicecore.yatzy import ALL_PRESETS, Card, Game, Row, Rules, load_card, load_rules, solve
 from dicecore.yatzy._rules.changes import KEYS
 from dicecore.yatzy.text import parse_card

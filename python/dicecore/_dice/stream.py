@@ -7,7 +7,7 @@ import os
 from .. import _core
 from .._checks import DICE, Dice, check_int, job
 from .._errors import DiceError
-from .._numpy import np, npt
+from .._lazy import np, npt
 from .._public import public
 
 KEY_BYTES = 32

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypedD
 from .._checks import Dice, DiceLike, check_bool, check_dice, check_int
 from .._dice.stream import DiceStream
 from .._errors import DiceError, IllegalMoveError, InvalidSaveError
+from .._old_pickles import upgrade_game_state
 from .._public import public
 from .._reading.documents import Table, naming
 from .._reading.plain_data import expect_keys, expect_list
@@ -17,6 +18,7 @@ from .._text import short_repr
 from .saves import (
     COMMON_KEYS,
     FORMAT_2_KEYS,
+    NEWEST_FORMAT,
     NOTES_KEY,
     blaming_the_save,
     check_notes,
@@ -35,7 +37,6 @@ _STATE = frozenset(
     {"_duplicate", "_final", "_notes", "_opening", "_players", "_start", "_steps", "_stream"}
     | {"_handicaps", "_scores"}
 )
-_FIRST_PICKLE_STATE = frozenset({"_actions", "_history", "_position", "_positions", "_rolls_made"})
 
 
 class AnyPosition(Protocol):
@@ -109,6 +110,7 @@ class BaseGame(ABC, Generic[P, E]):
     kind: ClassVar[str]
     """Which game this is: "yatzy" or "drop-dead"."""
     _MAX_PLAYERS: ClassVar[int]
+    _MAX_ACTIONS: ClassVar[int | None] = None
     _SETUP_KEYS: ClassVar[tuple[str, ...]]
 
     # The position before any event, which each game sets.
@@ -274,13 +276,9 @@ class BaseGame(ABC, Generic[P, E]):
 
         Args:
             notes: A front end's own plain data, which a loaded game has as `notes`.
-
-        Returns:
-            A save in the oldest format that can hold the game.
         """
-        version = self._format()
         head = {
-            "format": version,
+            "format": NEWEST_FORMAT,
             "kind": self.kind,
             "players": self._players,
             **self._setup(),
@@ -289,9 +287,9 @@ class BaseGame(ABC, Generic[P, E]):
             "commitment": self.commitment,
             "final": self._final,
             "totals": self.totals,
+            "duplicate": self._duplicate,
+            "start": self._start and self._start.to_dict(),
         }
-        if version > 1:
-            head |= {"duplicate": self._duplicate, "start": self._start and self._start.to_dict()}
         if notes is not None:
             head[NOTES_KEY] = check_notes(notes)
         return write_save(head, [step.line or self._encode(step) for step in self._steps])
@@ -359,10 +357,6 @@ class BaseGame(ABC, Generic[P, E]):
             "final": self._final,
         }
 
-    def _format(self) -> int:
-        """The oldest format of save that can hold the game."""
-        return 2 if self._duplicate or self._start is not None or self.position.out else 1
-
     def _encode(self, step: Step[P, E]) -> str:
         step.line = json.dumps(self._action(step.event))
         return step.line
@@ -371,10 +365,8 @@ class BaseGame(ABC, Generic[P, E]):
     def _from_save(cls, save: Table) -> Self:
         with blaming_the_save():
             game = cls._set_up(save)
-            game._replay(expect_list(save, "actions"))
+            game._replay(expect_list(save, "actions", cls._MAX_ACTIONS))
             check_replayed({"totals": save["totals"]}, {"totals": list(game.totals)})
-            if save["format"] < game._format():
-                check_replayed({"format": save["format"]}, {"format": game._format()})
             if check_bool("final", save["final"]):
                 with naming("final"):
                     game.reveal()
@@ -430,23 +422,10 @@ class BaseGame(ABC, Generic[P, E]):
     def __setstate__(self, state: Table) -> None:
         # A user's subclass may have a constructor of its own.
         kind: type[Self] = next(c for c in type(self).__mro__ if "_SETUP_KEYS" in vars(c))
-        if "_actions" in state:
-            game = kind._from_first_pickle(state)
-            added = {name: state[name] for name in state.keys() - _STATE - _FIRST_PICKLE_STATE}
-        else:
-            game, added = kind.from_json(state["save"]), state["attributes"]
-            game._notes = state["notes"]
-        vars(self).update(added, **vars(game))
-
-    @classmethod
-    def _from_first_pickle(cls, state: Table) -> Self:
-        """Replays a game that version 0.1.0 pickled as its private attributes."""
-        stream = state["_stream"]
-        dice = {"seed": stream.seed, "game": stream.game} if stream else {"real_dice": True}
-        game = cls._from_setup(state["_players"], cls._first_pickle_setup(state), **dice)
-        game._replay(map(json.loads, state["_actions"]))
-        game._final = state["_final"]
-        return game
+        state = upgrade_game_state(state, self.kind)
+        game = kind.from_json(state["save"])
+        game._notes = state["notes"]
+        vars(self).update(state["attributes"], **vars(game))
 
     def __repr__(self) -> str:
         stage = "over" if self.over else "in play"
@@ -468,11 +447,6 @@ class BaseGame(ABC, Generic[P, E]):
     @abstractmethod
     def _from_setup(cls, players: list[str], setup: Table, **options: Any) -> Self:
         """A new game with a save's setup. A `start` among the options is still plain data."""
-
-    @staticmethod
-    @abstractmethod
-    def _first_pickle_setup(state: Table) -> Table:
-        """The setup of a game that version 0.1.0 pickled."""
 
     @staticmethod
     @abstractmethod

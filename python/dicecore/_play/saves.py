@@ -14,6 +14,8 @@ from .._text import short_repr
 
 NEWEST_FORMAT = 2
 MAX_SAVE_BYTES = 128 * 2**20
+# A real game of Yatzy has a few hundred actions. A real Drop Dead match can have millions.
+MAX_YATZY_ACTIONS = 50_000
 
 # Where a front end keeps its notes. Format 1 named it for the only one that there was.
 NOTES_KEY = "console"
@@ -38,7 +40,12 @@ def parse_save(text: str | bytes) -> Table:
             limit=MAX_SAVE_BYTES,
         )
     with blaming_the_save():
-        save = parse_table(text if isinstance(text, str) else decode_text(text), toml=False)
+        text = text if isinstance(text, str) else decode_text(text)
+        # Counting comes first, because just parsing a million holds takes hundreds of megabytes.
+        if text.count('"hold"') > MAX_YATZY_ACTIONS:
+            message = f"actions is past the limit of {MAX_YATZY_ACTIONS:,} items"
+            raise DiceError(message, code="too_large", key="actions", limit=MAX_YATZY_ACTIONS)
+        save = parse_table(text, toml=False)
         check_format(save, NEWEST_FORMAT)
     return save
 

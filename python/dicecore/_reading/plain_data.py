@@ -36,7 +36,7 @@ def expect_list(table: Table, key: str, most: int | None = None) -> list[Any]:
         )
     if most is not None and len(items) > most:
         raise UnreadableInputError(
-            f"{key} is past the limit of {most} items", code="too_large", key=key, limit=most
+            f"{key} is past the limit of {most:,} items", code="too_large", key=key, limit=most
         )
     return list(items)
 

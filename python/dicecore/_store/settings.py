@@ -8,10 +8,11 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from .. import DiceError, decode_text
+from .. import DiceError
 from .._console.flags import rules_named
 from .._console.refusals import choice, naming
 from .._console.text import listed, plain, quoted
+from .._reading.encodings import decode_text
 from ..yatzy import ALL_PRESETS, Level, Rules
 from .files import replacing, retried
 from .home import home, make_folder

@@ -209,10 +209,6 @@ class Game(BaseGame[Position, Event]):
         return cls(players, rules, handicaps=handicaps, **options)
 
     @staticmethod
-    def _first_pickle_setup(state: Table) -> Table:
-        return _setup_of(state["_position"].rules, state["_handicaps"])
-
-    @staticmethod
     def _action(event: Event) -> Table:
         if event.throw is not None:
             return {"throw": list(event.throw.faces), "points": event.throw.points}

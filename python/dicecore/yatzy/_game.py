@@ -7,6 +7,7 @@ from typing import Any, Self
 from .._checks import DICE, DiceLike, check_bool, check_dice, check_int, check_type
 from .._errors import DiceError, IllegalMoveError, InvalidSaveError
 from .._play.game import ROLLS_A_TURN, BaseGame
+from .._play.saves import MAX_YATZY_ACTIONS
 from .._play.standings import impossible
 from .._public import public
 from .._reading.documents import Table, naming
@@ -48,6 +49,7 @@ class Game(BaseGame[Position, Event]):
 
     kind = "yatzy"
     _MAX_PLAYERS = MAX_PLAYERS
+    _MAX_ACTIONS = MAX_YATZY_ACTIONS
     _SETUP_KEYS = ("rules", "first")
 
     def __init__(
@@ -134,6 +136,11 @@ class Game(BaseGame[Position, Event]):
         Raises:
             IllegalMoveError: The dice do not show them, or no roll can follow.
         """
+        # Only holds can be repeated without end. The other half is room to finish the game, so
+        # that its save always loads.
+        if len(self._steps) >= (limit := MAX_YATZY_ACTIONS // 2):
+            message = f"the game is past {limit:,} events, so roll or write instead of holding"
+            raise IllegalMoveError(message, code="too_large", limit=limit)
         self._hold(faces)
 
     def write(self, row: str) -> int:
@@ -313,12 +320,6 @@ class Game(BaseGame[Position, Event]):
         after = self.position._after_resignation(player)
         return Event("resign", player, self.position.turn, after), after
 
-    def _format(self) -> int:
-        events = (step.event for step in self._steps)
-        if any(event.stand_in or (event.row and not event.faces) for event in events):
-            return 2
-        return max(super()._format(), self.rules._save_format)
-
     def _setup(self) -> Table:
         return {"rules": self.rules.to_dict(), "first": self._opening.player}
 
@@ -330,11 +331,6 @@ class Game(BaseGame[Position, Event]):
             with naming("start"):
                 options["start"] = Position.from_dict(options["start"])
         return cls(players, rules, first=setup["first"], **options)
-
-    @staticmethod
-    def _first_pickle_setup(state: Table) -> Table:
-        opening = state["_positions"][0]
-        return {"rules": opening.rules.to_dict(), "first": opening.player}
 
     @staticmethod
     def _action(event: Event) -> Table:

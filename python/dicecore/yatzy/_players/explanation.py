@@ -8,13 +8,13 @@ from typing import NamedTuple, TypedDict
 from ... import _core
 from ..._checks import Job, check_int
 from ..._display import html as _html
-from ..._frozen import Frozen
 from ..._public import public
 from ..._tables.cache import CACHE
 from ..._text import short_repr
 from .._cards.moves import Advice, Keep, Move, MoveDict, Write
 from .._cards.position import Position
 from .._engine.compiling import moves_by_code, native_rules
+from .._frozen import Frozen
 from .._rules.house_rows import MAX_ROWS
 from .._rules.names import label
 

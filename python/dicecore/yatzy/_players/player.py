@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol, TypeAlias, TypeGuard
 
-from ..._lazy import LazyModule
-from ..._numpy import npt
+from ..._lazy import LazyModule, npt
 from ..._text import short_repr
 from .._cards.moves import Move
 from .._cards.position import Position

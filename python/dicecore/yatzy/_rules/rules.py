@@ -6,12 +6,11 @@ from typing import Any, Self, TypeAlias
 
 from ..._checks import DICE, FACES, Dice
 from ..._errors import InvalidRulesError
-from ..._frozen import Frozen
 from ..._public import public
 from ..._reading.documents import known_keys, known_name
 from ..._text import fold, short_repr
+from .._frozen import Frozen
 from .changes import KEYS, Changes, amend
-from .formats import fits_format_1
 from .house_rows import RowLike, row_data, rows_for
 from .jokers import Tier, tiers
 from .names import row_in_file
@@ -227,11 +226,6 @@ class Rules(Frozen):
         if self.dice == DICE and self.order is Order.FREE:
             return _PAR_DICE
         return -(-self.bonus_threshold // sum(FACES))
-
-    @property
-    def _save_format(self) -> int:
-        """The oldest format of save that can hold these rules."""
-        return 1 if fits_format_1(self.to_dict(), self.rows, self._alike_row) else 2
 
     def _points(self, row: str, dice: Dice, first_roll: bool = False) -> int:
         """What sorted dice score in a row, jokers aside."""

@@ -1,10 +1,9 @@
 """Rules in English."""
 
-import textwrap
-
 from ..._checks import check_int, check_type
+from ..._display.layout import table, wrap
 from ..._errors import DiceError
-from ..._text import NUMBER_WORDS, counted, listed, table, when
+from ..._text import NUMBER_WORDS, counted, listed, when
 from .._cards.card import check_row
 from .._cards.position import Position
 from .._rules import Rules, RulesLike, as_rules
@@ -52,8 +51,7 @@ def describe_rules(rules: RulesLike = "standard", *, width: int = 80) -> str:
     rules, width = as_rules(rules), check_int("width", width, 1, 10_000)
 
     def paragraph(sentences: list[str]) -> str:
-        text = " ".join(filter(None, sentences))
-        return textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
+        return "\n".join(wrap(" ".join(sentences), width))
 
     rows = [(label(row), *_needs_and_pays(row, rules)) for row in rules.rows]
     usual = [(label(row), PATTERNS[row].words, _PRICES["matched"]) for row in UPPER_ROWS]

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from ..._checks import check_type
+from ..._display.layout import table
 from ..._errors import DiceError
-from ..._text import counted, plain, spaced, table
+from ..._text import counted, plain, spaced
 from .._cards.position import Position
 from .._cards.sheet import Line, halves
 from ._words import check_words
