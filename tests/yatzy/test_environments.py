@@ -7,14 +7,15 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.vector import AutoresetMode
 
 import dicecore
 from dicecore import DiceError, yatzy
 from dicecore.yatzy import ALL_PRESETS, Card, Game, Position, action_move, review, simulate, solve
-from dicecore.yatzy.gym import YatzyEnv, YatzyEnvV1, YatzyVectorEnv, flat_observations
-from support import late_card, run_python, small_rules
+from dicecore.yatzy.gym import YatzyEnvV1, YatzyVectorEnvV1, flat_observations
+from support import late_card, small_rules
 
-V0, V1 = "dicecore/Yatzy-v0", "dicecore/Yatzy-v1"
+V1 = "dicecore/Yatzy-v1"
 SMALL = small_rules("sixes", "chance", "yatzy", bonus_steps={18: 35})
 
 
@@ -22,22 +23,16 @@ def any_legal(mask, random):
     return (random.random(mask.shape) + mask).argmax(axis=-1)
 
 
-@pytest.mark.parametrize("rules", ["standard", "yacht"])
-def test_gymnasium_accepts_the_environment(rules):
-    env = gymnasium.make("dicecore/Yatzy-v0", rules=rules).unwrapped
-    check_env(env)
-    assert isinstance(env, YatzyEnv)
-
-
 def test_an_episode_is_a_game_and_its_losses_are_the_reviews():
-    env, random = YatzyEnv(), np.random.default_rng(1)
+    env, random = YatzyEnvV1(judge=True), np.random.default_rng(1)
     for number in range(3):
         game, rewards, losses = Game(["a"], seed=5, game=number), 0, []
         seen, info = env.reset(seed=None if number else 5)
         while not game.over:
-            assert tuple(seen["dice"]) == (game.position.dice or game.roll())
+            dice = game.position.dice or game.roll()
+            assert tuple(env.batch().dice[0]) == dice
             action = random.choice(np.flatnonzero(info["action_mask"]))
-            game.play(action_move(action, seen["dice"]))
+            game.play(action_move(action, dice, "standard"))
             seen, reward, over, _, info = env.step(action)
             rewards += reward
             losses.append(info["loss"])
@@ -47,7 +42,7 @@ def test_an_episode_is_a_game_and_its_losses_are_the_reviews():
 
 
 def test_a_masked_action_changes_nothing():
-    env = YatzyEnv()
+    env = YatzyEnvV1()
     env.reset(seed=1)
     before, *_ = env.step(31)
     after, reward, over, _, info = env.step(31)
@@ -58,37 +53,28 @@ def test_a_masked_action_changes_nothing():
 
 
 def test_best_play_in_the_vector_environment_is_experts():
-    count, env = 50, gymnasium.make_vec("dicecore/Yatzy-v0", 50)
-    assert isinstance(env, YatzyVectorEnv)
-    seen, info = env.reset(seed=9)
-    totals, episodes = np.zeros((20, count)), np.zeros(count, int)
+    env = gymnasium.make_vec(V1, 8, judge=True)
+    _, info = env.reset(seed=9)
+    totals, episodes = np.zeros((20, 8)), np.zeros(8, int)
     while episodes.min() < 2:
         seen, rewards, over, _, info = env.step(info["best_action"])
         assert seen in env.observation_space
         assert not info["loss"].any()
         assert not info["illegal"].any()
-        totals[episodes, np.arange(count)] += rewards
+        assert np.array_equal(solve().evaluate(**env.batch().arrays()).legal, info["action_mask"])
+        totals[episodes, np.arange(8)] += rewards
         episodes += over
-    assert totals[:2].ravel().tolist() == simulate("expert", 2 * count, seed=9).totals.tolist()
-
-
-def test_the_solver_takes_the_observations_of_finished_games():
-    env = gymnasium.make_vec(V0, 4, rules=SMALL)
-    (seen, info), ended = env.reset(seed=1), 0
-    for _ in range(25):
-        seen, _, over, _, info = env.step(info["best_action"])
-        assert np.array_equal(solve(SMALL).evaluate(**seen).legal, info["action_mask"])
-        ended += over.sum()
-    assert ended > 4
+    expected = [simulate("expert", 2, seed=9 + slot).totals.tolist() for slot in range(8)]
+    assert totals[:2].T.tolist() == expected
 
 
 @pytest.mark.parametrize("options", [{}, {"opponent": "easy", "rules": SMALL, "judge": True}])
-def test_gymnasium_accepts_the_flat_environment(options):
+def test_gymnasium_accepts_the_environment(options):
     check_env(gymnasium.make(V1, **options).unwrapped)
 
 
 @pytest.mark.parametrize("rules", ALL_PRESETS)
-def test_the_flat_environment_plays_any_preset_without_solving_it(rules):
+def test_the_environment_plays_any_preset_without_solving_it(rules):
     dicecore.free_tables()
     env, random = gymnasium.make(V1, rules=rules, render_mode="ansi"), np.random.default_rng(1)
     game, (seen, info), rewards = Game(["Agent"], rules, seed=5), env.reset(seed=5), 0
@@ -106,7 +92,7 @@ def test_the_flat_environment_plays_any_preset_without_solving_it(rules):
     assert dicecore.held_tables() == ()
 
 
-def test_the_columns_of_a_flat_observation():
+def test_the_columns_of_an_observation():
     env = YatzyEnvV1(card=Card({"yatzy": 50}, SMALL), opponent=lambda position: position.moves[-1])
     seen, _ = env.reset(seed=42)
     dice = np.eye(6)[np.array([1, 4, 4, 4, 3]) - 1]
@@ -149,27 +135,39 @@ def test_against_an_opponent_an_episode_is_a_game_and_the_reward_is_its_share(op
 
 
 def assert_same(ours, theirs):
-    """Gymnasium leaves out of the infos what is no news, and marks the rest."""
     assert data_equivalence(ours[:-1], theirs[:-1], exact=True)
-    for key in (key for key in theirs[-1] if key[0] != "_"):
-        news = theirs[-1][f"_{key}"]
-        assert ours[-1][f"_{key}"][news].all()
-        assert np.array_equal(ours[-1][key][news], theirs[-1][key][news])
+    assert_same_infos(ours[-1], theirs[-1])
 
 
+def assert_same_infos(ours, theirs):
+    """Gymnasium marks the environments that each key applies to, and leaves out one with none."""
+    assert ("final_obs" in ours) == ("final_obs" in theirs)
+    for key in (key for key in theirs if key[0] != "_"):
+        applies = theirs[f"_{key}"]
+        assert ours[f"_{key}"][applies].all()
+        if key.startswith("final"):
+            assert np.array_equal(ours[f"_{key}"], applies)
+        if key == "final_info":
+            assert_same_infos(ours[key], theirs[key])
+        else:
+            assert np.array_equal(list(ours[key][applies]), list(theirs[key][applies]))
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize(
-    ("name", "seed", "options"),
-    [
-        (V0, [4, 9, 9, 2**70], {}),
-        (V1, 7, {"judge": True}),
-        (V1, [4, 9, 9, 2**70], {"opponent": "champion"}),
-    ],
+    ("seed", "options"), [(7, {"judge": True}), ([4, 9, 9, 2**70], {"opponent": "champion"})]
 )
-def test_the_native_vector_environment_does_what_gymnasiums_own_does(name, seed, options):
-    make = partial(gymnasium.make_vec, name, 4, rules=SMALL, max_episode_steps=9, **options)
-    envs = make(render_mode="ansi"), make(render_mode="ansi", vectorization_mode="sync")
-    assert not isinstance(envs[0], gymnasium.vector.SyncVectorEnv)
+def test_the_native_vector_environment_does_what_gymnasiums_own_does(seed, options, mode):
+    make = partial(
+        gymnasium.make_vec, V1, 4, rules=SMALL, max_episode_steps=9, render_mode="ansi", **options
+    )
+    envs = (
+        make(autoreset_mode=mode),
+        make(vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode}),
+    )
+    assert isinstance(envs[0], YatzyVectorEnvV1)
     assert envs[0].observation_space == envs[1].observation_space
+    assert envs[0].metadata == envs[1].metadata
     assert_same(*(env.reset(seed=seed) for env in envs))
     random, endings = np.random.default_rng(1), np.zeros(2)
     for step in range(1, 80):
@@ -178,6 +176,10 @@ def test_the_native_vector_environment_does_what_gymnasiums_own_does(name, seed,
         ours, theirs = (env.step(actions) for env in envs)
         assert_same(ours, theirs)
         endings += ours[2].sum(), ours[3].sum()
+        if mode is AutoresetMode.DISABLED and (ended := ours[2] | ours[3]).any():
+            with pytest.raises(DiceError, match="call reset"):
+                envs[0].step(actions)
+            assert_same(*(env.reset(options={"reset_mask": ended}) for env in envs))
         if step % 13 == 0:
             mask, seeds = np.array([True, False, step % 2, False], bool), [None, 1, step, None]
             assert_same(*(env.reset(seed=seeds, options={"reset_mask": mask}) for env in envs))
@@ -185,12 +187,37 @@ def test_the_native_vector_environment_does_what_gymnasiums_own_does(name, seed,
     assert endings.min() > 2
 
 
-@pytest.mark.parametrize("name", [V0, V1])
-def test_a_copy_goes_on_alike_and_a_refusal_changes_nothing(name):
-    env = gymnasium.make_vec(name, 3, rules=SMALL)
+@pytest.mark.parametrize("make", [gymnasium.make, partial(gymnasium.make_vec, num_envs=3)])
+def test_unseeded_games_draw_from_np_random(make):
+    env = make(V1, rules=SMALL, opponent="easy")
+
+    def three_games(seed):
+        env.np_random = np.random.default_rng(seed)
+        return np.array([env.reset()[0] for _ in range(3)]).tolist()
+
+    first = three_games(1)
+    env.reset(seed=5)
+    assert three_games(1) == first != three_games(2)
+    assert first[0] != first[2]
+
+
+def test_actions_may_have_any_layout_in_memory():
+    unaligned = np.zeros(3 * 8 + 1, np.uint8)[1:].view(np.int64)
+    assert not unaligned.flags.aligned
+    env, twin = (gymnasium.make_vec(V1, 3, judge=True, rules=SMALL) for _ in range(2))
+    env.reset(seed=1)
+    twin.reset(seed=1)
+    for actions in (unaligned, np.zeros(6, ">i4")[::2]):
+        actions[:] = 1, 2, 31
+        assert_same(env.step(actions), twin.step([1, 2, 31]))
+
+
+@pytest.mark.parametrize("seed", [None, 3])
+def test_a_copy_goes_on_alike_and_an_error_changes_nothing(seed):
+    env = gymnasium.make_vec(V1, 3, rules=SMALL, autoreset_mode="SameStep")
     with pytest.raises(DiceError, match="reset"):
         env.step([0, 0, 0])
-    env.reset()
+    env.reset(seed=seed)
     copy = pickle.loads(pickle.dumps(env))
     for refused, cause in [
         (lambda: env.step([0, 0]), "shape"),
@@ -212,22 +239,21 @@ def test_an_agent_that_ignores_the_mask_is_cut_off():
     assert [env.step(31)[3] for _ in range(250)] == [False] * 249 + [True]
 
 
-@pytest.mark.parametrize("name", [V0, V1])
-def test_text_is_the_only_rendering(name, capsys):
-    gymnasium.make(name, render_mode="human").reset(seed=42)
+def test_text_is_the_only_rendering(capsys):
+    gymnasium.make(V1, render_mode="human").reset(seed=42)
     assert "Agent: [1] [4] [4] [4] [3], 2 rolls left" in capsys.readouterr().out
     # This is how Stable-Baselines3's `make_vec_env` finds out.
     with pytest.warns(UserWarning, match="rgb_array"), pytest.raises(TypeError, match="ansi"):
-        gymnasium.make(name, render_mode="rgb_array")
+        gymnasium.make(V1, render_mode="rgb_array")
 
 
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
         ({"card": Card(rules="yacht"), "rules": "maxi"}, "other rules"),
+        ({"card": Card(rules="yacht"), "rules": "standard"}, "other rules"),
         ({"card": Card({"sixes": 0, "chance": 5, "yatzy": 0}, SMALL)}, "full"),
         ({"opponent": "expret"}, "expert"),
-        ({"opponent": "champion", "rules": "maxi-saved"}, "saved rolls"),
     ],
 )
 def test_a_bad_setting_is_refused(options, cause):
@@ -235,8 +261,7 @@ def test_a_bad_setting_is_refused(options, cause):
         YatzyEnvV1(**options)
 
 
-def test_only_version_0_ignores_an_unknown_option():
-    assert tuple(YatzyEnv().reset(seed=42, options={"card": Card()})[0]["dice"]) == (1, 4, 4, 4, 3)
+def test_an_unknown_option_is_refused():
     for env in (YatzyEnvV1(), gymnasium.make_vec(V1, 2)):
         with pytest.raises(DiceError, match="no option 'card'"):
             env.reset(options={"card": Card()})
@@ -249,13 +274,3 @@ def test_the_agent_never_moves_for_an_opponent_that_failed():
         env.step(31)
     with pytest.raises(DiceError, match="call reset"):
         env.step(32)
-
-
-def test_a_released_program_that_takes_warnings_for_errors_still_makes_v0():
-    result = run_python(
-        "import warnings, gymnasium\n"
-        "warnings.simplefilter('error')\n"
-        "import dicecore.yatzy.gym\n"
-        "print(gymnasium.make('dicecore/Yatzy-v0').action_space)"
-    )
-    assert (result.stdout, result.stderr) == ("Discrete(44)\n", "")

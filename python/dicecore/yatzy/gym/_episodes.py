@@ -1,137 +1,157 @@
 """The games behind an environment, whether it has one or many."""
 
-import os
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import Any, Generic, TypeAlias, TypeVar
+from collections.abc import Sequence
+from typing import Any, Self, TypeAlias
 
 import numpy as np
-from gymnasium import Space
 from numpy.typing import NDArray
 
-from ..._checks import job
+from ..._checks import check_bool, job
 from ..._dice.stream import KEY_BYTES, key_of
-from ..._errors import IllegalMoveError
+from ..._errors import IllegalMoveError, InvalidCardError
 from .._bulk.lockstep import ILLEGAL, Actions, Lockstep, Places
 from .._cards.arrays import Evaluation
 from .._cards.batch import Batch
 from .._cards.card import Card
-from .._players.player import Player
+from .._players.player import PlayerLike, as_player
 from ..text import view
 
 Info: TypeAlias = dict[str, Any]
 Flags: TypeAlias = NDArray[np.bool_]
-Seeds: TypeAlias = int | Sequence[int | None] | None
-Observations = TypeVar("Observations")
 
 AGENT, OPPONENT = range(2)
 _NAMES = ("Agent", "Opponent")
 
 
-class Episodes(ABC, Generic[Observations]):
-    """A game at each of `count` places, which the next game of its seed follows.
+class Episodes:
+    """`count` games in play at once. Between calls, the agent is to move in all that are not over.
 
-    Between calls, the agent is to move in every game that is not over.
+    A slot that was given a seed plays that seed's games 0, 1, 2 and so on. Any other slot draws the
+    dice of each game from the environment's random generator.
     """
 
-    def __init__(self, start: Card, count: int, opponent: Player | None, judged: bool) -> None:
+    def __init__(self, start: Card, count: int, opponent: PlayerLike | None, judge: bool) -> None:
+        if not start.open_rows:
+            message = "the card is full, so there is no move"
+            raise InvalidCardError(message, code="card_full", parameter="card")
+        self._settings = {"start": start, "count": count, "opponent": opponent, "judge": judge}
+        self._opponent = None if opponent is None else as_player(opponent)
+        self._judge = check_bool("judge", judge)
         self.games = Lockstep(start, count, 1 if opponent is None else 2)
         self.over: Flags = np.zeros(count, np.bool_)
-        self.is_started = False
-        self._opponent, self._judged = opponent, judged
+        self._is_started = False
+        self._is_seeded = np.zeros(count, np.bool_)
+        self._next_numbers = np.zeros(count, np.uint64)
         self._evaluation: Evaluation | None = None
-        # What each place adds to its game's number for the next.
-        self._strides = np.ones(count, np.uint64)
 
-    @abstractmethod
-    def space(self) -> Space[Any]:
-        """The space of one game's observation."""
-
-    @abstractmethod
-    def observations(self, batch: Batch) -> Observations:
-        """What the agent sees of each game."""
-
-    @abstractmethod
-    def check_options(self, names: Iterable[str]) -> None:
-        """Deals with options for `reset` that mean nothing here."""
-
-    def reset(self, seed: Seeds, places: Places) -> None:
-        """Starts games anew. A seed starts from its first game; without one, the next follows."""
-        games = self.games
-        seeds = self._spread(seed) if isinstance(seed, int) else seed or [None] * len(games.places)
-        keys = {n: key_of(own) for n in places.tolist() if (own := seeds[n]) is not None}
-        if self.is_started:
-            games.numbers[places] += self._strides[places]
-        else:
-            games.keys[:] = _key_rows(os.urandom(games.keys.size))
+    def seed(self, seeds: Sequence[int | None], slots: Places) -> None:
+        """Makes the next game of each slot the first of its seed, unless that is None."""
+        keys = {slot: key_of(seed) for slot in slots.tolist() if (seed := seeds[slot]) is not None}
         seeded = list(keys)
-        games.keys[seeded] = _key_rows(b"".join(keys.values()))
-        games.numbers[seeded], self._strides[seeded] = 0, 1
-        if isinstance(seed, int):
-            self._number_games(places)
-        games.deal(places)
-        self.is_started = True
-        self._hand_to_agent()
+        self.games.keys[seeded] = _key_rows(b"".join(keys.values()))
+        self._is_seeded[seeded], self._next_numbers[seeded] = True, 0
 
-    def step(self, actions: Actions, restarts: Flags) -> tuple[NDArray[np.float64], Info]:
-        """Plays each action, or starts the next game. Gives the rewards, and what else is known."""
+    def forget_seeds(self) -> None:
+        """Makes every later game come from the random generator."""
+        self._is_seeded[:], self._next_numbers[:] = False, 0
+
+    def restart(self, slots: Places, random: np.random.Generator) -> None:
+        """Starts the next game in some slots."""
+        self._deal(slots, random)
+        self._is_started = True
+        self._advance_to_agent()
+
+    def step(
+        self, actions: Actions, restarts: Flags, random: np.random.Generator
+    ) -> tuple[NDArray[np.float64], Info]:
+        """Plays each action, or starts the next game where `restarts` is set.
+
+        Returns the rewards, and the part of the info that is about the actions just played.
+        """
         games = self.started()
         gains = games.native.play(games.places, actions)
         illegal = gains == ILLEGAL
-        counts = ~(illegal | restarts)
+        played = ~(illegal | restarts)
         outcome: Info = {"illegal": illegal & ~restarts}
         if self._evaluation is not None:
-            outcome["loss"] = np.where(counts, self._evaluation._loss_of(actions), 0.0)
-        if len(places := restarts.nonzero()[0]):
-            games.numbers[places] += self._strides[places]
-            games.deal(places)
-        self._hand_to_agent()
+            outcome["loss"] = np.where(played, self._evaluation._loss_of(actions), 0.0)
+        if len(slots := restarts.nonzero()[0]):
+            self._deal(slots, random)
+        self._advance_to_agent()
         if self._opponent is None:
-            return np.where(counts, gains, 0.0), outcome
-        shares = (1 + np.sign(games.totals(AGENT) - games.totals(OPPONENT))) / 2
-        return np.where(self.over, shares, 0.0), outcome
+            return np.where(played, gains, 0.0), outcome
+        results = (1 + np.sign(games.totals(AGENT) - games.totals(OPPONENT))) / 2
+        return np.where(self.over, results, 0.0), outcome
 
     def batch(self) -> Batch:
         """Every game as the agent sees it."""
         return self.started().batch(self.games.places, AGENT)
 
     def info(self, batch: Batch) -> Info:
-        """What is known about the actions now on offer."""
-        info: Info = {"action_mask": batch.legal.view(np.int8)}
+        """The part of the info that is about the current positions."""
+        info: Info = {"action_mask": batch.legal.view(np.int8), "total": batch.total}
         if self._evaluation is not None:
             info["best_action"] = self._evaluation.best.astype(np.int64)
+        if batch.rival is not None:
+            info["opponent_total"] = batch.rival.total
         return info
 
-    def text(self, place: int) -> str:
+    def text(self, slot: int) -> str:
         """One game's cards and dice."""
-        return view(self.started().position(place), _NAMES[: self.games.players])
+        return view(self.started().position(slot), _NAMES[: self.games.players])
 
     def started(self) -> Lockstep:
-        """The games, once there are any."""
-        if not self.is_started:
+        """The games, which must have been started."""
+        if not self._is_started:
             raise IllegalMoveError("call reset() before the first step", code="not_reset")
         return self.games
 
-    def _spread(self, seed: int) -> Sequence[int]:
-        """The seed of each place, given one for them all."""
-        return range(seed, seed + len(self.games.places))
+    def to_state(self) -> dict[str, Any]:
+        """What a pickle stores. It names no private class, so that those are free to change."""
+        games = self.games
+        return {
+            "settings": self._settings,
+            "keys": games.keys,
+            "numbers": games.numbers,
+            "next_numbers": self._next_numbers,
+            "is_seeded": self._is_seeded,
+            "over": self.over,
+            "evaluation": self._evaluation,
+            "snapshots": list(map(games.native.snapshot, games.places)) if self._is_started else [],
+        }
 
-    def _number_games(self, places: Places) -> None:
-        """Numbers games that were given one seed for them all, unless each is its seed's first."""
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        """The inverse of `to_state`."""
+        episodes = cls(**state["settings"])
+        games = episodes.games
+        games.keys[:], games.numbers[:] = state["keys"], state["numbers"]
+        for slot, snapshot in enumerate(state["snapshots"]):
+            games.native.restore(slot, games.keys[slot].tobytes(), games.numbers[slot], snapshot)
+        episodes._next_numbers[:] = state["next_numbers"]
+        episodes._is_seeded[:] = state["is_seeded"]
+        episodes.over, episodes._evaluation = state["over"], state["evaluation"]
+        episodes._is_started = bool(state["snapshots"])
+        return episodes
 
-    def _hand_to_agent(self) -> None:
+    def _deal(self, slots: Places, random: np.random.Generator) -> None:
+        games = self.games
+        if len(unseeded := slots[~self._is_seeded[slots]]):
+            games.keys[unseeded] = _key_rows(random.bytes(KEY_BYTES * len(unseeded)))
+        games.numbers[slots] = self._next_numbers[slots]
+        self._next_numbers[slots] += np.uint64(1)
+        games.deal(slots)
+
+    def _advance_to_agent(self) -> None:
         games = self.games
         if self._opponent is not None:
-            # Should the opponent raise, the games cannot go on.
+            # If the opponent raises, the games count as over, so the agent never moves in its seat.
             self.over = np.ones_like(self.over)
             for _ in games.play_turns(self._opponent, OPPONENT, job()):
                 pass
         self.over = games.native.over(games.places)
-        if self._judged:
-            self._evaluation = games.evaluate(self._records(), job())
-
-    def _records(self) -> NDArray[np.uint16]:
-        return self.games.native.records(self.games.places, AGENT)
+        if self._judge:
+            self._evaluation = games.evaluate(games.native.records(games.places, AGENT), job())
 
 
 def _key_rows(keys: bytes) -> NDArray[np.uint8]:
