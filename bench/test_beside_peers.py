@@ -14,7 +14,7 @@ import pytest
 import yatzy_solver
 
 from dicecore import DiceStream, dropdead, yatzy
-from dicecore.yatzy.gym import YatzyVectorEnv
+from dicecore.yatzy.gym import YatzyVectorEnvV1
 from measuring import seconds
 
 MEAN = 254.587728734496
@@ -140,17 +140,17 @@ def test_one_advice(table, peer):
 
 def test_a_batch_of_positions(table, peer):
     # Positions from every stage of real games.
-    env, seen = YatzyVectorEnv(5000), []
-    observations, info = env.reset(seed=1)
+    env, seen = YatzyVectorEnvV1(5000, judge=True), []
+    _, info = env.reset(seed=1)
     for _ in range(26):
-        observations, *_, info = env.step(info["best_action"])
-        seen.append(observations)
-    ours = {name: np.concatenate([step[name] for step in seen]) for name in observations}
+        *_, info = env.step(info["best_action"])
+        seen.append(env.batch().arrays())
+    ours = {name: np.concatenate([step[name] for step in seen]) for name in seen[0]}
     in_play = ~ours["filled"].all(axis=1)
     ours = {name: array[in_play] for name, array in ours.items()}
     theirs = (
         (ours["filled"] @ (1 << np.arange(13))).astype(np.uint32),
-        ours["upper"].astype(np.uint16),
+        ours["upper"].clip(max=63).astype(np.uint16),
         ours["armed"].astype(bool),
         np.sort(ours["dice"]).astype(np.uint8),
         ours["rolls_left"].astype(np.uint8),

@@ -12,6 +12,8 @@ DATA = ROOT / "tests" / "data"
 PROGRAM = [sys.executable, "-m", "dicecore"]
 # Only a hang takes this long.
 PATIENCE = 120
+# Five dice, rows in any order, and a solve that takes a moment.
+QUICK_PRESETS = ("standard", "free-choice", "no-joker", "scandinavian", "yacht", "yacht-dice")
 
 
 def dice(text):

@@ -10,7 +10,7 @@ from hypothesis import given, settings, strategies as st
 from dicecore import DiceStream, dropdead, yatzy
 from dicecore._console.main import main
 from dicecore.yatzy.text import VERBS
-from support import run, typed_game
+from support import QUICK_PRESETS, run, typed_game
 
 ENTERS = [""] * 2000
 
@@ -20,7 +20,7 @@ def saved(home):
     return yatzy.Game.from_json(path.read_text())
 
 
-@pytest.mark.parametrize("rules", yatzy.PRESETS)
+@pytest.mark.parametrize("rules", QUICK_PRESETS)
 def test_a_whole_game(play, rules):
     lines, game = typed_game("easy", "hard", rules=rules)
     review = ["review"] * (rules == "standard")

@@ -7,7 +7,6 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from dicecore import DiceError, DiceStream, InvalidSaveError
 from dicecore.yatzy import (
     ALL_PRESETS,
-    PRESETS,
     Card,
     Game,
     Keep,
@@ -18,7 +17,7 @@ from dicecore.yatzy import (
     solve,
 )
 from games import random_game
-from support import DATA, dice, finished_game, small_rules
+from support import DATA, QUICK_PRESETS, dice, finished_game, small_rules
 
 
 def refused(game, action, cause):
@@ -172,7 +171,8 @@ class RandomPlay(RuleBasedStateMachine):
     """A game that is reloaded all the time keeps step with one that never is."""
 
     @initialize(
-        rules=st.sampled_from([*PRESETS, small_rules("yatzy", "chance")]), seed=st.integers(0, 99)
+        rules=st.sampled_from([*QUICK_PRESETS, small_rules("yatzy", "chance")]),
+        seed=st.integers(0, 99),
     )
     def start(self, rules, seed):
         self.game, self.twin = (Game(["a", "b"], rules, seed, first=seed % 2) for _ in range(2))
@@ -381,3 +381,12 @@ def test_the_end_of_a_game_is_played_and_reviewed_under_every_preset(rules):
     reviews = review(game)
     assert [entry.total for entry in reviews] == pytest.approx(game.totals)
     assert [(entry.loss, balanced(entry)) for entry in reviews] == [(0, True)] * 2
+
+
+def test_rules_and_first_may_not_contradict_the_start():
+    start = Position((Card(rules="yacht"),) * 2, 1, (), (), 3)
+    for agreeing in ({}, {"rules": "yacht", "first": 1}):
+        assert Game(["a", "b"], start=start, **agreeing).position == start
+    for name, value in [("rules", "standard"), ("first", 0)]:
+        with pytest.raises(DiceError, match=f"{name} contradicts"):
+            Game(["a", "b"], start=start, **{name: value})

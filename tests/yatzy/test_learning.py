@@ -7,7 +7,6 @@ import pytest
 
 from dicecore import DiceError
 from dicecore.yatzy import (
-    PRESETS,
     Evaluation,
     Keep,
     Rules,
@@ -18,10 +17,10 @@ from dicecore.yatzy import (
     simulate,
     solve,
 )
-from support import finished_game
+from support import QUICK_PRESETS, finished_game
 
 
-@pytest.mark.parametrize("rules", PRESETS)
+@pytest.mark.parametrize("rules", QUICK_PRESETS)
 def test_a_batch_agrees_with_single_advice(rules, on_every_isa):
     lucky = np.argsort(simulate("easy", 3000, rules, seed=1).totals)[-4:].tolist()
     games = [finished_game("easy", rules=rules, seed=1, game=number) for number in lucky]
@@ -78,7 +77,7 @@ def test_an_evaluation_decodes_under_its_own_rules_and_is_still_a_tuple_of_three
     batch = solve("yacht").evaluate(**EMPTY | {"filled": [0] * 12, "dice": dice})
     copy = pickle.loads(pickle.dumps(batch))
     assert [copy.move(0), copy.move(-1)] == [Write("yacht"), Keep([6, 6, 6])]
-    assert batch.move(0, 31 + 6) == Write(Rules("yacht").rows[6]) != action_move(31 + 6, dice[0])
+    assert batch.move(0, 31 + 6) == Write(Rules("yacht").rows[6])
     assert len(batch) == 3
     with pytest.raises(DiceError, match="use action_move"):
         Evaluation(*batch).move(0)

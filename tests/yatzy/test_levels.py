@@ -6,7 +6,6 @@ import pytest
 
 from dicecore import DiceError
 from dicecore.yatzy import (
-    PRESETS,
     Card,
     Game,
     Keep,
@@ -20,7 +19,7 @@ from dicecore.yatzy import (
     simulate,
     solve,
 )
-from support import dice, small_rules
+from support import QUICK_PRESETS, dice, small_rules
 
 exact = cache(distribution)
 
@@ -91,7 +90,7 @@ def test_every_level_copes_with_a_last_yatzy_and_a_forced_joker(level):
     assert player.choose(position(Card({"yatzy": 50}), "44444", 0)) == Write("fours")
 
 
-@pytest.mark.parametrize("rules", PRESETS)
+@pytest.mark.parametrize("rules", QUICK_PRESETS)
 def test_expert_plays_the_first_move_of_the_advice(rules):
     for number in range(10):
         game = Game(["a"], rules, seed=3, game=number)

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from dicecore import DiceError, IllegalMoveError, InvalidCardError, InvalidRulesError
-from dicecore.yatzy import ALL_PRESETS, PRESETS, Card, Keep, Row, Rules, odds, score
+from dicecore.yatzy import ALL_PRESETS, Card, Keep, Row, Rules, odds, score
 from support import dice, random_rules
 
 
@@ -34,8 +34,7 @@ def test_a_function_must_give_points():
         Rules(rows={"half": lambda dice: sum(dice) / 2})
 
 
-def test_the_six_presets_stay_six_and_every_preset_differs():
-    assert (*PRESETS, "maxi", "maxi-saved", "kniffel", "forced-order", "generala") == ALL_PRESETS
+def test_every_preset_differs():
     assert len({Rules(name).fingerprint for name in ALL_PRESETS}) == 11
     assert Rules("no-joker", joker="kniffel", extra_yatzy=50) == Rules("kniffel")
     assert Rules("scandinavian", order="forced", bonus_threshold=42) == Rules("forced-order")

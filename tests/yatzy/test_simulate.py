@@ -5,7 +5,6 @@ import pytest
 
 from dicecore import DiceError
 from dicecore.yatzy import (
-    PRESETS,
     Level,
     MatchResult,
     Rules,
@@ -17,7 +16,7 @@ from dicecore.yatzy import (
     review,
     simulate,
 )
-from support import finished_game
+from support import QUICK_PRESETS, finished_game
 
 
 class InPython:
@@ -26,7 +25,7 @@ class InPython:
 
 
 @pytest.mark.parametrize(
-    "rules", [*PRESETS, Rules("yacht", rolls=1), Rules("yacht", rolls=10)], ids=repr
+    "rules", [*QUICK_PRESETS, Rules("yacht", rolls=1), Rules("yacht", rolls=10)], ids=repr
 )
 @pytest.mark.parametrize("level", list(Level)[:5])
 def test_simulate_plays_the_games_that_game_would(level, rules):
@@ -112,7 +111,7 @@ def test_taking_the_luck_out_keeps_the_mean_and_cuts_the_noise():
     assert in_python.adjusted == pytest.approx(run.adjusted[:40], abs=1e-9)
 
 
-@pytest.mark.parametrize("rules", PRESETS)
+@pytest.mark.parametrize("rules", QUICK_PRESETS)
 def test_a_review_accounts_for_every_point(rules):
     for number in range(8):
         game = finished_game("beginner", "expert", rules=rules, seed=6, game=number)

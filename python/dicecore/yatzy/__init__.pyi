@@ -95,7 +95,6 @@ from ._players.winning import (
 )
 from ._rules import (
     ALL_PRESETS as ALL_PRESETS,
-    PRESETS as PRESETS,
     Rules as Rules,
     RulesLike as RulesLike,
 )

@@ -12,7 +12,7 @@ from .._play.standings import impossible
 from .._public import public
 from .._reading.documents import Table, naming
 from .._text import short_repr
-from ._cards.card import Card
+from ._cards.card import Card, start_card
 from ._cards.events import Event, LegalMoveDict, ViewDict
 from ._cards.moves import Keep, Move, Write
 from ._cards.position import MAX_PLAYERS, Position, turn_of
@@ -26,10 +26,10 @@ class Game(BaseGame[Position, Event]):
 
     Args:
         players: The players' names.
-        rules: A preset's name, or house rules. A game with a `start` has that position's.
+        rules: A preset's name, or house rules. By default those of `start`, or the standard ones.
         seed: What fixes the dice. By default the operating system draws one.
         game: Which of the seed's independent games this is.
-        first: The index of the player who starts.
+        first: The index of the player who starts. By default the one to move in `start`, or 0.
         real_dice: Whether each roll is given its faces.
         start: A position to play on from.
         duplicate: Whether rolls go by turn, so that everybody who plays a seed alone meets the
@@ -55,10 +55,10 @@ class Game(BaseGame[Position, Event]):
     def __init__(
         self,
         players: Iterable[str],
-        rules: RulesLike = "standard",
+        rules: RulesLike | None = None,
         seed: int | None = None,
         game: int = 0,
-        first: int = 0,
+        first: int | None = None,
         *,
         real_dice: bool = False,
         start: Position | None = None,
@@ -67,9 +67,10 @@ class Game(BaseGame[Position, Event]):
         if start is not None:
             check_type(start, Position)
         super().__init__(players, seed, game, real_dice, duplicate, start)
-        first = check_int("first", first, 0, len(self.players) - 1)
+        if first is not None:
+            first = check_int("first", first, 0, len(self.players) - 1)
         if start is None:
-            self._opening = turn_of((Card(rules=as_rules(rules)),) * len(self.players), first)
+            self._opening = turn_of((start_card(rules, None),) * len(self.players), first or 0)
         else:
             self._opening = _check_start(start, rules, first)
         if duplicate:
@@ -370,11 +371,11 @@ class Game(BaseGame[Position, Event]):
             )
 
 
-def _check_start(start: Position, rules: RulesLike, first: int) -> Position:
+def _check_start(start: Position, rules: RulesLike | None, first: int | None) -> Position:
     """The position, which `rules` and `first` must agree with unless they were left out."""
     for parameter, agrees in [
-        ("rules", rules == "standard" or as_rules(rules) == start.rules),
-        ("first", first in (0, start.player)),
+        ("rules", rules is None or as_rules(rules) == start.rules),
+        ("first", first in (None, start.player)),
     ]:
         if not agrees:
             raise DiceError(

@@ -9,10 +9,10 @@ from .._rules import Rules, RulesLike, as_rules
 from .moves import Keep, Move, Write
 
 
-def action_move(action: int, dice: DiceLike, rules: RulesLike = "standard") -> Move:
+def action_move(action: int, dice: DiceLike, rules: RulesLike) -> Move:
     """The move that an action stands for. A batch's own `move` knows its dice and its rules.
 
-    >>> action_move(0b10100, (1, 2, 6, 3, 6))
+    >>> action_move(0b10100, (1, 2, 6, 3, 6), "standard")
     Keep(faces=(6, 6))
 
     Args:

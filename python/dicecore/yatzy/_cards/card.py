@@ -437,6 +437,15 @@ def check_card(card: Card, rules: Rules) -> State:
     return card._state
 
 
+def start_card(rules: RulesLike | None, card: Card | None) -> Card:
+    """The card to start from, given a call's optional `rules` and `card`, which must agree."""
+    if card is None:
+        return Card(rules="standard" if rules is None else rules)
+    if rules is not None:
+        check_card(card, as_rules(rules))
+    return check_type(card, Card)
+
+
 def _is_armed(points: Mapping[str, int], rules: Rules) -> bool:
     matters = rules.extra_yatzy or rules._joker_needs_points
     return bool(matters and points.get(rules._alike_row or ""))

@@ -141,5 +141,3 @@ BY_NAME = {
 
 ALL_PRESETS: tuple[str, ...] = tuple(BY_NAME)
 """The name of every preset."""
-PRESETS: tuple[str, ...] = ALL_PRESETS[:6]
-"""The names of six presets with five dice and a quick solve. It never grows."""

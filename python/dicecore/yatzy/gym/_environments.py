@@ -72,7 +72,7 @@ class _Environment:
         """The positions, unscaled. A game that is over has no legal action."""
         return self._episodes.batch()
 
-    def _spaces(self) -> tuple[Box, "Discrete[np.int64]"]:
+    def _spaces(self) -> tuple[gymnasium.Space[Any], gymnasium.Space[np.int64]]:
         """The observation space and the action space of one game."""
         games = self._episodes.games
         columns = flat_observations(games.batch(games.places[:0], AGENT)).shape[1]
@@ -208,7 +208,9 @@ class YatzyVectorEnvV1(_Environment, gymnasium.vector.VectorEnv[Observations, An
         # As in `gymnasium.make`, -1 takes away the limit that an environment is registered with.
         self._most_steps = np.iinfo(np.int64).max
         if max_episode_steps not in (None, -1):
-            self._most_steps = check_int("max_episode_steps", max_episode_steps, 1, self._most_steps)
+            self._most_steps = check_int(
+                "max_episode_steps", max_episode_steps, 1, self._most_steps
+            )
         self._steps = np.zeros(self.num_envs, np.int64)
 
     def reset(

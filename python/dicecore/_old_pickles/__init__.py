@@ -22,10 +22,9 @@ _MOVES = {
         yatzy._winning
     """,
     "dicecore.yatzy.text": "yatzy._parse",
-    "dicecore.yatzy._bulk.lockstep": "yatzy._lockstep",
+    "dicecore._old_pickles.environments": "yatzy._lockstep yatzy._players yatzy.gym._v1",
     "dicecore.yatzy._bulk.tally": "yatzy._simulate.tally",
     "dicecore.yatzy._cards.card": "yatzy._card",
-    "dicecore.yatzy._players.player": "yatzy._players",
 }
 _NEW_MODULES = {f"dicecore.{old}": new for new, olds in _MOVES.items() for old in olds.split()}
 # These paths are now packages, each of which takes `finder` for its `__getattr__`.
