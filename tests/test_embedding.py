@@ -15,10 +15,12 @@ from dicecore.yatzy import text
 from support import PATIENCE, finished_game, run_python
 
 LIMIT_MEMORY = """
-import pathlib, resource
+import dicecore, pathlib, resource
 def leave_spare(spare):
     size = int(pathlib.Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     resource.setrlimit(resource.RLIMIT_AS, (size + spare, resource.RLIM_INFINITY))
+    # The default budget would follow the limit, and refuse the job before memory ran short.
+    dicecore.set_memory_budget("4GB")
 """
 
 

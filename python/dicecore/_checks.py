@@ -1,12 +1,12 @@
 """Checks of the arguments that every part of the package takes."""
 
 import operator
-import os
 from collections.abc import Callable, Iterable, Sized
 from itertools import islice
 from typing import NamedTuple, SupportsIndex, TypeAlias, TypeVar
 
 from ._errors import DiceError, InvalidDiceError
+from ._limits import usable_threads
 from ._text import counted, short_repr, when
 
 DICE = 5
@@ -40,9 +40,13 @@ class Job(NamedTuple):
             self.progress(1.0)
 
 
+def _is_bool(value: object) -> bool:
+    # numpy's bool is not a subclass of Python's. Going by the name saves importing numpy.
+    return type(value).__name__ in ("bool", "bool_")
+
+
 def _integer(value: object) -> int | None:
-    # numpy 1's bool has `__index__` too, and is no subclass of Python's.
-    if type(value).__name__ in ("bool", "bool_"):
+    if _is_bool(value):
         return None
     try:
         return operator.index(value)  # type: ignore[arg-type]
@@ -79,10 +83,10 @@ def check_int(
 
 def check_bool(name: str, value: object, error: type[DiceError] = DiceError) -> bool:
     """`value`, which must be a real bool: the text "no" would count as true."""
-    if not isinstance(value, bool):
+    if not _is_bool(value):
         message = f"{name} must be true or false, not {short_repr(value)}"
         raise error(message, code="not_a_bool", parameter=name)
-    return value
+    return bool(value)
 
 
 def check_type(value: _T, kind: type) -> _T:
@@ -123,8 +127,7 @@ def check_dice(dice: DiceLike, count: int = DICE, *, or_fewer: bool = False) -> 
 def job(threads: int | None = None, progress: Progress | None = None) -> Job:
     """A checked `Job`, on every core that the process may use unless `threads` says otherwise."""
     if threads is None:
-        affinity = getattr(os, "sched_getaffinity", None)
-        threads = min(len(affinity(0)) if affinity else os.cpu_count() or 1, MAX_THREADS)
+        threads = min(usable_threads(), MAX_THREADS)
     if progress is not None and not callable(progress):
         raise TypeError(
             f"progress must be a function of the share done, not {short_repr(progress)}"
