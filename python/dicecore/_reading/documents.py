@@ -20,6 +20,8 @@ MAX_NESTING = 8
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,18}(\.0*)?")
 # Much of the world writes a thousand so.
 _THOUSANDS = re.compile(r"\+?[1-9][.,]000")
+# How JSON can start and TOML cannot: a brace, a comment, or a list that is no [heading].
+_JSON_START = re.compile(r'\s*+(\{|//|/\*|\[[\[\s]*+([{\]]|(\d+|"[^"]*")\s*,))')
 _NESTED = (dict, list)
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -60,7 +62,7 @@ def parse_table(text: str, *, toml: bool = True) -> Table:
         text = fenced[1]
     if not text.strip():
         raise UnreadableInputError("it is empty", code="empty")
-    is_json = not toml or re.match(r'\s*(\{|\[\s*[\[{\]"\d]|//|/\*)', text) is not None
+    is_json = not toml or _JSON_START.match(text) is not None
     too_deep = UnreadableInputError(
         f"it is nested past the limit of {MAX_NESTING} levels", code="too_large", limit=MAX_NESTING
     )

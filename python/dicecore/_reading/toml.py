@@ -22,21 +22,24 @@ _TOKEN = re.compile(
     rf"""|(?P<bare>[^\s=,\[\]{{}}#"'.{_DOUBLE}][^=,\[\]{{}}#"]*+)(?P<is_key>(?==))?"""
     rf"""|(?P<unclosed>["{_DOUBLE}].*)"""
 )
+_MULTILINE_START = re.compile(r"[^#=:]*[=:]\s*(\"{3}|'{3})(?!.*\1)")
 _LITERAL = re.compile(r"true|false|[+-]?(?:0|[1-9][\d_]*)")
 
 
 def parse(text: str, parse_float: Callable[[str], object]) -> object:
     """The table in the text. A `ValueError` names the line at fault."""
-    lines = re.split(r"\r\n?|\n", text.replace("\xa0", " "))
+    lines = re.split(r"\r\n?|\n", text)
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE:
             message = f"line {number} is past {MAX_LINE:,} characters"
             raise UnreadableInputError(message, code="too_large", limit=MAX_LINE)
-    entries = list(map(_as_entry, lines))
     with suppress(tomllib.TOMLDecodeError):
-        return tomllib.loads("\n".join(entries), parse_float=parse_float)
+        return tomllib.loads(text, parse_float=parse_float)
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(_mended(lines, _as_entry), parse_float=parse_float)
     try:
-        return tomllib.loads("\n".join(map(_with_quotes, entries)), parse_float=parse_float)
+        quoted = _mended(lines, lambda line: _with_quotes(_as_entry(line)))
+        return tomllib.loads(quoted, parse_float=parse_float)
     except tomllib.TOMLDecodeError as error:
         place = re.fullmatch(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", str(error))
         if not place:
@@ -44,6 +47,20 @@ def parse(text: str, parse_float: Callable[[str], object]) -> object:
         number = int(place[2] or len(text.rstrip().splitlines()))
         near = short_repr(lines[min(number, len(lines)) - 1].strip())
         raise ValueError(f"line {number}, near {near}: {place[1]}") from None
+
+
+def _mended(lines: list[str], mend: Callable[[str], str]) -> str:
+    """The text with each line mended, except for the insides of multi-line strings."""
+    mended, closing_quotes = [], None
+    for line in lines:
+        if closing_quotes:
+            mended.append(line)
+            closing_quotes = None if closing_quotes in line else closing_quotes
+        else:
+            mended.append(mend(line.replace("\xa0", " ")))
+            opening = _MULTILINE_START.match(line)
+            closing_quotes = opening[1] if opening else None
+    return "\n".join(mended)
 
 
 def _as_entry(line: str) -> str:
