@@ -4,12 +4,14 @@ import pickle
 from collections import Counter
 from xml.etree import ElementTree
 
+import matplotlib
 import numpy as np
 import pytest
 from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 from dicecore import DiceError, Distribution, dropdead
+from dicecore._display.plot_files import plot_path
 
 DIE = Distribution([0] + [1 / 6] * 6)
 
@@ -46,6 +48,24 @@ def test_a_plot_is_an_image(tmp_path):
         DIE.plot(tmp_path / "die.xyz")
 
 
+@pytest.mark.parametrize(
+    ("given", "written"), [("chart", "chart.png"), ("chart.", "chart.png"), ("a.SVG", "a.SVG")]
+)
+def test_a_plot_goes_to_the_file_that_was_settled_first(tmp_path, given, written):
+    with matplotlib.rc_context({"savefig.format": "pdf"}):
+        DIE.plot(tmp_path / given)
+    assert list(tmp_path.iterdir()) == [plot_path(tmp_path / given)] == [tmp_path / written]
+
+
+@pytest.mark.parametrize("name", ["die.pgf", "die.xyz"])
+def test_a_plot_that_cannot_be_drawn_gives_one_line_and_loses_nothing(tmp_path, monkeypatch, name):
+    monkeypatch.setenv("PATH", str(tmp_path))  # There is no LaTeX on it.
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(DiceError, match=rf"\Acannot draw {name}: .+\Z"):
+        DIE.plot(tmp_path / name)
+    assert (tmp_path / name).read_text() == "mine"
+
+
 def test_a_plot_needs_no_path_and_draws_on_given_axes():
     pyplot.switch_backend("agg")
     axes = (DIE - DIE).plot(title="Two dice")
@@ -53,7 +73,7 @@ def test_a_plot_needs_no_path_and_draws_on_given_axes():
     pyplot.close(axes.figure)
     legend = [entry.get_text() for entry in axes.get_legend().get_texts()]
     assert (legend, axes.get_title()) == (
-        ["exact", "mean 0.00", "one die", "mean 3.50"],
+        ["margin", "mean 0.00", "one die", "mean 3.50"],
         "Two dice",
     )
 

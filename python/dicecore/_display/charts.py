@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from html import escape
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,8 +12,11 @@ import numpy as np
 from .._checks import check_int
 from .._errors import DiceError
 from .._text import plain
+from .plot_files import plot_path
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from matplotlib.axes import Axes
     from numpy.typing import ArrayLike, NDArray
 
@@ -145,6 +149,8 @@ def plot(
     starts = chart.bulk if sample is None else _bins(chart.bulk, round(4 * len(sample) ** 0.5))
     edges = np.array([*starts, starts[-1] + starts.step]) - 0.5
     axes = _new_axes(in_pyplot=path is None) if axes is None else axes
+    # Without a sample to compare it with, the distribution may itself come from one.
+    label = label or (chart.quantity if sample is None else "exact")
     exact = axes.stairs(chart.binned(starts), edges, fill=True, alpha=0.6, label=label)
     if sample is not None:
         shares = np.histogram(sample, edges)[0] / len(sample)
@@ -164,7 +170,7 @@ def plot(
     for entry in axes.legend().get_texts():
         entry.set_parse_math(False)
     if path is not None:
-        _save(axes, path)
+        _save(axes, plot_path(path))
     return axes
 
 
@@ -179,14 +185,18 @@ def _new_axes(*, in_pyplot: bool) -> Axes:
     return Figure(figsize=(8, 4.5), layout="constrained").add_subplot()
 
 
-def _save(axes: Axes, path: PathLike) -> None:
+def _save(axes: Axes, path: Path) -> None:
     whole_figure: Any = axes.figure.figure  # The axes may be in a subfigure.
+    # Drawing into memory first means that a failure leaves an existing file as it was.
+    image = io.BytesIO()
     try:
-        whole_figure.savefig(path, dpi=150)
-    except ValueError as error:
+        whole_figure.savefig(image, format=path.suffix[1:].lower() or "png", dpi=150)
+    except Exception as error:  # Each of matplotlib's backends has its own errors.
+        cause = plain(str(error).strip().partition("\n")[0])
         raise DiceError(
-            f"cannot draw the plot: {error}", code="unknown_format", parameter="path"
+            f"cannot draw {plain(path.name)}: {cause}", code="unknown_format", parameter="path"
         ) from None
+    path.write_bytes(image.getvalue())
 
 
 def _bins(scores: range, most: int) -> range:

@@ -242,24 +242,25 @@ class Distribution:
         title: str = "",
         beside: ArrayLike | None = None,
         ax: Axes | None = None,
-        label: str = "exact",
+        label: str = "",
     ) -> Axes:
         """Draws the distribution with matplotlib, which the `plot` extra installs.
 
         Args:
-            path: An image file to save the figure in, in the format that its name implies.
+            path: An image file to save the figure in. Its extension gives the format.
+                A name with no extension gets `.png`. An existing file is replaced.
             title: The chart's heading.
             beside: Simulated scores, drawn over it as a histogram. The fewer they are, the wider
                 are the bins of both.
             ax: The axes to draw on. By default they are those of a new figure, which belongs to
                 pyplot unless there is a `path`.
-            label: Its name in the legend.
+            label: Its name in the legend: by default the `quantity`, or "exact" next to `beside`.
 
         Returns:
             The axes.
 
         Raises:
-            DiceError: matplotlib is missing, the format is unknown, or `beside` is not a row of
+            DiceError: matplotlib is missing, the format cannot be drawn, or `beside` is not a row of
                 whole scores.
             OSError: The file cannot be written.
         """
