@@ -2,10 +2,11 @@ import json
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import example, given, strategies as st
 
-from dicecore import DiceError, DiceStream, InvalidSaveError
+from dicecore import DiceError, DiceStream, InvalidRulesError, InvalidSaveError
 from dicecore.dropdead import Game, Handicap, Rules, score_turn, should_bank, simulate
 from support import DATA, dice
 
@@ -189,3 +190,33 @@ def test_threads_and_instruction_sets_change_nothing(rules, on_every_isa):
         lambda: simulate(rules, len(expected), seed=1, start=77, threads=3).tolist()
     )
     assert all(run == expected for run in runs)
+
+
+def test_rules_go_to_plain_data_and_back():
+    rules = Rules(3, (6, 1), hold=True, target=50, tie="roll-off")
+    data = rules.to_dict()
+    assert data == json.loads(json.dumps(data))
+    assert (data["killers"], Rules.from_dict(data)) == ([1, 6], rules)
+    assert Rules.from_dict({"mud": True}) == Rules(mud=True)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [({"hodl": True}, "did you mean hold"), ({"hold": "no"}, "true or false"), ("mud", "a table")],
+)
+def test_bad_rules_data_is_refused(data, cause):
+    with pytest.raises(InvalidRulesError, match=cause):
+        Rules.from_dict(data)
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(hold=True)])
+def test_a_level_is_refused_before_anything_is_thrown(rules):
+    game = Game(["Ada"], rules)
+    with pytest.raises(TypeError, match=r"no levels: call play_turn\(\)"):
+        game.play_turn("expert")
+    assert game.history == ()
+
+
+def test_numpy_bools_are_flags():
+    game = Game(["Ada"], Rules(hold=np.True_, mud=np.False_), 1, duplicate=np.True_)
+    assert game.to_json() == Game(["Ada"], Rules(hold=True), 1, duplicate=True).to_json()

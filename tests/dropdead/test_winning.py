@@ -75,10 +75,10 @@ def test_the_starters_share():
     for rounds, share in [(1, 0.371823272), (3, 0.425534749)]:
         position = at(replace(HOLD, rounds=rounds), (0, 0))
         assert advise_win(position) == (pytest.approx(share, abs=1e-9), None, False, True)
-        assert shares(position, to_win=True) == pytest.approx([share, 1 - share], abs=1e-9)
+        assert shares(position) == pytest.approx([share, 1 - share], abs=1e-9)
 
 
-def test_the_last_turn_is_played_for_the_match_only_when_asked():
+def test_the_last_turn_is_played_for_the_match_by_default():
     position = at(HOLD, (60, 0), round=3, player=1, in_hand=38)
     assert json.loads(json.dumps(advise_win(position).to_dict())) == {
         "throw": pytest.approx(0.277512111, abs=1e-9),
@@ -86,8 +86,9 @@ def test_the_last_turn_is_played_for_the_match_only_when_asked():
         "should_bank": False,
         "exact": True,
     }
-    assert (should_bank(position), should_bank(position, to_win=True)) == (True, False)
-    assert win_chances(position)[1].to_dict() == {"win": 0, "draw": 0, "share": 0}
+    assert (should_bank(position, to_win=False), should_bank(position)) == (True, False)
+    assert shares(position)[1] == pytest.approx(0.277512111, abs=1e-9)
+    assert win_chances(position, to_win=False)[1].to_dict() == {"win": 0, "draw": 0, "share": 0}
 
 
 @pytest.mark.parametrize(
@@ -117,7 +118,7 @@ def test_a_duel_agrees_with_a_full_search(options, handicaps):
         found = [1 - share if position.player else share for share in found]
         assert advice.exact
         assert [*advice[: len(found)]] == pytest.approx(found, abs=1e-9)
-        assert shares(position, to_win=True)[position.player] == pytest.approx(max(found), abs=1e-9)
+        assert shares(position)[position.player] == pytest.approx(max(found), abs=1e-9)
     assert bool(roll_offs) == (rules.tie == "roll-off")
 
 
@@ -158,7 +159,7 @@ def test_win_chances_are_the_mean_of_those_after_the_next_throw(options, players
 def test_advice_and_win_chances_agree_at_a_larger_table(options):
     handicaps = {"a": Handicap(extra_dice=1), "c": Handicap(bonus=3)}
     for position in positions_in_play(Rules(**options), handicaps, "abc", games=1):
-        advice, chances = advise_win(position), shares(position, to_win=True)
+        advice, chances = advise_win(position), shares(position)
         best = advice.bank if advice.should_bank else advice.throw
         assert (chances[position.player], sum(chances)) == pytest.approx((best, 1), abs=1e-10)
         assert advice.exact or position.rules.hold
@@ -178,6 +179,17 @@ def test_it_never_banks_a_sure_loss_or_passes_up_a_sure_win(rules, players):
         assert (advice.bank, advice.should_bank) == (1, True)
 
 
+def test_should_bank_as_a_player_never_banks_into_a_certain_loss():
+    banks = 0
+    for seed in range(300):
+        game = Game(["Ada", "Bo"], replace(HOLD, rounds=1), seed)
+        game.play_turn(should_bank)
+        if game.play_turn(should_bank)[-1].kind == "bank":
+            banks += 1
+            assert 1 in game.winners
+    assert banks > 100
+
+
 def test_one_long_turn_can_win_a_far_off_race():
     advice = advise_win(at(replace(HOLD, target=200), (0, 0), player=1, in_hand=200))
     assert (advice.bank, advice.should_bank) == (1, True)
@@ -186,7 +198,7 @@ def test_one_long_turn_can_win_a_far_off_race():
 def test_a_bonus_to_come_can_end_a_race():
     handicaps = (Handicap(), Handicap(bonus=900))
     position = at(replace(HOLD, target=500), (0, 0), in_hand=50, handicaps=handicaps)
-    assert (advise_win(position).bank, should_bank(position, to_win=True)) == (0, False)
+    assert (advise_win(position).bank, should_bank(position)) == (0, False)
 
 
 @pytest.mark.parametrize(("options", "players"), [({"rounds": 2}, 3), ({"target": 12}, 2)])
@@ -216,7 +228,7 @@ def test_a_far_off_race_is_estimated_closely():
 
 def test_with_nothing_at_stake_it_banks_for_the_mean():
     for totals in [(0,), (9000, 0), (0, 9000)]:
-        choices = [should_bank(at(HOLD, totals, in_hand=n), to_win=True) for n in (34, 35)]
+        choices = [should_bank(at(HOLD, totals, in_hand=n)) for n in (34, 35)]
         assert choices == [False, True]
 
 
@@ -232,7 +244,7 @@ def test_players_who_are_out_do_not_count(rules):
 def test_a_finished_match_has_chances_but_no_advice():
     position = at(HOLD, (9, 2, 9), round=3, player=2, winners=(0, 2))
     assert win_chances(position) == ((0, 1, 0.5), (0, 0, 0), (0, 1, 0.5))
-    assert not dropdead.should_bank(position, to_win=True)
+    assert not dropdead.should_bank(position)
     with pytest.raises(IllegalMoveError, match="over"):
         advise_win(position)
 

@@ -14,7 +14,6 @@ from ._odds.means import (
     expected_clean_throws as expected_clean_throws,
     expected_throws as expected_throws,
     points_by_dice as points_by_dice,
-    should_bank as should_bank,
 )
 from ._odds.simulate import Scores as Scores, simulate as simulate
 from ._position import Position as Position, PositionDict as PositionDict
@@ -30,3 +29,4 @@ from ._winning.advice import (
     WinAdviceDict as WinAdviceDict,
     advise_win as advise_win,
 )
+from ._winning.choice import should_bank as should_bank

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict
 from fractions import Fraction
-from functools import partial
 from typing import Any, Literal, Self
 
 from .._checks import DiceLike, check_type
@@ -14,9 +13,9 @@ from .._public import public
 from .._reading.documents import Table, naming
 from .._text import short_repr, unknown
 from ._events import Event, ViewDict
-from ._odds.means import should_bank
 from ._position import MAX_PLAYERS, Position, from_fields
 from ._rules import Handicap, Rules, Throw, as_rules
+from ._winning.choice import should_bank
 
 
 @public
@@ -163,12 +162,18 @@ class Game(BaseGame[Position, Event]):
         Raises:
             IllegalMoveError: The match is over, or uses real dice.
         """
+        if banks is None:
+            banks = should_bank
+        elif not callable(banks):
+            raise TypeError(
+                "Drop Dead has no levels: call play_turn() to let the computer play, or pass a"
+                f" function that takes a position and says whether to bank, not {short_repr(banks)}"
+            )
         self._check_on()
         if self.real_dice:
             raise IllegalMoveError(
                 "this game uses real dice, so a turn cannot play itself", code="needs_faces"
             )
-        banks = banks or partial(should_bank, to_win=True)
         events: list[Event] = []
         while not events or events[-1].scored is None:
             if self.position.can_bank and banks(self.position):
@@ -229,7 +234,7 @@ class Game(BaseGame[Position, Event]):
 
 def _setup_of(rules: Rules, handicaps: Mapping[str, Handicap]) -> Table:
     by_name = {name: asdict(handicap) for name, handicap in handicaps.items()}
-    return {"rules": asdict(rules), "handicaps": by_name}
+    return {"rules": rules.to_dict(), "handicaps": by_name}
 
 
 def _check_handicaps(

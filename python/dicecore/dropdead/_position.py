@@ -133,7 +133,7 @@ class Position:
     def to_dict(self) -> PositionDict:
         """The position as plain JSON data."""
         return {
-            "rules": asdict(self.rules) | {"killers": list(self.rules.killers)},
+            "rules": self.rules.to_dict(),
             "handicaps": [asdict(handicap) for handicap in self.handicaps],
             "totals": list(self.totals),
             "round": self.round,

@@ -1,14 +1,15 @@
 """The rules of Drop Dead and its variants, and what a throw does to a turn."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass
 from enum import StrEnum
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from .._checks import FACES, Dice, DiceLike, check_bool, check_dice, check_int, check_type
+from .._display.json_data import fields_dict
 from .._errors import DiceError, IllegalMoveError, InvalidRulesError
 from .._public import public
-from .._reading.documents import known_name, naming
+from .._reading.documents import known_keys, known_name, naming
 from .._text import counted, short_repr
 
 MAX_DICE = 10
@@ -86,6 +87,22 @@ class Rules:
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The rules as plain JSON data."""
+        return dict(fields_dict(self))
+
+    @classmethod
+    def from_dict(cls, data: object) -> Self:
+        """The inverse of `to_dict`. A key that is left out has its default.
+
+        Raises:
+            InvalidRulesError: `data` is not a table of valid options.
+        """
+        if not isinstance(data, Mapping):
+            message = f"rules must be a table of options, not {short_repr(data)}"
+            raise InvalidRulesError(message, code="wrong_type")
+        return cls(**known_keys(data, cls.__match_args__, InvalidRulesError))
 
     def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
         return type(self), astuple(self)

@@ -94,7 +94,7 @@ def turns_to_reach(target: int, rules: Rules | None = None) -> Distribution:
     return Distribution(chances, short.omitted + short.chances.sum(), quantity="turns")
 
 
-def win_chances(position: Position, *, to_win: bool = False) -> tuple[WinChance, ...]:
+def win_chances(position: Position, *, to_win: bool = True) -> tuple[WinChance, ...]:
     """Each player's prospects, from any point of a match or a race.
 
     They are exact, but in a race whose end is more than 120 average turns away. A long race at a
@@ -102,13 +102,13 @@ def win_chances(position: Position, *, to_win: bool = False) -> tuple[WinChance,
 
     Args:
         position: Any point of a match, even its end.
-        to_win: With a hold, suppose that everybody banks as `advise_win` says, rather than for the
-            best mean. The figures are then exact just where that advice is.
+        to_win: With a hold, everybody banks as `advise_win` says, and the figures are estimates
+            unless that advice is `exact`. With False, everybody banks for the best mean score.
 
     Returns:
         An entry for each seat, all zeros for a player who is out.
     """
-    check_bool("to_win", to_win)
+    to_win = check_bool("to_win", to_win)
     if check_type(position, Position).over:
         tied = len(position.winners) > 1
         chances = {

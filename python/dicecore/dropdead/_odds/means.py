@@ -1,15 +1,14 @@
-"""Exact means and chances, as fractions, and whether to bank."""
+"""Exact means and chances, as fractions."""
 
 from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
-from ..._checks import FACES, check_bool, check_int, check_type
+from ..._checks import FACES, check_int
 from ..._errors import DiceError
-from .._position import Position
 from .._rules import MAX_DICE, MAX_EXTRA_DICE, Effect, Rules, as_rules
-from .banking import banks_for_mean, best_play, threshold
+from .banking import best_play, threshold
 from .throws import throws_of, turn_rules
 
 
@@ -106,24 +105,6 @@ def bank_from(rules: Rules, dice_left: int | None = None) -> int:
             "these rules have no hold, so nobody banks", code="no_hold", parameter="rules"
         )
     return threshold(rules, dice)
-
-
-def should_bank(position: Position, *, to_win: bool = False) -> bool:
-    """Whether to bank now. It is false wherever banking is not allowed.
-
-    Args:
-        position: Any point of a match.
-        to_win: Play for the match, as the computer does and `advise_win` explains, rather than
-            for the best mean.
-    """
-    check_bool("to_win", to_win)
-    if not check_type(position, Position).can_bank:
-        return False
-    if to_win:
-        from .._winning.advice import advise_win
-
-        return advise_win(position).should_bank
-    return banks_for_mean(position)
 
 
 def _start(rules: Rules | None, dice_left: int | None) -> tuple[Rules, int]:
