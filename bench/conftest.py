@@ -1,7 +1,6 @@
 import signal
 import subprocess
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 import pytest
@@ -9,10 +8,7 @@ import pytest
 import dicecore
 from measuring import ROWS, Table, summary
 
-_SETS = dicecore.instruction_sets()
 _ROOT = Path(__file__).parents[1]
-_RELEASE = "420d856"
-_FLOOR = Path(__file__).parents[2] / "shared" / "reference" / "solve_floor.c"
 
 # A shell's background jobs ignore Ctrl-C, and the children that are interrupted would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -23,33 +19,47 @@ def table(request: pytest.FixtureRequest) -> Table:
     return Table(request)
 
 
-@pytest.fixture(params=_SETS[:2] if "avx512" in _SETS else _SETS[:1])
+@pytest.fixture(params=dicecore.instruction_sets()[:2])
 def isa(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> str:
+    """Runs a benchmark on each of the CPU's two fastest instruction sets."""
     monkeypatch.setenv("DICECORE_ISA", request.param)
+    # Otherwise the second set would answer from the tables that the first one solved.
+    dicecore.free_tables()
     return str(request.param)
 
 
 @pytest.fixture(scope="session")
-def release_python(request: pytest.FixtureRequest) -> Path:
-    """A Python that has the first release, which is installed from git's history once."""
-    python: Path = request.config.getoption("--release") or _ROOT / "target/release-venv/bin/python"
-    if not (python.parent / "dicecore").exists():
+def baseline(request: pytest.FixtureRequest) -> Path | None:
+    """The Python that has the version to compare with, if `--baseline` names one."""
+    given: str | None = request.config.getoption("--baseline")
+    if given is None:
+        return None
+    if Path(given).is_file():
+        return Path(given).absolute()
+    find_commit = ["git", "-C", _ROOT, "rev-parse", "--short", f"{given}^{{commit}}"]
+    commit = subprocess.check_output(find_commit, text=True).strip()
+    python = _ROOT / "target" / f"baseline-{commit}" / "bin" / "python"
+    if not python.with_name("dicecore").exists():
         subprocess.run([sys.executable, "-m", "venv", python.parents[1]], check=True)
-        source = f"dicecore[gym] @ git+{_ROOT.as_uri()}@{_RELEASE}"
+        source = f"dicecore[gym] @ git+{_ROOT.as_uri()}@{commit}"
         subprocess.run([python, "-m", "pip", "install", "--quiet", source], check=True)
     return python
 
 
-@pytest.fixture
-def released(release_python: Path) -> Callable[[str], float]:
-    """Runs code under the first release, and gives the number that it prints."""
-    return lambda code: float(subprocess.check_output([release_python, "-I", "-c", code]))
-
-
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--release", type=Path, help=f"a Python that has {_RELEASE} installed")
+    parser.addoption("--baseline", help="a commit to compare with, or a Python that has it")
     parser.addoption("--peers", type=Path, help="a folder of other solvers' programs")
-    parser.addoption("--floor", type=Path, default=_FLOOR, help="the C yardstick, solve_floor.c")
+    parser.addoption("--floor", type=Path, help="the C yardstick, solve_floor.c")
+    parser.addoption("--long", action="store_true", help="also run the jobs that take minutes")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "long: takes minutes, so it runs only with --long")
+
+
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    if item.get_closest_marker("long") and not item.config.getoption("--long"):
+        pytest.skip("needs --long")
 
 
 def pytest_unconfigure(config: pytest.Config) -> None:

@@ -53,9 +53,10 @@ class Table:
         """Notes a figure against its goal. A result must be the same on every instruction set."""
         checksum = "" if result is None else f"{zlib.crc32(result):08x}"
         assert all(row.checksum == checksum for row in ROWS if row.work == work)
-        goal = f">= {at_least:,g}" if at_most is None else f"<= {at_most:,g}"
+        bounds = {">=": at_least, "<=": at_most}
+        goal = ", ".join(f"{sign} {n:,g}" for sign, n in bounds.items() if n is not None)
         met = (at_least or 0) <= figure <= (at_most or figure)
-        shown = f"{figure:,.{2 if figure < 100 else 0}f} {unit}"
+        shown = f"{figure:,.0f} {unit}" if figure >= 1000 else f"{figure:.4g} {unit}"
         ROWS.append(Row(work, dicecore.instruction_set(), shown, goal, met, checksum))
 
 

@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+import dicecore
 from dicecore import yatzy
 from measuring import a_solve, added_memory, seconds
 
@@ -25,7 +26,13 @@ def test_an_exact_distribution(table):
 
 
 def test_a_target_of_300(table):
-    chance, ours, solve = table.race(lambda: yatzy.solve_target(300).probability(), a_solve, 2)
+    def forget_then_solve():
+        dicecore.free_tables()
+        return a_solve()
+
+    chance, ours, solve = table.race(
+        lambda: yatzy.solve_target(300).probability(), forget_then_solve, 2
+    )
     table.add(
         "Target of 300 / a solve",
         ours / solve,
@@ -67,6 +74,19 @@ def test_memory_beyond_the_results(table, work, code):
         "MB more",
         at_most=16,
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+def test_a_batch_players_memory(table):
+    games = 1_000_000
+    code = (
+        "class FirstLegal:\n"
+        "    def choose_batch(self, batch):\n"
+        "        return batch.legal.argmax(axis=1)\n"
+        f"yatzy.simulate(FirstLegal(), {games})"
+    )
+    beyond = added_memory(code) - 4 * games / MB
+    table.add("A million games of a batch player, beyond the results", beyond, "MB", at_most=30)
 
 
 @pytest.mark.parametrize(

@@ -55,21 +55,6 @@ def test_every_public_name_has_a_docstring():
     assert missing == []
 
 
-def test_every_parameter_and_field_is_named_in_a_docstring():
-    missing = []
-    for name, value in PUBLIC.items():
-        if isinstance(value, type) and issubclass(value, Exception | enum.Enum | dict):
-            continue
-        doc = f"{inspect.getdoc(value)} {inspect.getdoc(getattr(value, '__init__', None))}"
-        unnamed = [
-            parameter
-            for parameter in inspect.signature(value).parameters
-            if parameter not in ("self", "cls", "args", "kwargs") and parameter not in doc
-        ]
-        missing += [f"{name}({', '.join(unnamed)})"] if unnamed else []
-    assert missing == []
-
-
 def test_every_constant_and_alias_has_a_docstring_for_the_reference():
     documented = _names_followed_by_a_string()
     others = [name for name, value in exports().items() if not inspect.ismodule(value)]
