@@ -7,22 +7,31 @@ use super::solution::Solution;
 use super::values::{Ranking, Rules, StateTuple, ranking};
 use crate::run::{Job, isa, raise};
 
+/// For each roll, the code of the move to keep, and the rows to stop for.
+#[derive(FromPyObject)]
+struct HeuristicTuple(Vec<u16>, Vec<u32>);
+
+impl From<HeuristicTuple> for Heuristic {
+    fn from(HeuristicTuple(keeps, stops): HeuristicTuple) -> Self {
+        Self { keeps: keeps.into_iter().map(Move).collect(), stops }
+    }
+}
+
 #[pyclass(frozen, module = "dicecore._core")]
 pub struct Level(pub yatzy::Level);
 
 #[pymethods]
 impl Level {
     #[new]
-    fn new(
-        solution: &Solution,
-        weight: f64,
-        heuristic: Option<(Vec<u16>, Vec<u32>)>,
-    ) -> PyResult<Self> {
-        let heuristic = heuristic.map(|(keeps, stops)| Heuristic {
-            keeps: keeps.into_iter().map(Move).collect(),
-            stops,
-        });
+    fn new(solution: &Solution, weight: f64, heuristic: Option<HeuristicTuple>) -> PyResult<Self> {
+        let heuristic = heuristic.map(Heuristic::from);
         yatzy::Level::new(solution.0.clone(), weight, heuristic).map(Self).map_err(raise)
+    }
+
+    #[staticmethod]
+    fn without_table(rules: &Rules, heuristic: Option<HeuristicTuple>) -> PyResult<Self> {
+        let heuristic = heuristic.map(Heuristic::from);
+        yatzy::Level::without_table(rules.0.clone(), heuristic).map(Self).map_err(raise)
     }
 
     fn rank(

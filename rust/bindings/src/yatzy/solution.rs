@@ -2,24 +2,25 @@
 
 use std::sync::Arc;
 
+use dicecore::Runner;
 use dicecore::yatzy::{self, Listing};
-use numpy::PyReadwriteArray1;
-use pyo3::exceptions::PyEOFError;
+use numpy::{PyReadonlyArray2, PyReadwriteArray1};
+use pyo3::exceptions::{PyEOFError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
+use super::arrays::read;
 use super::values::{Rules, StateTuple};
-use crate::run::{Job, raise};
-
-/// The values that cross the boundary at a time, so that a table is never in memory twice.
-const CHUNK: usize = 1 << 16;
-const VALUE_BYTES: usize = size_of::<f64>();
+use crate::run::{Job, isa, raise};
 
 #[pyclass(frozen, weakref, module = "dicecore._core")]
 pub struct Solution(pub Arc<yatzy::Solution>);
 
 #[pymethods]
 impl Solution {
+    #[classattr]
+    const ESTIMATE_FORMAT: u32 = yatzy::Solution::ESTIMATE_FORMAT;
+
     #[new]
     fn new(py: Python<'_>, rules: &Rules, root: StateTuple, job: Job) -> PyResult<Self> {
         let solution =
@@ -28,38 +29,48 @@ impl Solution {
     }
 
     #[staticmethod]
-    fn bytes_needed(rules: &Rules, root: StateTuple) -> PyResult<usize> {
+    fn bytes_needed(rules: &Rules, root: StateTuple) -> PyResult<u64> {
         yatzy::Solution::bytes_needed(&rules.0, root.state()).map_err(raise)
     }
 
     #[staticmethod]
-    fn load(rules: &Rules, root: StateTuple, read: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let add_chunk = |missing: usize, values: &mut Vec<f64>| {
-            let wanted = missing.min(CHUNK) * VALUE_BYTES;
-            let bytes = read.call1((wanted,))?.cast_into::<PyBytes>()?;
-            if bytes.as_bytes().len() != wanted {
-                return Err(PyEOFError::new_err(()));
-            }
-            values.extend(
-                bytes.as_bytes().as_chunks().0.iter().map(|&value| f64::from_le_bytes(value)),
-            );
-            Ok(())
-        };
-        let solution =
-            yatzy::Solution::restore(rules.0.clone(), root.state(), add_chunk).map_err(raise)??;
+    fn estimate(py: Python<'_>, rules: &Rules, job: Job) -> PyResult<Self> {
+        let solution = job.run(py, |runner| yatzy::Solution::estimate(runner, rules.0.clone()))?;
         Ok(Self(Arc::new(solution)))
     }
 
+    #[staticmethod]
+    fn bytes_for_estimate(rules: &Rules) -> PyResult<u64> {
+        yatzy::Solution::bytes_for_estimate(&rules.0).map_err(raise)
+    }
+
+    #[staticmethod]
+    fn load(rules: &Rules, root: StateTuple, read: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let restored =
+            yatzy::Solution::restore(rules.0.clone(), root.state(), |buffer| fill(read, buffer));
+        Ok(Self(Arc::new(restored.map_err(raise)??)))
+    }
+
+    #[staticmethod]
+    fn load_estimate(rules: &Rules, read: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let restored =
+            yatzy::Solution::restore_estimate(rules.0.clone(), |buffer| fill(read, buffer));
+        Ok(Self(Arc::new(restored.map_err(raise)??)))
+    }
+
     fn dump(&self, write: &Bound<'_, PyAny>) -> PyResult<()> {
-        for values in self.0.values().chunks(CHUNK) {
-            let bytes: Vec<_> = values.iter().map(|value| value.to_le_bytes()).collect();
-            write.call1((PyBytes::new(write.py(), bytes.as_flattened()),))?;
+        for piece in self.0.store() {
+            write.call1((PyBytes::new(write.py(), &piece.map_err(raise)?),))?;
         }
         Ok(())
     }
 
-    fn size(&self) -> usize {
-        size_of_val(self.0.values())
+    fn size(&self) -> u64 {
+        self.0.bytes()
+    }
+
+    fn is_exact(&self) -> bool {
+        self.0.is_exact()
     }
 
     fn starts_at(&self, state: StateTuple) -> bool {
@@ -72,6 +83,26 @@ impl Solution {
 
     fn to_come(&self, state: StateTuple) -> PyResult<f64> {
         self.0.expected(state.state()).map_err(raise)
+    }
+
+    fn residual(&self, py: Python<'_>, state: StateTuple) -> PyResult<f64> {
+        let (runner, mut residual) = (Runner::new(isa(py)?, 1), [0.0]);
+        self.0.residuals(&runner, |_| state.state(), &mut residual).map_err(raise)?;
+        Ok(residual[0])
+    }
+
+    fn residuals(
+        &self,
+        records: PyReadonlyArray2<'_, u16>,
+        mut out: PyReadwriteArray1<'_, f64>,
+        job: Job,
+    ) -> PyResult<()> {
+        let py = records.py();
+        let (records, out) = (records.as_slice()?.as_chunks().0, out.as_slice_mut()?);
+        if records.len() != out.len() {
+            return Err(PyValueError::new_err("`out` needs a place for every record"));
+        }
+        job.run(py, |runner| self.0.residuals(runner, |index| read(&records[index]).state, out))
     }
 
     fn count_cards(&self, root: StateTuple) -> PyResult<usize> {
@@ -102,6 +133,16 @@ impl Solution {
             })
         })
     }
+}
+
+/// Fills a buffer from a Python function that returns as many bytes as it is asked for.
+fn fill(read: &Bound<'_, PyAny>, buffer: &mut [u8]) -> PyResult<()> {
+    let bytes = read.call1((buffer.len(),))?.cast_into::<PyBytes>()?;
+    if bytes.as_bytes().len() != buffer.len() {
+        return Err(PyEOFError::new_err(()));
+    }
+    buffer.copy_from_slice(bytes.as_bytes());
+    Ok(())
 }
 
 /// A place for each card in each array; `filled` is flat, with a place for each of its rows.

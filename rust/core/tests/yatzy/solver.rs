@@ -20,7 +20,7 @@ fn every_instruction_set_matches_a_naive_solver_with_the_same_bits() {
                 (found - naive.expected(state)).abs() < 1e-11,
                 "seed {seed}, {state:?}: {found}"
             );
-            assert_eq!(Solution::bytes_needed(&rules, state), Ok(size_of_val(from_here.values())));
+            assert_eq!(Solution::bytes_needed(&rules, state), Ok(from_here.bytes()));
         }
     }
 }

@@ -96,6 +96,9 @@ impl Level {
     }
 
     /// Tells `charge` what the move made at each decision gives up.
+    ///
+    /// With an estimate it also credits each turn's Bellman residual, so that the table's value at
+    /// the start less all the charges of a game still has the mean of the game's total.
     pub(crate) fn judge<S: Simd>(
         &self,
         turn: &mut Turn<S>,
@@ -114,6 +117,17 @@ impl Level {
             });
             charge(index, chosen.loss(best));
         });
+
+        let starts_turn = |&index: &usize| {
+            decisions[index].rolls_left == decisions[index].state.most_rolls_left(self.rules())
+        };
+        if !self.solution.is_exact() {
+            let starts: Vec<_> = (0..decisions.len()).filter(starts_turn).collect();
+            let states: Vec<_> = starts.iter().map(|&index| decisions[index].state).collect();
+            self.solution.each_residual(turn, &states, |start, residual| {
+                charge(starts[start], -residual);
+            });
+        }
     }
 
     /// Shows `visit` each decision's options, in an order that makes lanes alike.

@@ -1,6 +1,6 @@
 //! A card, and what a write does to it.
 
-use super::rows::Rows;
+use super::rows::{Rows, rows_in};
 use super::rules::{Ending, Rules, Transition};
 
 /// All that matters about a card for the points still to come.
@@ -105,6 +105,24 @@ impl State {
     pub(crate) fn after_transition(self, rules: &Rules, transition: Transition) -> (Self, u16) {
         let after = self.apply(rules, transition);
         (after, after.bonus_since(rules, self))
+    }
+
+    /// Calls `visit` for each transition in some open `rows`, with the transition's index, the
+    /// state after it and the bonus that it earns.
+    #[inline(always)]
+    pub(crate) fn each_successor(
+        self,
+        rules: &Rules,
+        rows: Rows,
+        mut visit: impl FnMut(usize, Self, u16),
+    ) {
+        for row in rows_in(rows) {
+            let indices = rules.rows[row].transitions.clone();
+            for (index, &transition) in indices.clone().zip(&rules.transitions[indices]) {
+                let (after, bonus) = self.after_transition(rules, transition);
+                visit(index, after, bonus);
+            }
+        }
     }
 
     /// The card after an ending, and all that it adds to the total.

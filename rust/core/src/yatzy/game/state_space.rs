@@ -52,7 +52,7 @@ impl Layer {
     }
 
     pub fn numbers(&self) -> Range<usize> {
-        self.start..self.start + self.lowers.len() * self.line_len()
+        self.start..self.start.saturating_add(self.lowers.len().saturating_mul(self.line_len()))
     }
 
     /// How many upper halves go with this many saved rolls.
@@ -89,9 +89,11 @@ impl StateSpace {
             start: self.len(),
             strips: self.strips(rules, lowers[0]),
         };
-        for (&lower, start) in lowers.iter().zip(layer.numbers().step_by(layer.line_len())) {
+        let mut start = layer.start;
+        for &lower in lowers {
             let key = self.line_key(lower);
             self.lines[key] = Line { start, layer: self.layers.len() };
+            start = start.saturating_add(layer.line_len());
         }
         self.layers.push(layer);
         Ok(())
@@ -114,6 +116,12 @@ impl StateSpace {
         strips
     }
 
+    /// How many numbers there are. A large game can have more than a 32-bit `usize` holds.
+    pub fn count(&self) -> u64 {
+        self.layers.iter().map(|layer| layer.lowers.len() as u64 * layer.line_len() as u64).sum()
+    }
+
+    /// [`Self::count`] as the length of a table. If that overflows, no such table can be allocated.
     pub fn len(&self) -> usize {
         self.layers.last().map_or(0, |layer| layer.numbers().end)
     }

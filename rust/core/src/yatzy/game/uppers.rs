@@ -63,6 +63,11 @@ impl Uppers {
         Ok(())
     }
 
+    /// How many halves there are, not counting the padding.
+    pub fn count(&self) -> usize {
+        self.states.iter().enumerate().filter(|&(index, &half)| self.number(half) == index).count()
+    }
+
     #[inline(always)]
     fn key(&self, state: State) -> usize {
         let totals = usize::from(self.top_threshold) + 1;

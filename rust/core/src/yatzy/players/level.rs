@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use fearless_simd::{dispatch, prelude::*};
-use fearless_simd_macros::simd;
 
 use super::solver::Solution;
 use crate::error::ensure;
 use crate::yatzy::game::moves::{Choice, Decision, Move};
-use crate::yatzy::game::rows::{Rows, rows_in};
+use crate::yatzy::game::rows::Rows;
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::State;
+use crate::yatzy::game::state_space::StateSpace;
 use crate::yatzy::search::forward_pass::{ForwardPass, Outcome};
 use crate::yatzy::search::policy::Layout;
 use crate::yatzy::search::policy_search::PolicySearch;
-use crate::yatzy::search::terminal::{Allowed, CLOSED, TerminalValues};
+use crate::yatzy::search::terminal::TerminalValues;
 use crate::yatzy::search::turn::{TerminalFn, Turn, ranked};
 use crate::{Isa, Result, memory};
 
@@ -47,6 +47,11 @@ impl Level {
         Ok(Self { solution, weight, heuristic })
     }
 
+    /// Plays for the points of the turn alone, and so needs no table.
+    pub fn without_table(rules: Arc<Rules>, heuristic: Option<Heuristic>) -> Result<Self> {
+        Self::new(Arc::new(Solution::zero(rules)?), 0.0, heuristic)
+    }
+
     /// Best play for the mean.
     pub fn expert(solution: Arc<Solution>) -> Self {
         Self { solution, weight: 1.0, heuristic: None }
@@ -55,6 +60,11 @@ impl Level {
     /// The rules of its solution.
     pub fn rules(&self) -> &Rules {
         &self.solution.rules
+    }
+
+    /// The states that it can play from.
+    pub(crate) fn space(&self) -> &StateSpace {
+        &self.solution.space
     }
 
     /// Refuses a game from `start` whose cards this level's solution does not cover.
@@ -113,42 +123,8 @@ impl Level {
     pub(crate) fn terminal_fn<S: Simd>(&self, states: &[State]) -> impl TerminalFn<S> {
         #[inline(always)]
         move |terminal: &mut TerminalValues<S>, rolls_left| {
-            self.set_terminal(terminal.simd, terminal, states, rolls_left)
+            self.solution.set_terminal(self.weight, terminal, states, rolls_left)
         }
-    }
-
-    #[inline(never)]
-    #[simd]
-    fn set_terminal<S: Simd>(
-        &self,
-        simd: S,
-        terminal: &mut TerminalValues<S>,
-        states: &[State],
-        rolls_left: u8,
-    ) {
-        let rules = self.rules();
-        let mut armed = S::f64s::splat(simd, 0.0);
-        terminal.later.fill(S::f64s::splat(simd, CLOSED));
-        for (lane, state) in states.iter().enumerate() {
-            armed[lane] = u8::from(state.armed).into();
-            let state = state.saving(rules, rolls_left);
-            for row in rows_in(state.writable(rules)) {
-                let transitions = rules.rows[row].transitions.clone();
-                for (later, &transition) in terminal.later[transitions.clone()]
-                    .iter_mut()
-                    .zip(&rules.transitions[transitions])
-                {
-                    let (after, bonus) = state.after_transition(rules, transition);
-                    later[lane] = self.weight * self.solution.to_come(after) + f64::from(bonus);
-                }
-            }
-        }
-        terminal.set_by_transitions(
-            Allowed::by_states(simd, rules, states),
-            &rules.endings,
-            #[inline(always)]
-            |ending| armed * f64::from(ending.extra) + f64::from(ending.points),
-        );
     }
 
     /// Writes a policy for each card, one after another.

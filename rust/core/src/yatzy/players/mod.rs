@@ -3,6 +3,9 @@
 pub mod champion;
 pub mod curve;
 pub mod duel;
+mod estimate;
+mod exact;
 pub mod level;
+mod lookahead;
 pub mod solver;
 pub mod target;

@@ -1,239 +1,220 @@
-//! The expected points to come from every card under best play, by backward induction.
-//!
-//! The lanes of a vector are upper halves of cards that share a lower half. Writing a lower row
-//! is then one load from a finished line of the table, writing an upper row is a gather from the
-//! line in hand, and next to no lane is idle. Threads take separate lines.
+//! A table of the points still to come from each state under best play, exact or estimated.
 
-use std::cell::Cell;
-use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::{dispatch, prelude::*};
-use fearless_simd_macros::simd;
 
-use crate::yatzy::game::rows::{Rows, rows_in};
+use super::estimate::Estimate;
+use super::exact;
+use super::lookahead::set_terminal;
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::State;
-use crate::yatzy::game::state_space::{Layer, StateSpace};
-use crate::yatzy::search::terminal::{Allowed, CLOSED, TerminalValues};
+use crate::yatzy::game::state_space::StateSpace;
+use crate::yatzy::search::terminal::TerminalValues;
 use crate::yatzy::search::turn::Turn;
 use crate::{Result, Runner, memory};
 
-/// A solved game, or all of one that can follow a card.
+/// An exact table is stored this many values at a time, so that it is never in memory twice.
+const VALUES_PER_PIECE: usize = 1 << 16;
+/// The states in one thread's share of [`Solution::residuals`].
+const STATES_PER_TASK: usize = 256;
+
+/// The expected points still to come from every state that can follow one state, its root.
 pub struct Solution {
     pub(crate) rules: Arc<Rules>,
     pub(crate) space: StateSpace,
-    to_come: Vec<f64>,
+    values: Values,
 }
 
-/// A vector's worth of upper halves; the same for every lower half.
-struct Block {
-    /// The upper rows that some lane may write.
-    writable: Rows,
-    /// Its part of [`Blocks::transitions`].
-    transitions: Range<usize>,
-}
-
-/// The blocks, and where their steps lead. Every line reads all of this, so it is kept compact.
-#[derive(Default)]
-struct Blocks {
-    blocks: Vec<Block>,
-    transitions: Vec<u16>,
-    /// By step and lane: the upper half after it, and what it adds to the bonus, or [`CLOSED`].
-    uppers: Vec<u16>,
-    bonuses: Vec<f32>,
+enum Values {
+    /// By the state's number.
+    Exact(Vec<f64>),
+    Estimated(Estimate),
+    /// For levels that do not look past their own turn.
+    Zero,
 }
 
 impl Solution {
-    /// The bytes that a solution from `root` takes.
-    pub fn bytes_needed(rules: &Rules, root: State) -> Result<usize> {
-        Ok(StateSpace::new(rules, root)?.len() * size_of::<f64>())
+    /// The version of an estimate's stored bytes. It changes whenever they do.
+    pub const ESTIMATE_FORMAT: u32 = 1;
+
+    /// The bytes that an exact table from `root` takes, in memory or stored.
+    pub fn bytes_needed(rules: &Rules, root: State) -> Result<u64> {
+        Ok(StateSpace::new(rules, root)?.count() * size_of::<f64>() as u64)
     }
 
-    /// Solves all that can follow `root`.
+    /// The bytes that an estimate takes, in memory or stored.
+    pub fn bytes_for_estimate(rules: &Rules) -> Result<u64> {
+        Estimate::bytes_needed(rules)
+    }
+
+    /// Solves all that can follow `root` exactly.
     pub fn new(runner: &Runner, rules: Arc<Rules>, root: State) -> Result<Self> {
         let space = StateSpace::new(&rules, root)?;
-        let to_come = dispatch!(runner.isa.level, simd => solve(simd, runner, &rules, &space))?;
-        Ok(Self { rules, space, to_come })
+        let values = Values::Exact(exact::solve(runner, &rules, &space)?);
+        Ok(Self { rules, space, values })
     }
 
-    /// The solution whose [`Self::values`] were stored, unless `read` fails. Each call of it is
-    /// told how many are missing, and adds some of them.
+    /// Estimates a whole game, however large it is.
+    pub fn estimate(runner: &Runner, rules: Arc<Rules>) -> Result<Self> {
+        let estimate = Estimate::new(runner, &rules)?;
+        Self::of_whole_game(rules, Values::Estimated(estimate))
+    }
+
+    /// Expects no points from any state of a whole game, and so needs no table.
+    pub(crate) fn zero(rules: Arc<Rules>) -> Result<Self> {
+        Self::of_whole_game(rules, Values::Zero)
+    }
+
+    fn of_whole_game(rules: Arc<Rules>, values: Values) -> Result<Self> {
+        Ok(Self { space: StateSpace::new(&rules, State::default())?, rules, values })
+    }
+
+    /// Reads back the exact table that [`Self::store`] wrote, unless `read` fails to fill a buffer.
     pub fn restore<E>(
         rules: Arc<Rules>,
         root: State,
-        mut read: impl FnMut(usize, &mut Vec<f64>) -> std::result::Result<(), E>,
+        mut read: impl FnMut(&mut [u8]) -> std::result::Result<(), E>,
     ) -> Result<std::result::Result<Self, E>> {
         let space = StateSpace::new(&rules, root)?;
-        let mut to_come = memory::with_capacity(space.len())?;
-        while to_come.len() < space.len() {
-            if let Err(error) = read(space.len() - to_come.len(), &mut to_come) {
+        let mut values = memory::with_capacity(space.len())?;
+        let mut buffer = memory::filled(VALUES_PER_PIECE, [0; size_of::<f64>()])?;
+        while values.len() < space.len() {
+            let piece = &mut buffer[..VALUES_PER_PIECE.min(space.len() - values.len())];
+            if let Err(error) = read(piece.as_flattened_mut()) {
                 return Ok(Err(error));
             }
+            values.extend(piece.iter().map(|&bytes| f64::from_le_bytes(bytes)));
         }
-        Ok(Ok(Self { rules, space, to_come }))
+        Ok(Ok(Self { rules, space, values: Values::Exact(values) }))
     }
 
-    /// The whole table, in an order that depends only on the rules and the root.
-    pub fn values(&self) -> &[f64] {
-        &self.to_come
+    /// Like [`Self::restore`], for an estimate.
+    pub fn restore_estimate<E>(
+        rules: Arc<Rules>,
+        read: impl FnMut(&mut [u8]) -> std::result::Result<(), E>,
+    ) -> Result<std::result::Result<Self, E>> {
+        match Estimate::restore(&rules, read)? {
+            Ok(estimate) => Self::of_whole_game(rules, Values::Estimated(estimate)).map(Ok),
+            Err(error) => Ok(Err(error)),
+        }
     }
 
-    /// The card that it was solved from.
+    /// The table as bytes, a piece at a time. They are the same on every machine.
+    pub fn store(&self) -> Box<dyn Iterator<Item = Result<Vec<u8>>> + '_> {
+        let to_bytes = |values: &[f64]| {
+            let mut bytes = memory::with_capacity(values.len())?;
+            bytes.extend(values.iter().map(|value| value.to_le_bytes()));
+            Ok(bytes.into_flattened())
+        };
+        match &self.values {
+            Values::Exact(values) => Box::new(values.chunks(VALUES_PER_PIECE).map(to_bytes)),
+            Values::Estimated(estimate) => Box::new(estimate.store()),
+            Values::Zero => Box::new(std::iter::empty()),
+        }
+    }
+
+    /// The bytes that the table takes, in memory or stored.
+    pub fn bytes(&self) -> u64 {
+        match &self.values {
+            Values::Exact(values) => size_of_val(values.as_slice()) as u64,
+            Values::Estimated(estimate) => estimate.bytes(&self.rules),
+            Values::Zero => 0,
+        }
+    }
+
+    /// Whether every state was searched.
+    pub fn is_exact(&self) -> bool {
+        matches!(self.values, Values::Exact(_))
+    }
+
+    /// The state that it was solved from.
     pub fn root(&self) -> State {
         self.space.root
     }
 
-    /// Whether a card is among those solved.
+    /// Whether it has a value for a state.
     pub fn covers(&self, state: State) -> bool {
         self.space.covers(state)
     }
 
-    /// The expected points still to come. A bonus already earned is not among them.
+    /// The expected points still to come, not counting a bonus that is already earned.
     pub fn expected(&self, state: State) -> Result<f64> {
         self.check(state)?;
         Ok(self.to_come(state))
     }
 
+    /// Sets `residuals[i]` to the Bellman residual of `state(i)`: the value found by searching one
+    /// turn ahead, minus the value in the table. In an exact table it is 0.
+    ///
+    /// The mean of play from a table is the table's value at the start, plus the mean sum of the
+    /// residuals at the start of each turn.
+    pub fn residuals(
+        &self,
+        runner: &Runner,
+        state: impl Fn(usize) -> State + Sync,
+        residuals: &mut [f64],
+    ) -> Result<()> {
+        residuals.fill(0.0);
+        dispatch!(runner.isa.level, simd => runner.for_each_with(
+            residuals.chunks_mut(STATES_PER_TASK).enumerate(),
+            || Turn::new(simd, &self.rules),
+            |turn, (task, residuals)| {
+                let indices = (task * STATES_PER_TASK..).take(residuals.len());
+                let states = memory::collect(indices.map(&state))?;
+                states.iter().try_for_each(|&state| self.check(state))?;
+                self.each_residual(turn, &states, |index, residual| residuals[index] = residual);
+                Ok(())
+            },
+        ))
+    }
+
+    /// Calls `visit` with the index and the residual of each state whose value is estimated.
+    pub(crate) fn each_residual<S: Simd>(
+        &self,
+        turn: &mut Turn<S>,
+        states: &[State],
+        visit: impl FnMut(usize, f64),
+    ) {
+        if let Values::Estimated(estimate) = &self.values {
+            estimate.each_residual(turn, states, visit);
+        }
+    }
+
+    /// Refuses a state that it does not cover.
     pub(crate) fn check(&self, state: State) -> Result<()> {
         self.space.check(&self.rules, state)
     }
 
+    /// Like [`Self::expected`], for a state that is known to be covered.
     #[inline(always)]
     pub(crate) fn to_come(&self, state: State) -> f64 {
-        self.to_come[self.space.number(state)]
-    }
-}
-
-fn solve<S: Simd>(simd: S, runner: &Runner, rules: &Rules, space: &StateSpace) -> Result<Vec<f64>> {
-    let mut blocks = Blocks::default();
-    for states in space.uppers.states.chunks(S::f64s::LEN) {
-        blocks.add(rules, space, states)?;
-    }
-    let mut table = memory::with_capacity(space.len())?;
-    for layer in &space.layers {
-        let runner = runner.part(layer.numbers(), space.len());
-        memory::grow(&runner, &mut table, layer.numbers().end, 0.0)?;
-        let (solved, lines) = table.split_at_mut(layer.start);
-        let job = Job { space, layer, blocks: &blocks, solved };
-        runner.for_each_with(
-            layer.lowers.iter().zip(lines.chunks_mut(layer.line_len())),
-            || Turn::new(simd, rules),
-            |turn, (&lower, line)| {
-                job.solve_line(simd, turn, lower, line);
-                Ok(())
-            },
-        )?;
-    }
-    Ok(table)
-}
-
-impl Blocks {
-    fn add(&mut self, rules: &Rules, space: &StateSpace, states: &[State]) -> Result<()> {
-        let upper_rows = |state: &State| state.writable(rules) & !rules.lower_rows();
-        let writable = states.iter().map(upper_rows).fold(0, |all, rows| all | rows);
-        let first = self.transitions.len();
-        for index in rows_in(writable).flat_map(|row| rules.rows[row].transitions.clone()) {
-            memory::push(&mut self.transitions, index as u16)?;
-            let transition = rules.transitions[index];
-            for state in states {
-                let (upper, bonus) = if upper_rows(state) >> transition.row & 1 == 1 {
-                    let (after, bonus) = state.after_transition(rules, transition);
-                    (space.uppers.number(after) as u16, bonus.into())
-                } else {
-                    (0, CLOSED as f32)
-                };
-                memory::push(&mut self.uppers, upper)?;
-                memory::push(&mut self.bonuses, bonus)?;
-            }
+        match &self.values {
+            Values::Exact(values) => values[self.space.number(state)],
+            Values::Estimated(estimate) => estimate.to_come(state),
+            Values::Zero => 0.0,
         }
-        memory::push(
-            &mut self.blocks,
-            Block { writable, transitions: first..self.transitions.len() },
-        )
     }
 
-    /// Sets what comes `later` than each of a block's steps, from one strip of the line.
+    /// Values each ending at its points plus `weight` times the points expected after it.
     #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, block: &Block, strip: &[Cell<f64>], later: &mut [S::f64s]) {
-        let lanes = S::f64s::LEN;
-        let uppers = self.uppers[block.transitions.start * lanes..].chunks_exact(lanes);
-        let bonuses = self.bonuses[block.transitions.start * lanes..].chunks_exact(lanes);
-        for (&transition, (uppers, bonuses)) in
-            self.transitions[block.transitions.clone()].iter().zip(uppers.zip(bonuses))
-        {
-            later[usize::from(transition)] =
-                S::f64s::from_fn(simd, |lane| strip[usize::from(uppers[lane])].get())
-                    + S::f64s::from_fn(simd, |lane| bonuses[lane].into());
-        }
-    }
-}
-
-/// What the lines of one layer share.
-struct Job<'j> {
-    space: &'j StateSpace,
-    layer: &'j Layer,
-    blocks: &'j Blocks,
-    /// The table up to this layer.
-    solved: &'j [f64],
-}
-
-impl Job<'_> {
-    /// Solves every card with one lower half.
-    #[simd]
-    fn solve_line<S: Simd>(&self, simd: S, turn: &mut Turn<S>, lower: State, line: &mut [f64]) {
-        let (rules, lanes, strips) = (turn.rules, S::f64s::LEN, &self.layer.strips);
-        let lower_rows = rules.writable(lower.open(rules) & rules.lower_rows());
-        let lower_transitions: Vec<_> = rows_in(lower_rows)
-            .flat_map(|row| rules.rows[row].transitions.clone())
-            .map(|transition| {
-                (transition, lower.after_transition(rules, rules.transitions[transition]).0)
-            })
-            .collect();
-        let payments: Vec<f64> =
-            rules.endings.iter().map(|&ending| lower.payment(ending).into()).collect();
-        // A block reads the strips of earlier blocks while it writes its own.
-        let line = Cell::from_mut(line).as_slice_of_cells();
-
-        let mut most_saved = (strips.len() - 2) as u8;
-        for (block, place) in
-            self.blocks.blocks.iter().zip((0..self.layer.strip_len(0)).step_by(lanes))
-        {
-            while self.layer.strip_len(most_saved) <= place {
-                most_saved -= 1;
+    pub(crate) fn set_terminal<S: Simd>(
+        &self,
+        weight: f64,
+        terminal: &mut TerminalValues<S>,
+        states: &[State],
+        rolls_left: u8,
+    ) {
+        let simd = terminal.simd;
+        match &self.values {
+            Values::Exact(values) => {
+                let table = |state| values[self.space.number(state)];
+                set_terminal(simd, &table, weight, terminal, states, rolls_left);
             }
-            let rows = rules.writable(block.writable | lower_rows);
-            if rows == 0 {
-                continue;
+            Values::Estimated(estimate) => {
+                set_terminal(simd, estimate, weight, terminal, states, rolls_left);
             }
-            let lower_transitions =
-                if rows & lower_rows == 0 { &[] } else { lower_transitions.as_slice() };
-            turn.expected_by_saved_rolls(
-                most_saved,
-                #[inline(always)]
-                |terminal: &mut TerminalValues<S>, saved_rolls| {
-                    for &(transition, after) in lower_transitions {
-                        let strip = self.space.strip_start(State { saved_rolls, ..after });
-                        terminal.later[transition] =
-                            S::f64s::from_slice(simd, &self.solved[strip + place..][..lanes]);
-                    }
-                    if block.writable != 0 {
-                        let strip = &line[strips[usize::from(saved_rolls)]..];
-                        self.blocks.gather(simd, block, strip, &mut terminal.later);
-                    }
-                    terminal.set_by_transitions(
-                        Allowed::new(simd, rows, lower.has_joker(rules)),
-                        &payments,
-                        #[inline(always)]
-                        |&payment| S::f64s::splat(simd, payment),
-                    );
-                },
-                #[inline(always)]
-                |saved_rolls, values| {
-                    let cells = &line[strips[usize::from(saved_rolls)] + place..][..lanes];
-                    cells.iter().zip(values.as_slice()).for_each(|(cell, &value)| cell.set(value));
-                },
-            );
+            Values::Zero => set_terminal(simd, &|_| 0.0, weight, terminal, states, rolls_left),
         }
     }
 }

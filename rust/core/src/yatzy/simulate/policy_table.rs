@@ -38,7 +38,7 @@ pub struct PolicyTable<'l> {
 
 impl<'l> PolicyTable<'l> {
     pub fn new(level: &'l Level) -> Result<Self> {
-        let words = level.solution.space.len().div_ceil(WORD);
+        let words = level.space().len().div_ceil(WORD);
         Ok(Self {
             level,
             wanted: memory::collect((0..words).map(|_| AtomicU64::new(0)))?,
