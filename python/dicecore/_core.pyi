@@ -1,7 +1,7 @@
 """The native module. It is private: arguments are checked by the Python that calls it."""
 
 from collections.abc import Callable, Sequence
-from typing import Self, TypeAlias, final
+from typing import ClassVar, Self, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,7 +92,18 @@ class Rules:
 
 @final
 class Solution:
+    """The points still to come from each card: an exact table, or an estimate of a whole game."""
+
+    # The version of the bytes that `dump` writes for an estimate.
+    ESTIMATE_FORMAT: ClassVar[int]
+
     def __new__(cls, rules: Rules, root: _State, job: _Job) -> Self: ...
+    @staticmethod
+    def estimate(rules: Rules, job: _Job) -> Solution: ...
+    @staticmethod
+    def bytes_for_estimate(rules: Rules) -> int: ...
+    @staticmethod
+    def load_estimate(rules: Rules, read: Callable[[int], bytes]) -> Solution: ...
     @staticmethod
     def bytes_needed(rules: Rules, root: _State) -> int: ...
     @staticmethod
@@ -103,6 +114,10 @@ class Solution:
     def starts_at(self, state: _State) -> bool: ...
     def covers(self, state: _State) -> bool: ...
     def to_come(self, state: _State) -> float: ...
+    def is_exact(self) -> bool: ...
+    def residual(self, state: _State) -> float:
+        """The card's value by searching one turn ahead, minus `to_come`. It is 0 if exact."""
+    def residuals(self, records: _Records, out: NDArray[np.float64], job: _Job) -> None: ...
     def count_cards(self, root: _State) -> int: ...
     def list_cards(self, root: _State, columns: object, job: _Job) -> None:
         """Fills the arrays of a `yatzy.SolvedTable`, whose `filled` is given flat."""
@@ -110,8 +125,14 @@ class Solution:
 @final
 class Level:
     def __new__(
-        cls, solution: Solution, weight: float, habit: tuple[Sequence[int], Sequence[int]] | None
+        cls,
+        solution: Solution,
+        weight: float,
+        heuristic: tuple[Sequence[int], Sequence[int]] | None,
     ) -> Self: ...
+    @staticmethod
+    def without_table(rules: Rules, heuristic: tuple[Sequence[int], Sequence[int]] | None) -> Level:
+        """Plays for the points of each turn alone."""
     def rank(self, state: _State, dice: Sequence[int], rolls_left: int) -> _Ranking: ...
     def choose(self, state: _State, dice: Sequence[int], rolls_left: int) -> int: ...
     @staticmethod
