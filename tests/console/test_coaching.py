@@ -8,7 +8,7 @@ import pytest
 from dicecore import yatzy
 from dicecore._console.arguments import COMMANDS
 from dicecore._store import records
-from dicecore._store.session import Sitting
+from dicecore._store.session import Session
 from support import ROOT, play_out, small_rules
 
 RULES = small_rules("fives", "sixes", "full_house", "small_straight", "chance", "yatzy", bonus=0)
@@ -33,7 +33,7 @@ def rules(tmp_path):
 def keep_game(players, level="beginner", seed=1):
     game = yatzy.Game(players, RULES, seed)
     play_out(game, *[yatzy.computer(level)] * len(players))
-    records.add(Sitting(game, (None,) * len(players)), "ours", [None] * len(players))
+    records.add(Session(game, (None,) * len(players)))
     return game
 
 

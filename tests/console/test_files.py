@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -73,6 +74,7 @@ def test_a_file_that_windows_holds_is_tried_again(denials, saved, command, home,
         return replace(draft, target)
 
     monkeypatch.setattr("pathlib.Path.replace", deny)
+    monkeypatch.setattr("dicecore._files.sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr("time.sleep", lambda seconds: None)
     assert ("not being saved" not in command("play").stdout) == saved
     assert len(list(home.glob("saves/*.json"))) == saved
@@ -144,7 +146,7 @@ def test_settings_changed_at_once_all_stand(monkeypatch):
 
     monkeypatch.setattr(settings, "load", load_and_linger)
     with ThreadPoolExecutor(len(changes)) as pool:
-        list(pool.map(settings.change, changes, changes.values()))
+        list(pool.map(lambda name: settings.change(**{name: changes[name]}), changes))
     assert changes.items() <= load().to_dict().items()
 
 
@@ -158,8 +160,8 @@ def test_settings_are_read_as_an_editor_saves_them(encoding, command, home):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "not valid JSON"),
-        (b"[" * 100_000, "not valid JSON"),
+        (b"", "empty"),
+        (b"[" * 100_000, "nested"),
         (b"[]", "expected a table"),
         (b'{"level": "hard"}', "no format"),
         (b'{"format": 1, "level": 3}', "level: unknown value"),

@@ -14,6 +14,7 @@ CONSOLE = ROOT / "python" / "dicecore" / "_console"
 PUBLIC_MODULES = ("dicecore", "dicecore.yatzy", "dicecore.yatzy.text", "dicecore.dropdead")
 # Named tuples have these, and they are public in spite of their looks.
 TUPLE_METHODS = ("_asdict", "_fields", "_make", "_replace")
+SHARED = ("dicecore._console", "dicecore._store", "dicecore._files")
 SOURCES = sorted(CONSOLE.rglob("*.py"))
 
 
@@ -22,7 +23,7 @@ def is_private(name):
 
 
 def is_forbidden(module, name=None):
-    if module.partition(".")[0] != "dicecore" or module.startswith("dicecore._console"):
+    if module.partition(".")[0] != "dicecore" or module.startswith(SHARED):
         return False
     if module not in PUBLIC_MODULES:
         return True

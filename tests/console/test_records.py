@@ -15,7 +15,7 @@ import pytest
 
 from dicecore import yatzy
 from dicecore._store import database, records, trend
-from dicecore._store.session import Sitting, read_game
+from dicecore._store.session import Session, read_game
 from support import DATA, play_out, run_python, small_rules
 
 ENTERS = [""] * 500
@@ -36,7 +36,7 @@ def released(home):
 
 def keep(seed, **marks):
     game = play_out(yatzy.Game(["Ada"], RULES, seed), yatzy.computer("beginner"))
-    records.add(Sitting(game, (None,), **marks), "small", [None])
+    records.add(Session(game, (None,), **marks))
     return game
 
 
@@ -88,7 +88,7 @@ def test_a_resigned_game_is_lost_and_stays_out_of_the_trend(players, listing, co
     game = yatzy.Game(players, RULES, seed=1)
     game.play_turn("expert")
     game.resign(0)
-    records.add(Sitting(game, (None,) * len(players)), "small", [None] * len(players))
+    records.add(Session(game, (None,) * len(players)))
     found = listing()
     results = [(record["wins"], record["losses"]) for record in found["records"]]
     assert results == ([(0, 1), (1, 0)] if players[1:] else [(0, 0)])
@@ -99,7 +99,7 @@ def test_a_resigned_game_is_lost_and_stays_out_of_the_trend(players, listing, co
 def test_a_game_from_a_position_sets_no_record(listing):
     start = yatzy.Position((yatzy.Card({"sixes": 30}, RULES),), 0, (), (), 3)
     game = play_out(yatzy.Game(["Ada"], start=start), yatzy.computer())
-    records.add(Sitting(game, (None,)), "small", [None])
+    records.add(Session(game, (None,)))
     found = listing()
     assert found["games"][0]["unranked"] == "from a position"
     assert found["records"] == found["trends"] == []

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import DiceError, OverBudgetError
+from .._files import error_text
 from .arguments import Arguments, parse_arguments
 from .refusals import over_budget
 from .streams import OutputClosedError, complain, standard_streams
@@ -32,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except DiceError as error:
         complain(plain(_in_terms_of_flags(error, arguments)))
     except (OSError, MemoryError) as error:
-        complain(plain(str(error) or "not enough memory"))
+        complain(plain(error_text(error) or "not enough memory"))
     return REFUSED
 
 

@@ -2,20 +2,7 @@
 
 from ..dropdead import Rules, Tie
 from .output import prose
-from .text import counted, listed, when
-
-
-def turn_name(rules: Rules) -> str:
-    """The rules of a turn: `5 dice, killers 2 and 5`."""
-    killers = f"killer{when(len(rules.killers) > 1, 's')} {listed(rules.killers)}"
-    options = [name for name, on in [("mud", rules.mud), ("hold", rules.hold)] if on]
-    return ", ".join([counted(rules.dice, "die", "dice"), killers, *options])
-
-
-def variant_name(rules: Rules) -> str:
-    """The length of a match, and its turns if they are unusual."""
-    length = f"race to {rules.target}" if rules.target else counted(rules.rounds, "round")
-    return length if turn_name(rules) == turn_name(Rules()) else f"{length}, {turn_name(rules)}"
+from .text import counted, listed
 
 
 def explain(rules: Rules) -> str:

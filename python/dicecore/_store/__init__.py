@@ -1,1 +1,4 @@
-"""What the console keeps in the data folder. docs/data-folder.md defines the formats."""
+"""What the console and the web board share: a game in play, and the data folder that keeps it.
+
+docs/data-folder.md describes the files.
+"""

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from .. import DiceError
+from .._files import exists
 from .home import home, make_folder
 
-# Step `n` takes the schema from version `n` to the next. A released step never changes.
+# Step `n` migrates the schema from version `n` to `n + 1`. A released step never changes.
 MIGRATIONS = (
     (
         """CREATE TABLE games (
@@ -43,12 +44,12 @@ MIGRATIONS = (
 )
 
 _WAIT_SECONDS = 20
-_NAP_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 _DAMAGED = "it is damaged, or no database"
 
 
 class _Connection(sqlite3.Connection):
-    """Waits for a lock in short naps, because Ctrl-C is not heard while SQLite itself waits."""
+    """Polls for a lock, because Ctrl-C has no effect while SQLite itself waits for one."""
 
     def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
         deadline = time.monotonic() + _WAIT_SECONDS
@@ -62,12 +63,12 @@ class _Connection(sqlite3.Connection):
 
 @contextmanager
 def reading(*, check_pages: bool = True) -> Iterator[sqlite3.Connection]:
-    """The records, to look at. A file that is missing or of an older schema stays that way.
+    """Opens the records for reading. A missing or older file is neither created nor migrated.
 
-    Checking its pages finds damage that a query would pass over, but reads the whole file.
+    `check_pages` finds damage that a query would miss, at the cost of reading the whole file.
     """
-    with _refusing() as path, ExitStack() as stack:
-        database = stack.enter_context(_connect(path if path.exists() else ":memory:"))
+    with _clear_errors() as path, ExitStack() as stack:
+        database = stack.enter_context(_connect(path if exists(path) else ":memory:"))
         database.execute("BEGIN")
         if _checked_version(database, path) < len(MIGRATIONS):
             copy = stack.enter_context(_connect(":memory:"))
@@ -80,15 +81,17 @@ def reading(*, check_pages: bool = True) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def writing() -> Iterator[sqlite3.Connection]:
-    """The records, to change. Any migration is in the same transaction: all of it, or none."""
+    """Opens the records for one transaction, which also migrates an older schema."""
     make_folder(home())
-    with _refusing() as path, _connect(path) as database:
-        # A write lock would already start a new database in a file that is taken for empty.
+    with _clear_errors() as path, _connect(path) as database:
+        # Check the file before locking it: a write lock overwrites one that SQLite thinks empty.
         database.execute("BEGIN")
         _checked_version(database, path)
         database.execute("ROLLBACK")
         # A game's save is deleted straight afterwards, so the folder has to be synced too.
         database.execute("PRAGMA synchronous = EXTRA")
+        # On macOS, a plain sync leaves the data in the drive's own cache.
+        database.execute("PRAGMA fullfsync = ON")
         database.execute("BEGIN IMMEDIATE")
         _check_pages(database)
         _migrate(database)
@@ -98,13 +101,13 @@ def writing() -> Iterator[sqlite3.Connection]:
 
 def _connect(path: Path | str) -> "closing[_Connection]":
     return closing(
-        sqlite3.connect(path, timeout=_NAP_SECONDS, isolation_level=None, factory=_Connection)
+        sqlite3.connect(path, timeout=_POLL_SECONDS, isolation_level=None, factory=_Connection)
     )
 
 
 @contextmanager
-def _refusing() -> Iterator[Path]:
-    """Gives the file's path, and turns any trouble with the file into a refusal."""
+def _clear_errors() -> Iterator[Path]:
+    """Yields the file's path, and turns any error in using the file into a `DiceError`."""
     path = home() / "records.sqlite3"
     try:
         yield path
@@ -133,7 +136,7 @@ def _version(database: sqlite3.Connection) -> int:
 
 
 def _checked_version(database: sqlite3.Connection, path: Path) -> int:
-    # This first read lets SQLite roll back what a crash has left, before the file is judged.
+    # This first read makes SQLite roll back any transaction that a crash interrupted.
     version = _version(database)
     if version > len(MIGRATIONS):
         raise sqlite3.DatabaseError(f"its schema {version} is from a newer version of dicecore")
@@ -142,7 +145,7 @@ def _checked_version(database: sqlite3.Connection, path: Path) -> int:
     if version < 0 or (schema and not version):
         raise sqlite3.DatabaseError("dicecore did not make it")
     # SQLite takes a file of one byte for an empty database, and would write over it.
-    if not schema and path.exists() and path.stat().st_size == 1:
+    if not schema and exists(path) and path.stat().st_size == 1:
         raise sqlite3.DatabaseError(_DAMAGED)
     return version
 

@@ -1,25 +1,25 @@
 """Finished games, and the records that they set."""
 
+import os
 import re
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import groupby
 from operator import itemgetter
-from pathlib import Path
 from typing import NamedTuple
 
 from .. import DiceError, yatzy
-from .._console.arguments import YATZY
-from .._console.text import plain, quoted
+from .._text import plain, short_repr
 from .database import reading, writing
-from .session import COMPUTER, Sitting, read_game
+from .rule_names import rules_name
+from .session import COMPUTER, YATZY, Session, read_game
 
 LAST = "last"
 
 
-class Kept(NamedTuple):
-    """A game's number in the records, and whether it has only now been added."""
+class Added(NamedTuple):
+    """A game's number in the records, and whether it was not there before."""
 
     number: int
     is_new: bool
@@ -41,7 +41,7 @@ class Standing(NamedTuple):
 
 
 class Finished(NamedTuple):
-    """A finished game. `resigned` has the seats of those who did."""
+    """A finished game. `resigned` lists the seats of the players who resigned."""
 
     number: int
     finished: str
@@ -54,25 +54,36 @@ class Finished(NamedTuple):
     resigned: list[int]
 
 
-def add(sitting: Sitting, rules: str, best_rounds: Sequence[int | None]) -> Kept:
+def add(session: Session) -> Added:
     """Records a finished game, unless it is there already.
 
-    Another ending of a recorded game is kept beside it, and the sitting is marked as replayed.
+    If its id is recorded with another ending, both are kept and this one is marked as replayed.
     """
     with writing() as database:
         query = "SELECT number, save FROM games WHERE id = ?"
-        while row := database.execute(query, [sitting.id]).fetchone():
-            if (recorded := Sitting.from_json(row[1])).game.to_json() == sitting.game.to_json():
-                sitting.replayed = recorded.replayed
-                return Kept(row[0], is_new=False)
-            sitting.branch_off()
-        return Kept(_insert(database, sitting, rules, best_rounds), is_new=True)
+        while row := database.execute(query, [session.id]).fetchone():
+            if (recorded := Session.from_json(row[1])).game.to_json() == session.game.to_json():
+                session.replayed = recorded.replayed
+                return Added(row[0], is_new=False)
+            session.branch_off()
+        return Added(_insert(database, session), is_new=True)
 
 
 def standings() -> list[Standing]:
     """Every person's records."""
     with reading() as database:
         return standings_in(database)
+
+
+def standings_of(session: Session) -> dict[int, Standing]:
+    """By seat, the record of each person in a game, under its rules and against its opponents."""
+    game, by_key = session.game, {standing[:4]: standing for standing in standings()}
+    keys = {
+        seat: (game.kind, rules_name(game), plain(name), opponents(session, seat))
+        for seat, name in enumerate(game.players)
+        if session.computers[seat] is None
+    }
+    return {seat: by_key[key] for seat, key in keys.items() if key in by_key}
 
 
 def standings_in(database: sqlite3.Connection) -> list[Standing]:
@@ -105,25 +116,32 @@ def finished_in(database: sqlite3.Connection, most: int = -1) -> list[Finished]:
     return games
 
 
-def latest_of_yatzy(count: int) -> Iterator[Sitting]:
+def latest_of_yatzy(count: int) -> Iterator[Session]:
     """The last games of Yatzy, newest first."""
     with reading() as database:
         query = "SELECT save FROM games WHERE kind = ? ORDER BY number DESC LIMIT ?"
         saves = database.execute(query, [YATZY, count]).fetchall()
-    return (Sitting.from_json(save) for (save,) in saves)
+    return (Session.from_json(save) for (save,) in saves)
 
 
-def game_at(source: str, kind: str | None = None) -> Sitting:
+def find(game_id: str) -> Session | None:
+    """The finished game with this id, if there is one."""
+    with reading(check_pages=False) as database:
+        row = database.execute("SELECT save FROM games WHERE id = ?", [game_id]).fetchone()
+    return Session.from_json(row[0]) if row else None
+
+
+def game_at(source: str, kind: str | None = None) -> Session:
     """The game in a file or, if there is no such file, the finished game of that number."""
-    if _is_reference(source) and not Path(source).exists():
-        return Sitting.from_json(exported(source, kind))
+    if _is_reference(source) and not os.path.lexists(source):
+        return Session.from_json(exported(source, kind))
     return read_game(source)
 
 
 def exported(reference: str, kind: str | None = None) -> str:
-    """A finished game's save. `kind` narrows what the last game is."""
+    """A finished game's save. With `kind`, `last` is the last game of that kind."""
     if not _is_reference(reference):
-        message = f"expected a game's number or {LAST!r}, not {quoted(reference)}"
+        message = f"expected a game's number or {LAST!r}, not {short_repr(reference)}"
         raise DiceError(message, code="usage")
     with reading() as database:
         if reference == LAST:
@@ -138,9 +156,9 @@ def exported(reference: str, kind: str | None = None) -> str:
     return str(row[0])
 
 
-def opponents(sitting: Sitting, seat: int) -> str:
-    """Whom a seat plays, for its record: the strongest computer, `people` or `nobody`."""
-    others = sitting.computers[:seat] + sitting.computers[seat + 1 :]
+def opponents(session: Session, seat: int) -> str:
+    """Whom a seat's record is against: the strongest computer, or else `people` or `nobody`."""
+    others = session.computers[:seat] + session.computers[seat + 1 :]
     strongest = (level for level in (COMPUTER, *reversed(yatzy.Level)) if level in others)
     return str(next(strongest, "people" if others else "nobody"))
 
@@ -150,20 +168,18 @@ def _is_reference(text: str) -> bool:
     return text == LAST or re.fullmatch(r"\d{1,18}", text) is not None
 
 
-def _insert(
-    database: sqlite3.Connection, sitting: Sitting, rules: str, best_rounds: Sequence[int | None]
-) -> int:
-    game, now = sitting.game, datetime.now(UTC).isoformat(timespec="seconds")
+def _insert(database: sqlite3.Connection, session: Session) -> int:
+    game, now = session.game, datetime.now(UTC).isoformat(timespec="seconds")
     number = database.execute(
         "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-        (sitting.id, now, game.kind, rules, sitting.unranked, sitting.to_json()),
+        (session.id, now, game.kind, rules_name(game), session.unranked, session.to_json()),
     ).lastrowid
     assert number is not None
     for seat, name in enumerate(game.players):
-        who = (plain(name), sitting.computers[seat], opponents(sitting, seat))
-        result = (_outcome(sitting, seat), game.totals[seat], best_rounds[seat])
+        who = (plain(name), session.computers[seat], opponents(session, seat))
+        result = (_outcome(session, seat), game.totals[seat], session.best_rounds[seat])
         cut_short = isinstance(game, yatzy.Game) and bool(game.position.cards[seat].open_rows)
-        marks = (sitting.hinted, seat in game.position.out, cut_short)
+        marks = (session.hinted, seat in game.position.out, cut_short)
         database.execute(
             "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
             (number, seat, *who, *result, *marks),
@@ -171,8 +187,8 @@ def _insert(
     return number
 
 
-def _outcome(sitting: Sitting, seat: int) -> str | None:
-    winners = sitting.game.winners
-    if len(sitting.computers) == 1:
+def _outcome(session: Session, seat: int) -> str | None:
+    winners = session.game.winners
+    if len(session.computers) == 1:
         return None
     return "loss" if seat not in winners else "win" if len(winners) == 1 else "draw"

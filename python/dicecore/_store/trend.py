@@ -1,6 +1,7 @@
 """Whether a person's Yatzy is getting better: the mean total and the loss a game, over time.
 
-A loss takes a solved table, which the end of a game never waits for. So it is worked out later.
+A game's loss is the expected points that its moves gave up. Computing it needs a solved table, so
+it is not done when the game ends, but later by `judge`.
 """
 
 import math
@@ -14,12 +15,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from .. import DiceError, yatzy
-from .._console.arguments import YATZY
-from .._console.output import Progress
 from .database import reading, writing
+from .session import YATZY
 
 _MOST_PERIODS = 6
-# The seats that show how well a person plays unaided.
+# Only complete, ranked games without hints show how well a person plays.
 _SEATS = f"""games JOIN seats ON game = number WHERE kind = '{YATZY}' AND unranked IS NULL
     AND computer IS NULL AND NOT hinted AND NOT cut_short"""
 
@@ -63,14 +63,14 @@ def trends_in(database: sqlite3.Connection) -> list[Trend]:
 
 
 def note_losses(number: int, reviews: Sequence[yatzy.Review]) -> None:
-    """Keeps the losses of a recorded game. If it cannot, `judge` works them out again."""
+    """Stores the losses of a recorded game. If that fails, `judge` computes them again later."""
     with suppress(DiceError, OSError):
         _store({number: [review.loss for review in reviews]})
 
 
 def unjudged(most: int = -1) -> list[Unjudged]:
     """The games in the trends whose loss is unknown, newest first; by default all of them."""
-    # The saves are fetched now, so that no other console waits while they are judged.
+    # The saves are fetched now, so that the database is not locked while they are judged.
     with reading(check_pages=False) as database:
         rows = database.execute(
             f"""SELECT number, rules, save FROM {_SEATS} AND loss IS NULL
@@ -87,24 +87,24 @@ def rules_of(games: Iterable[Unjudged]) -> list[yatzy.Rules]:
 
 def judge(
     games: Sequence[Unjudged],
-    at_hand: Callable[[yatzy.Rules], bool],
+    is_solved: Callable[[yatzy.Rules], bool],
     *,
     seconds: float = math.inf,
-    progress: Progress | None = None,
+    progress: Callable[[float], object] | None = None,
 ) -> None:
-    """Works out and keeps the losses of the games whose table is at hand, for about this long."""
-    deadline, passed_over = time.monotonic() + seconds, set()
+    """Computes and stores the losses of the games whose rules `is_solved`, for about `seconds`."""
+    deadline, skipped = time.monotonic() + seconds, set()
     losses: dict[int, list[float]] = {}
     try:
         for done, (number, rules, save) in enumerate(games):
             if time.monotonic() > deadline:
                 break
-            if rules in passed_over:
+            if rules in skipped:
                 continue
-            if at_hand((game := yatzy.Game.from_json(save)).rules):
+            if is_solved((game := yatzy.Game.from_json(save)).rules):
                 losses[number] = [review.loss for review in yatzy.review(game)]
             else:
-                passed_over.add(rules)
+                skipped.add(rules)
             if progress:
                 progress(done / len(games))
     finally:
@@ -121,7 +121,7 @@ def _store(losses: Mapping[int, Sequence[float]]) -> None:
 
 
 def _periods(games: Sequence[tuple[str, int, float | None]]) -> list[Period]:
-    """The games in a few runs of a round length."""
+    """Splits the games into a few periods of 5, 10, 20, 50... games each."""
     lengths = (digit * 10**power for power in count() for digit in (5, 10, 20))
     length = next(length for length in lengths if len(games) <= length * _MOST_PERIODS)
     periods = []

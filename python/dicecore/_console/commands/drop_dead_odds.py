@@ -4,12 +4,12 @@ from fractions import Fraction
 from typing import Any
 
 from ... import DiceError, dropdead
+from ..._store.rule_names import turn_name
 from ..arguments import Arguments
 from ..flags import variant
 from ..output import progress, prose, report
 from ..refusals import within
 from ..text import counted, table
-from ..variant_wording import turn_name
 from .charts import chart, summary, summary_data
 
 _USUAL_TARGET = 100

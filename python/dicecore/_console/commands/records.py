@@ -5,10 +5,9 @@ from contextlib import suppress
 
 from ... import DiceError
 from ..._store import database, records, saves, trend
-from ..._store.files import declare_output, new_file
-from ..._store.session import Sitting
 from ..arguments import Arguments, Parser
 from ..output import declare_json, progress, prose, report
+from ..files import declare_output, new_file
 from ..streams import complain
 from ..tables import Tables, declare_tables, is_quick
 from ..text import clipped, counted, listed, plain, table, when
@@ -35,8 +34,8 @@ def run(arguments: Arguments) -> None:
     if arguments.export is not None:
         return _export(arguments)
     arguments.refuse(["output"], "goes with --export")
-    unfinished = [sitting for sitting in saves.unfinished(complain) if sitting.game.history]
-    data: dict[str, object] = {"unfinished": [_unfinished_data(sitting) for sitting in unfinished]}
+    unfinished = list(saves.unfinished(complain))
+    data: dict[str, object] = {"unfinished": [game._asdict() for game in unfinished]}
     try:
         _judge(arguments)
         with database.reading() as stored:
@@ -137,14 +136,9 @@ def _latest_list(finished: Sequence[records.Finished]) -> str:
     return "\n".join(lines)
 
 
-def _unfinished_list(unfinished: Sequence[Sitting]) -> str:
-    lines = (
-        prose(f"{s.short_id} {s.game.kind}: {scoreline(s.game.players, s.game.totals)}")
-        for s in unfinished
-    )
-    return "\n".join(["Unfinished (dicecore play --resume --id ID)", *lines])
-
-
-def _unfinished_data(sitting: Sitting) -> dict[str, object]:
-    game = sitting.game
-    return {"id": sitting.id, "kind": game.kind, "players": game.players, "totals": game.totals}
+def _unfinished_list(unfinished: Sequence[saves.Unfinished]) -> str:
+    lines = ["Unfinished (dicecore play --resume --id ID)"]
+    for game in unfinished:
+        heading = f"{game.id[:6]} {game.saved[:10]} {game.kind} ({plain(game.rules)}):"
+        lines.append(prose(heading, scoreline(game.players, game.totals)))
+    return "\n".join(lines)

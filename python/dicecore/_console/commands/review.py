@@ -21,12 +21,12 @@ def declare(parser: Parser) -> None:
 
 def run(arguments: Arguments) -> None:
     """Luck and skill in a saved or finished game."""
-    sitting = records.game_at(arguments.source or records.LAST, YATZY)
-    game = sitting.game
+    session = records.game_at(arguments.source or records.LAST, YATZY)
+    game = session.game
     if not isinstance(game, yatzy.Game):
         raise DiceError("that is a game of Drop Dead, and a review is for Yatzy", code="wrong_game")
     judgement = judged(game, Tables(arguments))
-    people = [level is None for level in sitting.computers]
+    people = [level is None for level in session.computers]
     if arguments.json:
         report(arguments, _data(game, judgement, with_reasons=bool(arguments.all)))
     elif arguments.all:

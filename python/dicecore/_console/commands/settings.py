@@ -4,7 +4,8 @@ from ..._store import settings
 from ..arguments import Arguments, Parser
 from ..output import declare_json, report
 from ..refusals import choice
-from ..text import listed, table
+from ..setting_words import settings_table, typed_setting
+from ..text import listed
 
 
 def declare(parser: Parser) -> None:
@@ -21,5 +22,5 @@ def run(arguments: Arguments) -> None:
     if arguments.value is None:
         current = settings.load()
     else:
-        current = settings.change(arguments.name, arguments.value)
-    report(arguments, current.to_dict(), table(current.shown(), "ll"))
+        current = settings.change(**typed_setting(arguments.name, arguments.value))
+    report(arguments, current.to_dict(), settings_table(current))

@@ -84,7 +84,7 @@ def _yatzy(arguments: Arguments, options: dict[str, Any]) -> tuple[str, yatzy.Si
 
 def _drop_dead(arguments: Arguments, options: dict[str, Any]) -> tuple[str, yatzy.Simulation]:
     from ... import dropdead
-    from ..variant_wording import turn_name
+    from ..._store.rule_names import turn_name
 
     arguments.refuse(("rules", "card", "level", "remove_luck"), "is for yatzy")
     rules = variant(arguments)

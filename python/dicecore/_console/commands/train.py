@@ -71,10 +71,10 @@ def _own_games(rules: yatzy.Rules, *, only: bool) -> list[tuple[yatzy.Game, int]
     try:
         return [
             (game, seat)
-            for sitting in records.latest_of_yatzy(_RECENT_GAMES)
-            if isinstance(game := sitting.game, yatzy.Game)
+            for session in records.latest_of_yatzy(_RECENT_GAMES)
+            if isinstance(game := session.game, yatzy.Game)
             and (game.rules == rules or (not only and is_quick(game.rules)))
-            for seat, computer in enumerate(sitting.computers)
+            for seat, computer in enumerate(session.computers)
             if computer is None
         ]
     except DiceError as error:

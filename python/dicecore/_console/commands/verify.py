@@ -22,8 +22,8 @@ def declare(parser: Parser) -> None:
 
 def run(arguments: Arguments) -> None:
     """Replays a game, which refuses it at the first thing that is wrong."""
-    sitting = records.game_at(arguments.source)
-    game = sitting.game
+    session = records.game_at(arguments.source)
+    game = session.game
     if arguments.commitment is not None:
         shown = "".join(arguments.commitment.lower().split())
         if not _COMMITMENT.fullmatch(shown):
@@ -34,7 +34,7 @@ def run(arguments: Arguments) -> None:
                 code="other_commitment",
             )
     data = {"verified": True, "kind": game.kind, "over": game.over, "players": game.players}
-    data |= {"totals": game.totals, "commitment": game.commitment, "unranked": sitting.unranked}
+    data |= {"totals": game.totals, "commitment": game.commitment, "unranked": session.unranked}
     same = when(arguments.commitment, ", the same as yours")
     actions = counted(len(game.history), "action")
     report(

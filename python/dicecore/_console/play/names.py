@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from ..._store.seating import YOU
 from ..text import columns, plain, when
-
-YOU = "You"
 
 
 class Names(tuple[str, ...]):

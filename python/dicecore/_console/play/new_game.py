@@ -1,17 +1,18 @@
-"""A new game: from the flags and the settings, or like one that has been played."""
+"""A new game, from the flags and the settings."""
 
 import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ... import BaseGame, DiceError, IllegalMoveError, yatzy
-from ..._store.session import Sitting
+from ..._store.seating import Seat
+from ..._store.session import Session
 from ..._store.settings import Settings
 from ..arguments import GAMES, YATZY, Arguments
 from ..flags import VARIANT_FLAGS, game_named, position_named, variant
 from ..refusals import nearest, unknown
 from ..text import quoted
-from .seating import Seat, first_player, seat_players
+from .seating import first_player, seat_players
 
 if TYPE_CHECKING:
     from ... import dropdead
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 DROP_DEAD_FLAGS = (*VARIANT_FLAGS, "handicap")
 
 
-def new_game(arguments: Arguments, chosen: Settings) -> Sitting:
+def new_game(arguments: Arguments, chosen: Settings) -> Session:
     """The game that the flags ask for."""
     if arguments.game and "." in arguments.game and arguments.position is None:
         arguments.game, arguments.position = None, arguments.game
@@ -44,22 +45,7 @@ def new_game(arguments: Arguments, chosen: Settings) -> Sitting:
         seats = seats[first:] + seats[:first]
         game = _new_drop_dead(arguments, seats)
     computers = tuple(seat.computer for seat in seats)
-    return Sitting(game, computers, arguments.seed is not None, bool(arguments.coach))
-
-
-def rematch(last: Sitting) -> Sitting:
-    """The same players under the same rules, with new dice."""
-    old: BaseGame = last.game
-    game: BaseGame
-    if isinstance(old, yatzy.Game):
-        game = yatzy.Game(old.players, old.rules, real_dice=old.real_dice, start=old.start)
-    else:
-        from ...dropdead import Game, Handicap
-
-        by_name = zip(old.players, old.position.handicaps, strict=True)
-        handicaps = {name: handicap for name, handicap in by_name if handicap != Handicap()}
-        game = Game(old.players, old.position.rules, handicaps=handicaps, real_dice=old.real_dice)
-    return Sitting(game, last.computers, coach=last.coach)
+    return Session(game, computers, arguments.seed is not None, bool(arguments.coach))
 
 
 def _start(arguments: Arguments) -> yatzy.Position | None:

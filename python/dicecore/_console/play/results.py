@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ... import BaseGame
 from ..._store import records
-from ..._store.session import Sitting
+from ..._store.session import Session
 from ..text import counted, listed, when
 from .names import Names
 
@@ -26,19 +26,15 @@ def outcome(game: BaseGame, names: Names) -> str:
     return f"Game over: {result}."
 
 
-def recorded(sitting: Sitting, names: Names, rules: str, kept: records.Kept) -> Iterator[str]:
+def recorded(session: Session, names: Names, kept: records.Added) -> Iterator[str]:
     """How the game was kept, and each person's record with it."""
-    unranked = sitting.unranked
-    note = when(sitting.hinted, " It had hints, so it stays out of the trend.")
+    unranked = session.unranked
+    note = when(session.hinted, " It had hints, so it stays out of the trend.")
     if unranked:
         note = f" It is marked {unranked!r}, and sets no records."
     yield f"{'Kept' if kept.is_new else 'Already kept'} as game {kept.number}.{note}"
-    standings = {standing[:4]: standing for standing in records.standings()}
-    for seat, name in enumerate(names):
-        against = records.opponents(sitting, seat)
-        record = standings.get((sitting.game.kind, rules, name, against))
-        if record is None or sitting.computers[seat] is not None:
-            continue
+    for seat, record in records.standings_of(session).items():
+        against = record.against
         tally = f"against {against}: won {record.wins}, drew {record.draws}, lost {record.losses}"
         if len(names) == 1:
             tally = f"alone: {counted(record.games, 'game')}"

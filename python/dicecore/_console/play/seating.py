@@ -1,22 +1,14 @@
 """Who plays, from the flags and the settings."""
 
-from typing import NamedTuple
-
 from ... import DiceError, decode_text
+from ..._store.seating import YOU, Seat, first_seat, seats_for
 from ..._store.session import COMPUTER
 from ..._store.settings import Settings
-from ...yatzy import Level, Position
-from ..arguments import YATZY, Arguments
+from ...yatzy import Position
+from ..arguments import Arguments
 from ..refusals import naming
-from ..text import fold, quoted
-from .names import YOU
 
 _MAX_SEATS = 1000
-
-
-class Seat(NamedTuple):
-    name: str
-    computer: str | None
 
 
 def seat_players(
@@ -40,28 +32,14 @@ def seat_players(
         with naming("--players"):
             players = decode_text(arguments.players.encode(errors="surrogateescape"))
         words = [word.strip() for word in players.split(",", _MAX_SEATS)]
-
-    seats: list[Seat] = []
-    for word in words:
-        computer = None
-        if word.lower() in (COMPUTER, *Level):
-            level = settings.level if word.lower() == COMPUTER else word.lower()
-            computer = level if kind == YATZY else COMPUTER
-            twins = sum(seat.computer == computer for seat in seats)
-            word = computer.title() + (f" {twins + 1}" if twins else "")
-        name = YOU if fold(word) == fold(YOU) and word.isalpha() else word
-        if any(name == seat.name for seat in seats):
-            raise DiceError(f"two players are called {quoted(name)}", code="ambiguous_player")
-        seats.append(Seat(name, computer))
-    return seats
+    return seats_for(words, kind, settings.level)
 
 
 def first_player(arguments: Arguments, seats: list[Seat], settings: Settings) -> int:
     """Who starts. A list of players starts from its head, unless `--first` says otherwise."""
     if arguments.first is None and arguments.players is not None:
         return 0
-    wanted = settings.first == COMPUTER
-    first = next((n for n, seat in enumerate(seats) if (seat.computer is not None) == wanted), None)
+    first = first_seat(seats, settings.first)
     if first is None and arguments.first is not None:
         message = f"--first {settings.first}: this game has no such player"
         raise DiceError(message, code="unknown_player")

@@ -1,16 +1,19 @@
 """`play`: a new game from the flags and the settings, or a saved one."""
 
 from ... import DiceError, yatzy
+from ..._files import error_text
 from ..._store import saves, settings
-from ..._store.session import Sitting
+from ..._store.home import home
+from ..._store.session import Session
 from ..arguments import Arguments, Parser
 from ..flags import LEVELS, declare_rules, declare_seed, declare_variant, game_named
+from ..setting_words import typed_setting
 from ..tables import Tables, declare_tables
 from ..text import listed
-from .new_game import DROP_DEAD_FLAGS, new_game, rematch
-from .session import Session
+from .game_loop import GameLoop
+from .new_game import DROP_DEAD_FLAGS, new_game
 from .terminal import Terminal
-from .yatzy_session import YatzySession
+from .yatzy_loop import YatzyLoop
 
 _NEW_GAME_FLAGS = ("level", "rules", "seed", "first", "players", "solo", "real_dice", "position")
 
@@ -53,51 +56,55 @@ def run(arguments: Arguments) -> None:
     chosen = _settings(arguments, warn)
     if arguments.resume:
         kind = arguments.game and game_named(arguments.game)
-        sitting, file = saves.resume(kind, arguments.id, warn)
-        sitting.coach |= bool(arguments.coach)
+        session, file = saves.resume(kind, arguments.id, warn)
+        if session.replayed:
+            warn("This game went on after its last save, so it sets no records.")
+        session.coach |= bool(arguments.coach)
         if ignored := arguments.given((*_NEW_GAME_FLAGS, *DROP_DEAD_FLAGS)):
             warn(f"A resumed game goes on as it began, so it ignores {listed(ignored)}.")
     else:
         arguments.refuse(["id"], "goes with --resume")
-        sitting = new_game(arguments, chosen)
-        if arguments.level is not None and chosen.level not in sitting.computers:
+        session = new_game(arguments, chosen)
+        if arguments.level is not None and chosen.level not in session.computers:
             warn("--level is ignored: it is for a Yatzy player called computer.")
-        file = saves.SaveFile.new(sitting)
+        file = saves.SaveFile.new(session)
 
     while True:
-        session = _session(sitting, file, terminal, chosen, tables)
-        session.run()
-        if not session.wants_another:
+        loop = _loop_for(session, file, terminal, chosen, tables)
+        loop.run()
+        if not loop.wants_another:
             return
         terminal.show()
         # The seed has been shown, so it cannot serve again.
-        chosen, arguments.seed = session.settings, None
-        sitting = rematch(sitting) if arguments.resume else new_game(arguments, chosen)
-        file = saves.SaveFile.new(sitting)
+        chosen, arguments.seed = loop.settings, None
+        session = session.rematch() if arguments.resume else new_game(arguments, chosen)
+        file = saves.SaveFile.new(session)
 
 
-def _session(
-    sitting: Sitting,
+def _loop_for(
+    session: Session,
     file: saves.SaveFile,
     terminal: Terminal,
     chosen: settings.Settings,
     tables: Tables,
-) -> Session:
-    if isinstance(sitting.game, yatzy.Game):
-        return YatzySession(sitting, file, terminal, chosen, tables)
-    from .drop_dead_session import DropDeadSession
+) -> GameLoop:
+    if isinstance(session.game, yatzy.Game):
+        return YatzyLoop(session, file, terminal, chosen, tables)
+    from .drop_dead_loop import DropDeadLoop
 
-    return DropDeadSession(sitting, file, terminal, chosen)
+    return DropDeadLoop(session, file, terminal, chosen)
 
 
 def _settings(arguments: Arguments, warn: saves.Warn) -> settings.Settings:
     """The remembered settings, overridden for this run by the flags."""
+    # Without a data folder there is nowhere to save a game, so that error is not a mere warning.
+    home()
     try:
         chosen = settings.load()
     except (DiceError, OSError) as error:
-        warn(f"{error}. For now the usual settings apply.")
+        warn(f"{error_text(error)}. For now the usual settings apply.")
         chosen = settings.Settings()
     for name in settings.NAMES:
         if (value := getattr(arguments, name)) is not None:
-            chosen = chosen.changed(name, value)
+            chosen = chosen.changed(**typed_setting(name, value))
     return chosen

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from ... import BaseGame, DiceError, IllegalMoveError, OverBudgetError, UnreadableInputError, yatzy
 from ..._store import trend
-from ..._store.session import Sitting
+from ..._store.session import Session
 from .. import wording
 from ..flags import playing_alone
 from ..output import progress, prose
@@ -15,18 +15,18 @@ from ..text import quoted
 _COSTLY = 1.0
 
 
-def prepare(sitting: Sitting, tables: Tables) -> None:
+def prepare(session: Session, tables: Tables) -> None:
     """Makes the tables of the computers and the coach, so that no move waits or is refused."""
-    position: yatzy.Position = sitting.game.position
+    position: yatzy.Position = session.game.position
     playing = _cards_in_play(position)
     needs: dict[tuple[yatzy.Level, yatzy.Card], None] = {}
     for seat, card in playing.items():
-        if name := sitting.computers[seat]:
+        if name := session.computers[seat]:
             level = yatzy.Level(name)
             level = playing_alone(level) if len(position.cards) == 1 else level
             cards = playing.values() if level is yatzy.Level.CHAMPION else [card]
             needs |= {(level, card): None for card in cards}
-        elif sitting.coach:
+        elif session.coach:
             needs[yatzy.Level.EXPERT, card] = None
     tables.allow_champion(card for level, card in needs if level is yatzy.Level.CHAMPION)
     # The largest tables go first: a refusal is then prompt, and they may cover the rest.
@@ -67,7 +67,7 @@ def why(position: yatzy.Position, words: str, tables: Tables) -> str:
         return wording.why(solver.compare(card, dice, rolls_left, move, progress=draw), position)
 
 
-def coaching(sitting: Sitting, position: yatzy.Position, move: yatzy.Move, tables: Tables) -> str:
+def coaching(session: Session, position: yatzy.Position, move: yatzy.Move, tables: Tables) -> str:
     """A word on a move that gives up points; nothing for a sound one."""
     advice = _advice(position, tables)
     loss = next(option.loss for option in advice if option.move == move)
@@ -77,8 +77,8 @@ def coaching(sitting: Sitting, position: yatzy.Position, move: yatzy.Move, table
     if len(position.cards) > 1:
         quick = all(is_quick(position.rules, card) for card in position.cards)
         is_gamble = None
-        if quick or yatzy.Level.CHAMPION in sitting.computers:
-            is_gamble = _is_gamble(sitting.game, position, move)
+        if quick or yatzy.Level.CHAMPION in session.computers:
+            is_gamble = _is_gamble(session.game, position, move)
         if is_gamble:
             return f"Coach: a fair gamble. It gives up {loss:.1f} points, but wins more often."
         if is_gamble is None:
@@ -86,10 +86,10 @@ def coaching(sitting: Sitting, position: yatzy.Position, move: yatzy.Move, table
     return f"Coach: that gave up {loss:.1f} points. Best was {best}."
 
 
-def note_losses(sitting: Sitting, number: int, tables: Tables) -> None:
+def note_losses(session: Session, number: int, tables: Tables) -> None:
     """Records what the moves of a finished game gave up, unless people would wait for a solve."""
-    game = sitting.game
-    has_solved = sitting.hinted or sitting.coach or any(sitting.computers)
+    game = session.game
+    has_solved = session.hinted or session.coach or any(session.computers)
     if has_solved and isinstance(game, yatzy.Game) and tables.holds(game.rules):
         with suppress(OverBudgetError):
             trend.note_losses(number, yatzy.review(game))

@@ -2,15 +2,13 @@
 
 import json
 import os
-import stat
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from ... import _core
 from ..._errors import DiceError, InvalidSaveError, UnreadableInputError
+from ..._files import replacing
 from ..._reading.documents import PathLike, naming, parse_table
 from ..._reading.plain_data import check_format, expect_keys
 from ..._tables.cache import CACHE
@@ -23,15 +21,14 @@ FORMAT = 1
 _MAGIC = b"dicecore table\n"
 _MAX_HEADER = 2**20
 _CHECK_BYTES = 4
-# Of a file's stem and suffix, a draft's keep this much, to stay within any system's limit.
-_STEM, _SUFFIX = 48, 8
 
 
 def save_table(path: PathLike, root: Card, solved: _core.Solution) -> None:
     """Writes a solution of just what can follow `root`."""
     header = {"format": FORMAT, "card": root.to_dict(), "fingerprint": root.rules.fingerprint}
     check = 0
-    with _replacing(Path(path)) as file:
+    # A new file need not wait for the disk: a table that a power cut damages fails its checksum.
+    with replacing(Path(path), sync_new=False) as file:
 
         def write(data: bytes) -> None:
             nonlocal check
@@ -41,40 +38,6 @@ def save_table(path: PathLike, root: Card, solved: _core.Solution) -> None:
         write(_MAGIC + json.dumps(header).encode() + b"\n")
         solved.dump(write)
         file.write(check.to_bytes(_CHECK_BYTES, "little"))
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path`, or of its link's target, only once it is whole."""
-    if path.exists() and not path.is_file():
-        with path.open("wb") as device:
-            yield device
-        return
-    target, mode = Path(os.path.realpath(path)), None
-    # Opening it refuses a file that is read-only, which renaming over it would not.
-    with suppress(FileNotFoundError), path.open("r+b") as old:
-        mode = stat.S_IMODE(os.fstat(old.fileno()).st_mode)
-    # The suffix stays, so that whatever clears tables finds the draft of a killed run too.
-    name = f"{target.stem[:_STEM]}.{os.urandom(4).hex()}.part{target.suffix[:_SUFFIX]}"
-    draft = target.with_name(name)
-    try:
-        with draft.open("xb") as file:
-            if mode is not None:
-                with suppress(OSError):  # Not every disk has modes.
-                    draft.chmod(mode)
-            yield file
-            # With no old file to lose, a power cut only leaves a table that fails its checksum.
-            if mode is not None:
-                file.flush()
-                os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        if error.filename == str(draft):
-            raise OSError(error.errno, error.strerror, str(path)) from None
-        raise
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def load_table(path: PathLike) -> tuple[Card, _core.Solution]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ... import IllegalMoveError, yatzy
 from ..._store import trend
 from ..._store.saves import SaveFile
-from ..._store.session import Sitting
+from ..._store.session import Session
 from ..._store.settings import Settings
 from ...yatzy import Keep, Write
 from ...yatzy.text import VERBS, Command, describe_rules, joker_note, parse, resolve, show_dice
@@ -17,7 +17,7 @@ from ..tables import Tables
 from ..text import counted, listed, spaced, when
 from ..wording import row_name
 from . import results, yatzy_advice as advice, yatzy_guide as guide
-from .session import Question, Session
+from .game_loop import GameLoop, Question
 from .terminal import Terminal
 from .yatzy_view import draw_dice, draw_sheet
 
@@ -25,38 +25,30 @@ from .yatzy_view import draw_dice, draw_sheet
 _TUTORED_TURNS = 2
 
 
-class YatzySession(Session):
+class YatzyLoop(GameLoop):
     """Nothing rolls until somebody asks, so a write can be undone until then."""
 
     def __init__(
-        self, sitting: Sitting, file: SaveFile, terminal: Terminal, chosen: Settings, tables: Tables
+        self, session: Session, file: SaveFile, terminal: Terminal, chosen: Settings, tables: Tables
     ) -> None:
-        super().__init__(sitting, file, terminal, chosen)
+        super().__init__(session, file, terminal, chosen)
         self._tables = tables
-        advice.prepare(sitting, tables)
+        advice.prepare(session, tables)
 
     @property
     def game(self) -> yatzy.Game:
-        assert isinstance(self.sitting.game, yatzy.Game)
-        return self.sitting.game
+        assert isinstance(self.session.game, yatzy.Game)
+        return self.session.game
 
     @property
     def _level(self) -> str | None:
         """The level of the computer whose turn it is."""
-        return None if self.game.over else self.sitting.computers[self.game.position.player]
+        return self.session.computer_to_move
 
     def words(self) -> Iterable[str]:
         rows = [row_name(row) for row in self.game.rules.rows]
         verbs = (verb for verb in VERBS if verb not in ("yes", "no"))
         return (*verbs, "hint win", "review all", *rows, *(f"write {row}" for row in rows))
-
-    def rules_name(self) -> str:
-        rules = self.game.rules
-        for preset in yatzy.ALL_PRESETS:
-            if rules == yatzy.Rules(preset):
-                return preset
-        # Two houses may give different rules one name.
-        return f"{rules.name} {rules.fingerprint[:6]}"
 
     def warn(self, text: str) -> None:
         for row in self.game.rules.rows:
@@ -64,7 +56,7 @@ class YatzySession(Session):
         super().warn(text)
 
     def introduce(self) -> None:
-        game, seats = self.game, zip(self.names, self.sitting.computers, strict=True)
+        game, seats = self.game, zip(self.names, self.session.computers, strict=True)
         players = listed(name + when(level, " (computer)") for name, level in seats)
         self.terminal.say(f"Yatzy ({game.rules.name}): {players}.", "bold")
         self.show_commitment()
@@ -75,7 +67,7 @@ class YatzySession(Session):
         self._show_turn()
         if self.game.real_dice and self._level:
             # Going back may have left the cards that the tables were made for.
-            advice.prepare(self.sitting, self._tables)
+            advice.prepare(self.session, self._tables)
             self._let_computers_play(())
 
     def prompt(self) -> str:
@@ -144,7 +136,7 @@ class YatzySession(Session):
         was_recorded = self.number is not None
         super().close()
         if self.number is not None and not was_recorded:
-            advice.note_losses(self.sitting, self.number, self._tables)
+            advice.note_losses(self.session, self.number, self._tables)
 
     def _take_turn(self, said: yatzy.Move | Command) -> None:
         position = self.game.position
@@ -307,7 +299,7 @@ class YatzySession(Session):
         game = self.game
         if game.real_dice:
             return not game.final
-        return game.can_undo and self.is_person(game.history[-1].player)
+        return self.session.can_undo
 
     def _undo(self) -> None:
         if self.game.real_dice:
@@ -321,7 +313,7 @@ class YatzySession(Session):
         self._show_table()
 
     def _review(self, *, in_full: bool) -> None:
-        game, people = self.game, [level is None for level in self.sitting.computers]
+        game, people = self.game, [level is None for level in self.session.computers]
         if game.over:
             self.close()
         judgement = review_wording.judged(game, self._tables)
@@ -335,8 +327,8 @@ class YatzySession(Session):
             self.terminal.show(review_wording.summary(game, judgement, people, "review all"))
 
     def _coach(self, before: yatzy.Position, move: yatzy.Move) -> None:
-        sitting = self.sitting
-        if sitting.coach and (note := advice.coaching(sitting, before, move, self._tables)):
+        session = self.session
+        if session.coach and (note := advice.coaching(session, before, move, self._tables)):
             self.note_hint()
             self.terminal.say(note, "magenta")
 

@@ -2,17 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import takewhile
 
 from ... import AmbiguousInputError, IllegalMoveError, UnreadableInputError, dropdead
+from ..._store.rule_names import variant_name
 from ...yatzy.text import parse_dice
 from ..output import progress, width
 from ..refusals import unknown
 from ..text import counted, listed, quoted, spaced, table, when
-from ..variant_wording import explain, variant_name
+from ..variant_wording import explain
 from . import drop_dead_view as view, results
-from .session import Session
+from .game_loop import GameLoop
 
 _COMMANDS = {
     "throw": "throw the dice that are left; or just press Enter",
@@ -35,13 +36,13 @@ _MEANINGS = {verb: verb for verb in _COMMANDS} | {
 _TAKE_WORDS = ("throw", "retype", "set", "help", "resign")
 
 
-class DropDeadSession(Session):
+class DropDeadLoop(GameLoop):
     """Computers throw by themselves, unless the dice are real and somebody must type them."""
 
     @property
     def game(self) -> dropdead.Game:
-        assert isinstance(self.sitting.game, dropdead.Game)
-        return self.sitting.game
+        assert isinstance(self.session.game, dropdead.Game)
+        return self.session.game
 
     @property
     def _computer_to_move(self) -> bool:
@@ -49,13 +50,6 @@ class DropDeadSession(Session):
 
     def words(self) -> Iterable[str]:
         return _COMMANDS
-
-    def rules_name(self) -> str:
-        helped = any(handicap != dropdead.Handicap() for handicap in self.game.position.handicaps)
-        return variant_name(self.game.rules) + when(helped, ", handicaps")
-
-    def best_rounds(self) -> Sequence[int | None]:
-        return [max(scores, default=None) for scores in self.game.scores]
 
     def introduce(self) -> None:
         title = f"Drop Dead ({variant_name(self.game.rules)}): {listed(self.names)}."
@@ -183,7 +177,7 @@ class DropDeadSession(Session):
             takers = listed(self.names[seat] for seat in game.winners)
             share = when(len(game.winners) > 1, f", {float(max(game.payouts)):,.2f} each")
             self.terminal.say(f"The pot of {game.pot:,} goes to {takers}{share}.")
-        for seat, best in enumerate(self.best_rounds()):
+        for seat, best in enumerate(self.session.best_rounds):
             if self.is_person(seat) and best is not None:
                 self.terminal.say(f"{self.names.whose(seat)} best single round: {best}.")
         # Only somebody at a keyboard is asked anything more, and may yet mend a slip.

@@ -1,15 +1,17 @@
 """What playing either game shares: the prompt's loop, saving, going back and leaving."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ... import DiceError, IllegalMoveError, OverBudgetError
-from ..._store import records, settings
+from ..._files import error_text
+from ..._store import settings
 from ..._store.saves import SaveFile
-from ..._store.session import Sitting
+from ..._store.session import Session
 from ..refusals import over_budget, unknown
-from ..text import fold, table, when
+from ..setting_words import setting_phrases, settings_table, typed_setting
+from ..text import fold, when
 from . import results
 from .names import Names
 from .terminal import Terminal
@@ -25,16 +27,16 @@ class Question(NamedTuple):
     take: Callable[[str], bool]
 
 
-class Session(ABC):
+class GameLoop(ABC):
     """A game at the prompt. Every action is saved before it is shown."""
 
     def __init__(
-        self, sitting: Sitting, file: SaveFile, terminal: Terminal, chosen: settings.Settings
+        self, session: Session, file: SaveFile, terminal: Terminal, chosen: settings.Settings
     ) -> None:
-        self.sitting = sitting
+        self.session = session
         self.terminal = terminal
         self.settings = chosen
-        self.names = Names(sitting.game.players)
+        self.names = Names(session.game.players)
         self.question: Question | None = None
         self.leaving = False
         self.wants_another = False
@@ -72,24 +74,16 @@ class Session(ABC):
     def words(self) -> Iterable[str]:
         """The lines that the tab key completes."""
 
-    @abstractmethod
-    def rules_name(self) -> str:
-        """The name under which the records group these rules."""
-
-    def best_rounds(self) -> Sequence[int | None]:
-        """Each player's best single round, in a game that has rounds."""
-        return [None] * len(self.names)
-
     def run(self) -> None:
         """Plays until the player leaves."""
-        self.terminal.offer([*self.words(), *(f"set {rest}" for rest in settings.phrases())])
+        self.terminal.offer([*self.words(), *(f"set {rest}" for rest in setting_phrases())])
         try:
             self.save()
             self.introduce()
             self.go_on()
             while not self.leaving:
                 self._converse()
-            if self.sitting.game.over:
+            if self.session.game.over:
                 self.close()
         except KeyboardInterrupt:
             self.terminal.show()
@@ -105,42 +99,44 @@ class Session(ABC):
         try:
             if line is None:
                 self.leaving = True
-            elif self.sitting.game.over and fold(line) == "again":
+            elif self.session.game.over and fold(line) == "again":
                 self.leaving = self.wants_another = True
             elif not (question and question.take(line)):
                 self.obey(line)
         except OverBudgetError as error:
             self.warn(over_budget(error))
         except (DiceError, OSError) as error:
-            self.warn(str(error))
+            self.warn(error_text(error))
 
     def save(self) -> None:
         """Saves the game, or says once that it cannot."""
         try:
-            self._file.write(self.sitting)
+            self._file.write(self.session)
             self._saved = True
         except OSError as error:
             if self._saved:
-                self.warn(f"The game is not being saved: {error}. It goes on all the same.")
+                self.warn(
+                    f"The game is not being saved: {error_text(error)}. It goes on all the same."
+                )
             self._saved = False
 
     def note_hint(self) -> None:
         """Marks the game as one with hints, before the hint is shown."""
-        if not self.sitting.hinted:
-            self.sitting.hinted = True
+        if not self.session.hinted:
+            self.session.hinted = True
             self.save()
 
     def is_person(self, seat: int) -> bool:
         """Whether a person plays that seat."""
-        return self.sitting.computers[seat] is None
+        return self.session.computers[seat] is None
 
     def go_back(self) -> None:
         """With real dice: takes back the last thing typed, and what a computer made of it."""
         place = self._last_typed()
         if place is None:
             raise IllegalMoveError("there is nothing to undo yet", code="nothing_to_undo")
-        event = self.sitting.game.history[place]
-        self.sitting.game = self.sitting.game.rewound(place)
+        event = self.session.game.history[place]
+        self.session.game = self.session.game.rewound(place)
         self.save()
         deed = "resignation" if event.kind == "resign" else self.deed(event)
         self.terminal.say(f"Undone: {self.names.whose(event.player, starts=False)} {deed}.")
@@ -148,24 +144,24 @@ class Session(ABC):
 
     def retype(self, faces: tuple[int, ...]) -> None:
         """Plays other faces in place of the last typed, and of whatever a computer made of them."""
-        game, place = self.sitting.game, self._last_typed()
+        game, place = self.session.game, self._last_typed()
         if not game.real_dice or place is None or game.history[place].kind not in _OF_DICE:
             message = "retype corrects real dice, straight after you have typed them"
             raise IllegalMoveError(message, code="nothing_to_undo")
-        self.sitting.game = game.rewound(place)
+        self.session.game = game.rewound(place)
         try:
             self.take_faces(faces)
         except DiceError:
-            self.sitting.game = game
+            self.session.game = game
             raise
 
     def _last_typed(self) -> int | None:
         """The place in the history of the last event that no computer chose."""
-        if self.sitting.game.final:
+        if self.session.game.final:
             raise IllegalMoveError("the game is final, so nothing can be undone", code="game_final")
         typed = (
             place
-            for place, event in enumerate(self.sitting.game.history)
+            for place, event in enumerate(self.session.game.history)
             if event.kind in _OF_DICE or self.is_person(event.player)
         )
         return max(typed, default=None)
@@ -175,7 +171,7 @@ class Session(ABC):
         seat = self._resigner(name)
 
         def leave() -> None:
-            self.sitting.game.resign(seat)
+            self.session.game.resign(seat)
             self.save()
             self.terminal.say(f"{self.names.does(seat, 'resign')}.", "bold")
             self.go_on()
@@ -191,7 +187,7 @@ class Session(ABC):
             leave()
 
     def _resigner(self, name: str) -> int:
-        position, names = self.sitting.game.position, self.names
+        position, names = self.session.game.position, self.names
         people = [n for n in range(len(names)) if self.is_person(n) and n not in position.out]
         if position.over or not people:
             raise IllegalMoveError("nobody is left to resign", code="player_out")
@@ -222,7 +218,7 @@ class Session(ABC):
 
     def show_commitment(self) -> None:
         """Shows the hash that fixes the dice, before any is rolled."""
-        if commitment := self.sitting.game.commitment:
+        if commitment := self.session.game.commitment:
             label = "Proof that no roll is changed later. Dice commitment"
             self.terminal.show_digits(label, commitment)
 
@@ -230,20 +226,19 @@ class Session(ABC):
         """Makes a finished game final, shows its seed and records it."""
         if self._closed:
             return
-        seed = self.sitting.game.reveal()
+        seed = self.session.game.reveal()
         self.save()
         if seed is not None:
             self.terminal.show_digits("Seed", str(seed) if seed < 2**64 else hex(seed))
         try:
-            kept = records.add(self.sitting, self.rules_name(), self.best_rounds())
+            kept = self._file.record(self.session)
         except (DiceError, OSError) as error:
             self._closed = True
             again = when(self._saved, " It is saved, and dicecore play --resume will try again.")
-            self.warn(f"The result is not recorded: {error}.{again}")
+            self.warn(f"The result is not recorded: {error_text(error)}.{again}")
         else:
             self._closed, self.number = True, kept.number
-            self._file.delete()
-            for line in results.recorded(self.sitting, self.names, self.rules_name(), kept):
+            for line in results.recorded(self.session, self.names, kept):
                 self.terminal.say(line)
 
     def change_setting(self, words: str) -> None:
@@ -251,9 +246,9 @@ class Session(ABC):
         current = settings.load()
         if words:
             name, _, value = words.partition(" ")
-            value = value.strip("\"'")
-            # It holds for this sitting even if it cannot be stored.
-            self.settings = self.settings.changed(name, value)
-            current = settings.change(name, value)
-        self.terminal.show(table(current.shown(), "ll"))
+            typed = typed_setting(name, value.strip("\"'"))
+            # It holds for this session even if it cannot be stored.
+            self.settings = self.settings.changed(**typed)
+            current = settings.change(**typed)
+        self.terminal.show(settings_table(current))
         self.terminal.say("These are remembered. A new pace applies at once, the rest next game.")
