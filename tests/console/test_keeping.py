@@ -134,7 +134,7 @@ def test_a_bad_database_is_named_and_left_and_the_result_waits(home, make, cause
     ("damage", "cause"),
     [
         (lambda text: text[:90], "not valid JSON"),
-        (lambda text: text.replace(": 1,", ": 99,", 1), "newer"),
+        (lambda text: text.replace('"format": ', '"format": 9', 1), "newer"),
     ],
 )
 def test_a_bad_save_or_settings_file_is_named_and_left(home, damage, cause):

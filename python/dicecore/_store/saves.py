@@ -151,9 +151,9 @@ def resume(kind: str | None, id_start: str | None, warn: Warn) -> tuple[Session,
         if session.game.history:
             break
     if found is None:
-        which = (
-            f" with the id {short_repr(id_start)}" if id_start else f" of {kind}" if kind else ""
-        )
+        which = when(kind, f" of {kind}")
+        if id_start:
+            which = f" with the id {short_repr(id_start)}"
         message = "; ".join(problems) or f"there is no unfinished game{which} to resume"
         raise DiceError(message, code="no_such_game")
     for problem in problems:

@@ -6,8 +6,8 @@ from contextlib import suppress
 from ... import DiceError
 from ..._store import database, records, saves, trend
 from ..arguments import Arguments, Parser
-from ..output import declare_json, progress, prose, report
 from ..files import declare_output, new_file
+from ..output import declare_json, progress, prose, report
 from ..streams import complain
 from ..tables import Tables, declare_tables, is_quick
 from ..text import clipped, counted, listed, plain, table, when

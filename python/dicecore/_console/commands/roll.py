@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from ... import DiceStream
 from ..arguments import Arguments, Parser, whole_number
+from ..files import declare_output, new_file
 from ..flags import declare_seed, seed_note
 from ..output import Progress, declare_json, progress, report
-from ..files import declare_output, new_file
 from ..refusals import within
 from ..text import counted, plain
 
