@@ -3,25 +3,26 @@
 import math
 from functools import partial
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypedDict, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import check_int, check_type
-from .._display import charts as _charts
+from .. import _core
+from .._checks import check_int, check_type, job
+from .._display import charts
+from .._display.json_data import fields_dict
 from .._errors import DiceError
 from .._public import public
 from .._reading.documents import PathLike
 from .._text import short_repr
-from .convolution import convolve
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 else:
     Axes = Any  # matplotlib is optional, and slow to import.
 
-# Sums of chances carry this much rounding, which must not push a quantile to the next score.
+# The rounding error of a sum of chances. It must not push a quantile on to the next score.
 _ROUNDING = 1e-13
 _MAX_SCORE = 10**15
 _MAX_SAMPLE_RANGE = 10**7
@@ -63,7 +64,7 @@ class Matchup(NamedTuple):
 
     def to_dict(self) -> MatchupDict:
         """The three chances and the share, as plain JSON data."""
-        return {"win": self.win, "draw": self.draw, "loss": self.loss, "share": self.share}
+        return cast(MatchupDict, fields_dict(self, "share"))
 
 
 @public
@@ -87,7 +88,7 @@ class Distribution:
         DiceError: The chances are not a row of numbers, none negative, that add up to 1.
     """
 
-    # Pickles from before these two existed lack them.
+    # Defaults for the first version's pickles, which lack these attributes.
     _lowest = 0
     _quantity = "score"
 
@@ -112,22 +113,12 @@ class Distribution:
 
     @staticmethod
     def from_sample(scores: ArrayLike, *, quantity: str = "score") -> "Distribution":
-        """How often each score occurs in a sample, such as a simulation's.
+        """The distribution of a sample of whole numbers, at most ten million apart.
 
         >>> Distribution.from_sample([3, 5, 5, 5]).pmf.tolist()
         [0.25, 0.0, 0.75]
-
-        Args:
-            scores: A row of whole numbers, no more than ten million apart.
-            quantity: What is counted, for a chart's axis.
-
-        Returns:
-            The shares of the sample, with its least score as `lowest`.
-
-        Raises:
-            DiceError: `scores` is empty, or is not such a row.
         """
-        sample = _charts.check_sample("scores", scores)
+        sample = charts.check_sample("scores", scores)
         lowest = int(sample.min())
         size = int(sample.max()) - lowest + 1
         if size - 1 > _MAX_SAMPLE_RANGE:
@@ -156,7 +147,7 @@ class Distribution:
 
     @property
     def omitted(self) -> float:
-        """The probability that `pmf` leaves out, where scores have no bound."""
+        """The probability of the far tail that `pmf` leaves out when scores have no upper bound."""
         return self._omitted
 
     @property
@@ -180,19 +171,15 @@ class Distribution:
         return self.quantile(0.5)
 
     def at_least(self, score: float) -> float:
-        """The chance of `score` or more. Raises `DiceError` if that is no number."""
+        """The chance of `score` or more."""
         return min(math.fsum(self._pmf[self._scores >= _number("score", score)]), 1.0)
 
     def at_most(self, score: float) -> float:
-        """The chance of `score` or less. Raises `DiceError` if that is no number."""
+        """The chance of `score` or less."""
         return min(math.fsum(self._pmf[self._scores <= _number("score", score)]), 1.0)
 
     def quantile(self, q: float) -> int:
-        """The lowest possible score with `at_most(score) >= q`.
-
-        Raises:
-            DiceError: `q` is not from 0 to 1.
-        """
+        """The lowest possible score with `at_most(score) >= q`, for `q` from 0 to 1."""
         if not 0 <= _number("q", q) <= 1:
             raise DiceError(
                 f"a quantile is from 0 to 1, not {short_repr(q)}",
@@ -224,16 +211,8 @@ class Distribution:
         }
 
     def histogram(self, *, width: int = 60, beside: ArrayLike | None = None) -> str:
-        """A histogram as text.
-
-        Args:
-            width: The length of the longest line, from 1 to 1,000.
-            beside: Simulated scores, which get a column of their own.
-
-        Raises:
-            DiceError: `width` is out of range, or `beside` is not a row of whole scores.
-        """
-        return _charts.histogram(self._chart(0.995), width, beside)
+        """A histogram as text, `width` columns wide. Simulated scores `beside` get a column too."""
+        return charts.histogram(self._chart(0.995), width, beside)
 
     def plot(
         self,
@@ -244,34 +223,28 @@ class Distribution:
         ax: Axes | None = None,
         label: str = "",
     ) -> Axes:
-        """Draws the distribution with matplotlib, which the `plot` extra installs.
+        """Draws the distribution with matplotlib, from the `plot` extra, and returns the axes.
 
         Args:
-            path: An image file to save the figure in. Its extension gives the format.
-                A name with no extension gets `.png`. An existing file is replaced.
-            title: The chart's heading.
-            beside: Simulated scores, drawn over it as a histogram. The fewer they are, the wider
-                are the bins of both.
-            ax: The axes to draw on. By default they are those of a new figure, which belongs to
-                pyplot unless there is a `path`.
-            label: Its name in the legend: by default the `quantity`, or "exact" next to `beside`.
-
-        Returns:
-            The axes.
+            path: An image file to write or replace. Its extension gives the format, and a name
+                without one gets `.png`.
+            beside: Simulated scores, to draw on top as a histogram.
+            ax: The axes to draw on. The default is a new figure, which pyplot shows unless there
+                is a `path`.
+            label: The name in the legend: by default the `quantity`, or "exact" next to `beside`.
 
         Raises:
-            DiceError: matplotlib is missing, the format cannot be drawn, or `beside` is not a row of
-                whole scores.
+            DiceError: matplotlib is missing, or cannot draw that format.
             OSError: The file cannot be written.
         """
-        return _charts.plot(self._chart(0.9995), path, title, beside, ax, label)
+        return charts.plot(self._chart(0.9995), path, title, beside, ax, label)
 
     def _repr_svg_(self) -> str:
-        return _charts.svg(self._chart(0.999))
+        return charts.svg(self._chart(0.999))
 
-    def _chart(self, share: float) -> _charts.Chart:
-        bulk = range(self.quantile((1 - share) / 5), self.quantile(share) + 1)
-        return _charts.Chart(self._scores, self._pmf, bulk, self.mean, self.sd, self._quantity)
+    def _chart(self, coverage: float) -> charts.Chart:
+        bulk = range(self.quantile((1 - coverage) / 5), self.quantile(coverage) + 1)
+        return charts.Chart(self._scores, self._pmf, bulk, self.mean, self.sd, self._quantity)
 
     @property
     def _scores(self) -> NDArray[np.int64]:
@@ -286,7 +259,7 @@ class Distribution:
     def _plus(self, other: "Distribution", quantity: str) -> "Distribution":
         chances = convolve(self._pmf, other._pmf)
         omitted = self._omitted + other._omitted - self._omitted * other._omitted
-        # Chances that were rounded when typed would stray further from a total of 1 with each sum.
+        # Renormalise, or the error in chances that were typed rounded would grow with each sum.
         chances *= (1 - omitted) / math.fsum(chances)
         lowest = self._lowest + other._lowest
         return Distribution(chances, omitted, lowest=lowest, quantity=quantity)
@@ -294,10 +267,10 @@ class Distribution:
     def __add__(self, other: "Distribution | SupportsIndex") -> "Distribution":
         if isinstance(other, Distribution):
             return self._plus(other, self._quantity)
-        if not isinstance(other, SupportsIndex):
+        if not isinstance(other, int | SupportsIndex):
             return NotImplemented
-        lowest = self._lowest + other.__index__()
-        return Distribution(self._pmf, self._omitted, lowest=lowest, quantity=self._quantity)
+        lowest = check_int("lowest", self._lowest + other.__index__(), -_MAX_SCORE, _MAX_SCORE)
+        return unchecked(lowest, self._pmf, self._omitted, self._quantity)
 
     __radd__ = __add__
 
@@ -314,7 +287,7 @@ class Distribution:
         return -self + other if isinstance(other, SupportsIndex) else NotImplemented
 
     def _identity(self) -> tuple[int, bytes]:
-        """The same for equal chances, whatever zeros come first and whatever sign a zero has."""
+        """A key for equality, which ignores leading zeros and the sign of a zero."""
         first = int(np.flatnonzero(self._pmf)[0])
         return self._lowest + first, np.abs(self._pmf[first:]).tobytes()
 
@@ -337,6 +310,25 @@ class Distribution:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} mean={self.mean:.6f} sd={self.sd:.6f}>"
+
+
+def unchecked(
+    lowest: int, pmf: NDArray[np.float64], omitted: float = 0.0, quantity: str = "score"
+) -> Distribution:
+    """An intermediate result. `pmf` is not copied or checked, and may add up to less than 1."""
+    result = object.__new__(Distribution)
+    vars(result).update(_lowest=lowest, _pmf=pmf, _omitted=omitted, _quantity=quantity)
+    return result
+
+
+def convolve(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Like `numpy.convolve`, but with the same bits everywhere: numpy's depend on its BLAS."""
+    shorter, longer = sorted(map(np.ascontiguousarray, (first, second)), key=len)
+    sums = np.empty(len(shorter) + len(longer) - 1)
+    # For a small sum, even asking how many cores there are would be a noticeable cost.
+    is_small = len(shorter) * len(longer) < 10**6
+    _core.convolve(shorter, longer, sums, job(1 if is_small else None))
+    return sums
 
 
 def _number(name: str, value: float) -> float:

@@ -1,12 +1,6 @@
 from ._events import Event as Event, EventDict as EventDict, ViewDict as ViewDict
 from ._game import Game as Game
-from ._odds.distributions import (
-    WinChance as WinChance,
-    WinChanceDict as WinChanceDict,
-    distribution as distribution,
-    turns_to_reach as turns_to_reach,
-    win_chances as win_chances,
-)
+from ._odds.distributions import distribution as distribution, turns_to_reach as turns_to_reach
 from ._odds.means import (
     bank_from as bank_from,
     clean_chance as clean_chance,
@@ -28,5 +22,10 @@ from ._winning.advice import (
     WinAdvice as WinAdvice,
     WinAdviceDict as WinAdviceDict,
     advise_win as advise_win,
+)
+from ._winning.chances import (
+    WinChance as WinChance,
+    WinChanceDict as WinChanceDict,
+    win_chances as win_chances,
 )
 from ._winning.choice import should_bank as should_bank

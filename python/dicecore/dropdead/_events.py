@@ -17,11 +17,11 @@ class EventDict(TypedDict):
     scored: int | None
     totals: list[int]
     faces: NotRequired[list[int]]
-    """A throw: its faces, its `points` and the `dead` among them."""
+    """Only a throw has this, `points` and `dead`."""
     points: NotRequired[int]
     dead: NotRequired[list[int]]
     turn_score: NotRequired[int]
-    """A throw or a bank: the turn as it then stood, as is `dice_left`."""
+    """A throw or a bank has this and `dice_left`, as they were before the turn passed on."""
     dice_left: NotRequired[int]
 
 
@@ -34,8 +34,9 @@ class Event(NamedTuple):
         player: The index of the player who acted.
         turn: The round in which it happened.
         position: The match's position just after it.
-        before_passing: The same, but before a turn that it ended was scored and passed on.
-        throw: A throw's faces, and what they came to.
+        before_passing: If it ended the turn, the position before the turn was scored and passed
+            on; otherwise the same as `position`.
+        throw: For a throw, its faces, points and dead dice.
         scored: If a throw or a bank ended the turn, the turn's points with any bonus.
     """
 

@@ -24,14 +24,14 @@ class Game(BaseGame[Position, Event]):
 
     Args:
         players: The players' names.
-        rules: A variant; by default the usual game. A match with a `start` has that position's.
-        seed: What fixes the dice. By default the operating system draws one.
+        rules: A variant; by default the usual game, or the rules of `start`.
+        seed: Fixes the dice. By default it is random.
         game: Which of the seed's independent games this is.
         handicaps: Help for some of the players, by name. A `start` brings its own.
-        real_dice: Whether each throw is given its faces.
+        real_dice: The players throw physical dice, and pass the faces to `throw`.
         start: A position to play on from.
-        duplicate: Whether throws go by turn, so that everybody who plays a seed alone meets the
-            same throws in each turn, whenever they banked before.
+        duplicate: Give each turn its own throws, so that people who play the same seed alone get
+            the same dice in every turn, however their earlier turns went.
 
     Raises:
         DiceError: An argument is out of range, or contradicts another.
@@ -66,7 +66,7 @@ class Game(BaseGame[Position, Event]):
             self._opening = Position(as_rules(rules), by_player, (0,) * len(self.players))
         else:
             self._opening = _check_start(start, rules, self._handicaps)
-        # How many steps `scores` has read, and what it found.
+        # A cache for `scores`: the number of steps that it has read, and its result.
         self._scores: tuple[int, tuple[tuple[int, ...], ...]] = 0, ((),) * len(self.players)
 
     @property
@@ -113,13 +113,9 @@ class Game(BaseGame[Position, Event]):
         }
 
     def throw(self, faces: DiceLike | None = None) -> Throw:
-        """Throws the dice that are left. The turn passes on when the last one dies.
+        """Throws the dice that are left, or records the `faces` of real dice.
 
-        Args:
-            faces: With real dice, the faces that were thrown.
-
-        Returns:
-            The faces, and what they came to.
+        The turn passes on when the last die dies.
 
         Raises:
             IllegalMoveError: The match is over.
@@ -136,13 +132,10 @@ class Game(BaseGame[Position, Event]):
         return throw
 
     def bank(self) -> int:
-        """Ends the turn after a clean throw, under rules with a hold.
-
-        Returns:
-            The turn's score.
+        """Ends the turn and returns its score.
 
         Raises:
-            IllegalMoveError: The turn cannot be banked now.
+            IllegalMoveError: The rules have no hold, or the last throw was not clean.
         """
         self._check_on()
         now = self.position
@@ -151,13 +144,10 @@ class Game(BaseGame[Position, Event]):
         return now.turn_score
 
     def play_turn(self, banks: Callable[[Position], bool] | None = None) -> tuple[Event, ...]:
-        """Plays what is left of the current turn, for a computer or after a time-out.
+        """Plays the rest of the current turn, and returns the events that this added.
 
         Args:
-            banks: Says whether to bank, whenever that is allowed. By default the computer decides.
-
-        Returns:
-            The events that this added to the history.
+            banks: Says whether to bank, whenever that is allowed. The default is `should_bank`.
 
         Raises:
             IllegalMoveError: The match is over, or uses real dice.
@@ -198,7 +188,8 @@ class Game(BaseGame[Position, Event]):
         return Event("resign", player, self.position.round, after, after), after
 
     def _setup(self) -> Table:
-        return _setup_of(self.rules, self._handicaps)
+        handicaps = {name: asdict(handicap) for name, handicap in self._handicaps.items()}
+        return {"rules": self.rules.to_dict(), "handicaps": handicaps}
 
     @classmethod
     def _from_setup(cls, players: list[str], setup: Table, **options: Any) -> Self:
@@ -232,11 +223,6 @@ class Game(BaseGame[Position, Event]):
             )
 
 
-def _setup_of(rules: Rules, handicaps: Mapping[str, Handicap]) -> Table:
-    by_name = {name: asdict(handicap) for name, handicap in handicaps.items()}
-    return {"rules": rules.to_dict(), "handicaps": by_name}
-
-
 def _check_handicaps(
     handicaps: Mapping[str, Handicap] | None, players: tuple[str, ...]
 ) -> dict[str, Handicap]:
@@ -258,7 +244,7 @@ def _check_handicaps(
 
 
 def _check_start(start: Position, rules: Rules | None, handicaps: Table) -> Position:
-    """The position, which brings its own rules and handicaps."""
+    """Returns `start`, unless the other arguments contradict its rules and handicaps."""
     for parameter, agrees in [
         ("rules", rules is None or as_rules(rules) == start.rules),
         ("handicaps", not handicaps),

@@ -1,17 +1,18 @@
-"""Where a match stands, and how it moves on."""
+"""Where a match stands, and how each action changes that."""
 
 from dataclasses import asdict, dataclass, field, fields
 from functools import partial
 from typing import Any, Self, TypedDict, TypeVar
 
 from .._checks import Dice, check_bool, check_dice, check_int, check_type
+from .._display.json_data import fields_dict
 from .._errors import IllegalMoveError, UnreadableInputError
 from .._play.standings import check_seats, impossible, leaders
 from .._public import public
 from .._reading.documents import Table, naming
 from .._reading.plain_data import expect_keys, expect_list
 from .._text import counted, short_repr
-from ._rules import Handicap, Rules, Throw, Tie, judge
+from ._rules import Handicap, Rules, Throw, Tie, score_throw
 
 MAX_PLAYERS = 100
 
@@ -46,21 +47,7 @@ class PositionDict(TypedDict):
 @public
 @dataclass(frozen=True)
 class Position:
-    """All that the players can see: never the seed or a throw to come.
-
-    Args:
-        rules: The rules in force.
-        handicaps: Each player's handicap.
-        totals: Each player's points from finished turns.
-        round: The round being played, from 1.
-        player: The index of the player to throw.
-        turn_score: The points of this turn so far.
-        throws: The throws made in this turn.
-        dead: The faces of the dice that have died in this turn.
-        can_bank: Whether the turn may be banked now.
-        roll_off: In a roll-off, each player who is still in it, with the score of their turn.
-        winners: The winners, once the match is over.
-        out: The indexes of the players who have resigned.
+    """Everything that the players can see, which excludes the seed and future throws.
 
     Raises:
         DiceError: A field is out of range, or contradicts another.
@@ -71,9 +58,11 @@ class Position:
     totals: tuple[int, ...]
     """The points of finished turns, bonuses included."""
     round: int = 1
+    """The round being played, from 1."""
     player: int = 0
     """The index of the player to throw."""
     turn_score: int = 0
+    """The points of this turn so far."""
     throws: int = 0
     """The throws made in this turn."""
     dead: Dice = ()
@@ -132,34 +121,13 @@ class Position:
 
     def to_dict(self) -> PositionDict:
         """The position as plain JSON data."""
-        return {
-            "rules": self.rules.to_dict(),
-            "handicaps": [asdict(handicap) for handicap in self.handicaps],
-            "totals": list(self.totals),
-            "round": self.round,
-            "player": self.player,
-            "turn_score": self.turn_score,
-            "throws": self.throws,
-            "dead": list(self.dead),
-            "can_bank": self.can_bank,
-            "roll_off": [list(entry) for entry in self.roll_off],
-            "winners": list(self.winners),
-            "out": list(self.out),
-        }
+        data: PositionDict = fields_dict(self)
+        data["handicaps"] = [asdict(handicap) for handicap in self.handicaps]
+        return data
 
     @classmethod
     def from_dict(cls, data: object) -> Self:
-        """The inverse of `to_dict`, with all the constructor's checks.
-
-        Args:
-            data: Anything that a client sent.
-
-        Returns:
-            The position.
-
-        Raises:
-            DiceError: The data is not a position of one to a hundred players.
-        """
+        """The inverse of `to_dict`. It raises `DiceError` for anything but a valid position."""
         table = expect_keys(data, cls.__match_args__, ["out"])
         table = table | {key: tuple(expect_list(table, key, MAX_PLAYERS)) for key in _SEQUENCES}
         with naming("rules"):
@@ -179,14 +147,14 @@ class Position:
         return _NO_HANDICAP if self.roll_off else self.handicaps[player]
 
     def _with(self, **changes: object) -> Self:
-        """The position after a legal step, which needs no checks."""
+        """A copy with changes from a legal action. It skips the constructor's checks, for speed."""
         position = object.__new__(type(self))
         vars(position).update(vars(self), **changes)
         return position
 
     def _throw(self, faces: Dice) -> tuple[Throw, Self]:
         """The throw, and the position just after it, before any change of player."""
-        throw, effect = judge(self.rules, faces)
+        throw, effect = score_throw(self.rules, faces)
         return throw, self._with(
             turn_score=effect.applied_to(self.turn_score),
             throws=self.throws + 1,
@@ -224,7 +192,7 @@ class Position:
         return after._with(**_NEW_TURN)._passed_on() if player == self.player else after
 
     def _passed_on(self) -> Self:
-        """After the mover's turn: the next player's, the next round, a roll-off or the end."""
+        """What follows a turn: the next player's turn, the next round, a roll-off or the end."""
         scores = self._contenders
         if later := [seat for seat in scores if seat > self.player]:
             return self._with(player=later[0])
@@ -254,12 +222,12 @@ class Position:
         return partial(type(self), out=self.out), values
 
     def __setstate__(self, state: list[object]) -> None:
-        # Version 0.1.0 pickled the values of its fields, which were all but `out`.
+        # The first version's pickles hold a list of all the fields except `out`.
         vars(self).update(zip(self.__match_args__, state, strict=True), out=())
 
 
 def from_fields(kind: type[_Value], data: object) -> _Value:
-    """Rules or a handicap, from a table of just their fields."""
+    """Rules or a handicap from stored data, which must have every field and no other key."""
     table: Table = expect_keys(data, [field.name for field in fields(kind)])
     return kind(**table)
 

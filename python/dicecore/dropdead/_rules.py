@@ -41,11 +41,12 @@ class Rules:
     Args:
         dice: From 1 to 10.
         killers: The faces that die: one to five of them.
-        mud: The surviving dice score in a throw that kills others, too.
-        hold: A player may bank after a clean throw, and dropping dead forfeits the turn.
+        mud: When some dice die, the others in that throw still score.
+        hold: A player may bank after a throw in which no die died, but a turn whose last die dies
+            scores nothing.
         rounds: From 1 to 1,000.
-        target: A race to at most 10,000, which overrides `rounds`: the round in which somebody
-            gets there is the last.
+        target: Play until somebody reaches this total, up to 10,000, instead of for `rounds`. That
+            round is played to its end.
         ante: What each player puts in the pot.
         tie: A `Tie`, or its name.
 
@@ -62,7 +63,7 @@ class Rules:
     ante: int = 0
     tie: str = Tie.SPLIT
 
-    # Written out, because `killers` takes more kinds of value than it keeps.
+    # Written by hand, because `killers` accepts any iterable but is stored as a tuple.
     def __init__(
         self,
         dice: int = 5,
@@ -94,11 +95,7 @@ class Rules:
 
     @classmethod
     def from_dict(cls, data: object) -> Self:
-        """The inverse of `to_dict`. A key that is left out has its default.
-
-        Raises:
-            InvalidRulesError: `data` is not a table of valid options.
-        """
+        """The inverse of `to_dict`, with the constructor's checks. Missing keys take defaults."""
         if not isinstance(data, Mapping):
             message = f"rules must be a table of options, not {short_repr(data)}"
             raise InvalidRulesError(message, code="wrong_type")
@@ -116,9 +113,6 @@ class Handicap:
     Args:
         bonus: The points added each round, up to 1,000.
         extra_dice: 1 for one more die.
-
-    Raises:
-        InvalidRulesError: Either is out of range.
     """
 
     bonus: int = 0
@@ -161,7 +155,7 @@ class Effect(NamedTuple):
 
 
 def effect(rules: Rules, thrown: int, dead: int, survivors_total: int) -> Effect:
-    """The rule of the game: play, the odds and the simulation all follow from it."""
+    """What a throw does. This is the one rule that play, the odds and the simulation all use."""
     return Effect(
         points=survivors_total if rules.mud or not dead else 0,
         dice_left=thrown - dead,
@@ -170,27 +164,23 @@ def effect(rules: Rules, thrown: int, dead: int, survivors_total: int) -> Effect
     )
 
 
-def judge(rules: Rules, faces: Dice) -> tuple[Throw, Effect]:
-    """What these faces come to."""
+def score_throw(rules: Rules, faces: Dice) -> tuple[Throw, Effect]:
+    """The points and dead dice of a throw, and its effect on the turn."""
     dead = tuple(face for face in faces if face in rules.killers)
     result = effect(rules, len(faces), len(dead), sum(faces) - sum(dead))
     return Throw(faces, result.points, dead), result
 
 
 def as_rules(rules: Rules | None) -> Rules:
-    """The rules, or the usual ones."""
+    """The given rules, or the default ones for None."""
     return Rules() if rules is None else check_type(rules, Rules)
 
 
 def score_turn(throws: Iterable[DiceLike], rules: Rules | None = None) -> int:
-    """The score of a turn thrown with real dice, finished or not.
+    """The score of a turn, finished or not, from the faces of each of its `throws`.
 
     >>> score_turn([(1, 3, 4, 6, 6), (2, 5, 5, 2, 2)])
     20
-
-    Args:
-        throws: The faces of each throw, without the dice that had died before it.
-        rules: The variant; by default the usual game.
 
     Raises:
         InvalidDiceError: A throw has a wrong face, or not as many dice as were alive.
@@ -207,23 +197,23 @@ def score_turn(throws: Iterable[DiceLike], rules: Rules | None = None) -> int:
                 throw=number,
             )
         with naming(f"throw {number}", parameter="throws", throw=number):
-            _, result = judge(rules, check_dice(faces, alive))
+            _, result = score_throw(rules, check_dice(faces, alive))
         score, alive = result.applied_to(score), result.dice_left
     return score
 
 
 def _check_killers(killers: DiceLike) -> Dice:
-    def refusal(reason: str) -> InvalidRulesError:
+    def error(reason: str) -> InvalidRulesError:
         return InvalidRulesError(f"killers {reason}", code="invalid_killers", parameter="killers")
 
     try:
         faces = tuple(sorted(check_dice(iter(killers), len(FACES), or_fewer=True)))
     except (DiceError, TypeError):
-        raise refusal(f"must be faces from 1 to 6, not {short_repr(killers)}") from None
+        raise error(f"must be faces from 1 to 6, not {short_repr(killers)}") from None
     if len(set(faces)) < len(faces):
-        raise refusal(f"names a face twice: {faces}")
+        raise error(f"names a face twice: {faces}")
     if not faces:
-        raise refusal("is empty, so a turn could never end")
+        raise error("is empty, so a turn could never end")
     if faces == FACES:
-        raise refusal("has all six faces, so nobody could ever score")
+        raise error("has all six faces, so nobody could ever score")
     return faces

@@ -1,8 +1,8 @@
-"""When to bank under a hold: the stopping rule with the best mean, found exactly.
+"""The banking policy with the best mean score, found exactly.
 
-Banking now is compared with banking at the next chance, whose worth is a straight line in the
-score. Looking no further is enough, because a score that favours banking still favours it once
-dice have died; the tests check this for every variant. `rules` are always `turn_rules`.
+Banking now is compared with banking at the next opportunity, whose value is linear in the score.
+One step of look-ahead is enough, because a score that is worth banking is still worth banking
+after dice have died. The tests check that for every variant.
 """
 
 import math
@@ -18,7 +18,7 @@ from .throws import throws_of, turn_rules
 
 
 class BestPlay(NamedTuple):
-    """What a turn comes to under the best rule."""
+    """The results of a turn under that policy."""
 
     mean: Fraction
     # The mean number of throws made with each number of dice.
@@ -26,7 +26,7 @@ class BestPlay(NamedTuple):
 
 
 def banks_for_mean(position: Position) -> bool:
-    """Whether the rule banks in this position."""
+    """Whether that policy banks in this position."""
     if not position.can_bank:
         return False
     return position.turn_score >= threshold(turn_rules(position.rules), position.dice_left)
@@ -41,7 +41,7 @@ def threshold(rules: Rules, dice: int) -> int:
 
 @lru_cache(maxsize=256)
 def _next_chance(rules: Rules, dice: int) -> tuple[Fraction, Fraction]:
-    """The slope and offset of the worth of throwing on and banking as soon as that is allowed."""
+    """The value of throwing on and banking as soon as allowed, as `slope * score + offset`."""
     slope = offset = Fraction(0)
     for effect, ways in throws_of(rules, dice):
         if not effect.forfeits:
@@ -53,12 +53,12 @@ def _next_chance(rules: Rules, dice: int) -> tuple[Fraction, Fraction]:
 
 @lru_cache(maxsize=32)
 def best_play(rules: Rules, dice: int) -> BestPlay:
-    """Follows every way in which the turn can go."""
-    # Fractions would spend their time on common divisors, so chances share one denominator, with
-    # a factor for each die that a turn can throw: cleanly before it banks, or while losing dice.
+    """Sums over every way in which a turn with so many dice can go."""
+    # `Fraction` would spend most of its time reducing, so chances are integers over one `scale`.
+    # It has a factor of 6 for every die that a turn can throw.
     lowest_face = min(set(FACES) - set(rules.killers))
     scale = len(FACES) ** (threshold(rules, dice) // lowest_face + dice * (dice + 1))
-    # By dice and score, the chance of being about to throw.
+    # `chances[dice][score]` is the chance of making a throw with those dice and that score.
     chances = [defaultdict[int, int](int) for _ in range(dice + 1)]
     chances[dice][0] = scale
     banked, throws = 0, {}

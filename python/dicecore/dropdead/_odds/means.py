@@ -1,4 +1,7 @@
-"""Exact means and chances, as fractions."""
+"""Exact means and chances, as fractions.
+
+`dice_left` is from 1 to 11, and defaults to the rules' number of dice.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -13,17 +16,10 @@ from .throws import throws_of, turn_rules
 
 
 def expected(rules: Rules | None = None, dice_left: int | None = None) -> Fraction:
-    """The mean score of a turn; with a hold, the best that there is.
+    """The mean score of a turn from `dice_left` dice. With a hold, it is the best possible mean.
 
     With a hold, many dice and a single killer, this and the other fractions take seconds, and can
-    pass the 4,300 digits that Python prints: use `float` on them.
-
-    Args:
-        rules: The variant; by default the usual game.
-        dice_left: The dice to start from, 1 to 11; by default the rules' own.
-
-    Raises:
-        DiceError: `dice_left` is out of range.
+    have more than the 4,300 digits that Python prints: use `float` on them.
     """
     rules, dice = _start(rules, dice_left)
     if rules.hold:
@@ -32,55 +28,26 @@ def expected(rules: Rules | None = None, dice_left: int | None = None) -> Fracti
 
 
 def clean_chance(rules: Rules | None = None, dice_left: int | None = None) -> Fraction:
-    """The chance that a throw kills no die.
-
-    Args:
-        rules: The variant; by default the usual game.
-        dice_left: The dice to start from, 1 to 11; by default the rules' own.
-
-    Raises:
-        DiceError: `dice_left` is out of range.
-    """
+    """The chance that no die dies in a throw of `dice_left` dice."""
     rules, dice = _start(rules, dice_left)
     return _each_throw(rules, dice, lambda effect: effect.dice_left == dice)
 
 
 def expected_throws(rules: Rules | None = None, dice_left: int | None = None) -> Fraction:
-    """The mean number of throws in a turn; with a hold, played for the mean.
-
-    Args:
-        rules: The variant; by default the usual game.
-        dice_left: The dice to start from, 1 to 11; by default the rules' own.
-
-    Raises:
-        DiceError: `dice_left` is out of range.
-    """
+    """The mean number of throws in a turn, banking for the best mean."""
     return sum(_throws_by_dice(*_start(rules, dice_left)).values(), Fraction(0))
 
 
 def expected_clean_throws(rules: Rules | None = None, dice_left: int | None = None) -> Fraction:
-    """The mean number of clean throws in a turn; with a hold, played for the mean.
-
-    Args:
-        rules: The variant; by default the usual game.
-        dice_left: The dice to start from, 1 to 11; by default the rules' own.
-
-    Raises:
-        DiceError: `dice_left` is out of range.
-    """
+    """The mean number of throws in a turn in which no die dies, banking for the best mean."""
     throws = _throws_by_dice(*_start(rules, dice_left))
     return sum((mean * clean_chance(rules, left) for left, mean in throws.items()), Fraction(0))
 
 
 def points_by_dice(rules: Rules | None = None, dice_left: int | None = None) -> dict[int, Fraction]:
-    """The mean points that a turn throws with each number of dice, forfeited ones included.
+    """The mean points that a turn throws with each number of dice.
 
-    Args:
-        rules: The variant; by default the usual game.
-        dice_left: The dice to start from, 1 to 11; by default the rules' own.
-
-    Raises:
-        DiceError: `dice_left` is out of range.
+    With a hold they include points that are later forfeited, so they add up to over `expected`.
     """
     rules, dice = _start(rules, dice_left)
     return {
@@ -90,14 +57,10 @@ def points_by_dice(rules: Rules | None = None, dice_left: int | None = None) -> 
 
 
 def bank_from(rules: Rules, dice_left: int | None = None) -> int:
-    """The lowest turn score at which banking is at least as good for the mean as throwing on.
-
-    Args:
-        rules: A variant with a hold.
-        dice_left: The dice in hand, 1 to 11; by default the rules' own.
+    """The lowest turn score at which to bank for the best mean, with `dice_left` dice.
 
     Raises:
-        DiceError: `dice_left` is out of range, or the rules have no hold.
+        DiceError: The rules have no hold.
     """
     rules, dice = _start(rules, dice_left)
     if not rules.hold:

@@ -1,4 +1,4 @@
-"""Turns in bulk."""
+"""Simulating many turns."""
 
 from typing import Any, NamedTuple, Self
 
@@ -18,10 +18,6 @@ class Scores(np.ndarray[tuple[int], np.dtype[np.int32]]):
     """A numpy array of simulated scores that also knows their `seed`.
 
     A slice or a copy keeps the seed; arithmetic gives plain arrays and numbers.
-
-    Args:
-        scores: The array, whose memory this shares.
-        seed: The seed that gave them.
     """
 
     _seed: int
@@ -51,13 +47,13 @@ class Scores(np.ndarray[tuple[int], np.dtype[np.int32]]):
 
 
 class _Tables(NamedTuple):
-    """All that the native module knows of a variant."""
+    """A variant, in the form that the native simulation takes."""
 
     kills: list[bool]
-    # By dice dead in a throw.
+    # These two are indexed by the number of dice that die in a throw.
     scores: list[bool]
     may_bank: list[bool]
-    # By dice left after it.
+    # These two are indexed by the number of dice left.
     forfeits: list[bool]
     bank_from: list[int]
 
@@ -71,26 +67,14 @@ def simulate(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Scores:
-    """The scores of many turns; with a hold, banked for the best mean.
+    """The scores of up to a billion turns, as int32, banking for the best mean.
+
+    Item `i` is the first turn of a solo `Game(seed=seed, game=start + i)`, whatever the number of
+    `threads`. `progress` is called now and then with the fraction done.
 
     >>> scores = simulate(turns=5)
     >>> simulate(turns=5, seed=scores.seed).tolist() == scores.tolist()
     True
-
-    Args:
-        rules: The variant; by default the usual game.
-        turns: How many, up to a billion. Each takes four bytes.
-        seed: By default one is drawn from the operating system.
-        start: The number of the first game.
-        threads: By default, every core. The scores do not depend on it.
-        progress: Called now and then with the share done.
-
-    Returns:
-        An array of int32, with the `seed` as an attribute. Item `i` is the first turn of
-        `Game(seed=seed, game=start + i)`.
-
-    Raises:
-        DiceError: A number is out of range.
     """
     rules, games = as_rules(rules), check_games("turns", turns, start)
     seed, work = DiceStream(seed).seed, job(threads, progress)

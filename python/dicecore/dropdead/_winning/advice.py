@@ -1,17 +1,19 @@
-"""Whether to throw or to bank, for the best share of the match."""
+"""Whether to throw or to bank, for the best chance of winning the match."""
 
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict, cast
 
 from ..._checks import check_type
+from ..._display.json_data import fields_dict
 from ..._errors import IllegalMoveError
 from ..._public import public
+from ..._stats.distribution import Distribution
 from .._odds.banking import banks_for_mean
-from .._odds.spread import Spread, certain, rest_of_turn
+from .._odds.turns import certain, rest_of_turn
 from .._position import Position
 from .contest import Contest, contest_at
 from .duel import after_turn, is_duel
 from .forecast import forecast, share_by_turn_score
-from .stopping import UNLIKELY, Payoff, Plan
+from .stopping import UNLIKELY, Payoff, Policy
 
 
 class WinAdviceDict(TypedDict):
@@ -25,12 +27,12 @@ class WinAdviceDict(TypedDict):
 
 @public
 class WinAdvice(NamedTuple):
-    """The mover's expected share of the pot after each choice.
+    """The current player's expected share of the pot after each choice.
 
     Attributes:
         throw: The share after throwing on.
         bank: The share after banking, or None if that is not allowed.
-        should_bank: Whether to bank. It also chooses between shares too close to tell apart.
+        should_bank: The better choice. It is also set when the shares are too close to tell apart.
         exact: Whether the shares are exact, to ten decimals, or estimates.
     """
 
@@ -41,21 +43,15 @@ class WinAdvice(NamedTuple):
 
     def to_dict(self) -> WinAdviceDict:
         """The advice as plain JSON data."""
-        return {
-            "throw": self.throw,
-            "bank": self.bank,
-            "should_bank": self.should_bank,
-            "exact": self.exact,
-        }
+        return cast(WinAdviceDict, fields_dict(self))
 
 
 def advise_win(position: Position) -> WinAdvice:
-    """What throwing and banking are worth to the mover, if everybody plays to win the match.
+    """The current player's share of the pot after throwing and after banking.
 
-    With a hold the shares are exact for two players with few enough rounds left (25 with the usual
-    dice), and on a match's last turn if ties are split. Elsewhere they are estimates, which still
-    never bank into a certain loss or pass up a certain win. The first call for some rules can take
-    a few tenths of a second.
+    It assumes that everybody plays to win. With a hold the shares are exact for two players with
+    few enough rounds left (25 with the usual dice), and on a match's last turn if ties are split.
+    Elsewhere they are estimates, which never bank into a certain loss or pass up a certain win.
 
     >>> from dicecore.dropdead import Handicap, Rules
     >>> last_turn = {"round": 3, "player": 1, "turn_score": 38, "throws": 2, "can_bank": True}
@@ -63,14 +59,8 @@ def advise_win(position: Position) -> WinAdvice:
     >>> round(advice.throw, 6), advice.bank, advice.should_bank
     (0.277512, 0.0, False)
 
-    Args:
-        position: Any point of a match that is not over.
-
-    Returns:
-        Both shares, the choice, and whether the shares are exact.
-
     Raises:
-        IllegalMoveError: The match is over, or the mover's last die has died.
+        IllegalMoveError: The match is over, or the player's last die has died.
     """
     if check_type(position, Position).over:
         raise IllegalMoveError("the game is over", code="game_over")
@@ -81,7 +71,7 @@ def advise_win(position: Position) -> WinAdvice:
         return WinAdvice(1.0, 1.0 if position.can_bank else None, banks_for_mean(position), True)
     payoff, exact = _payoff(contest, score)
     if contest.rules.hold:
-        throw = _share(Plan(contest.rules, position.dice_left, score, payoff).value)
+        throw = _share(Policy(contest.rules, position.dice_left, score, payoff).value)
     else:
         throw = _share(payoff.mean(rest_of_turn(contest.rules, position.dice_left, score)))
     if not position.can_bank:
@@ -90,27 +80,27 @@ def advise_win(position: Position) -> WinAdvice:
     if abs(bank - throw) > 10 * UNLIKELY:
         should_bank = bank > throw
     elif contest.ends_this_round(score):
-        should_bank = bank > 0.5  # Take what is all but won, and fight on when all but lost.
+        should_bank = bank > 0.5  # Bank a nearly certain win, but never a nearly certain loss.
     else:
         should_bank = banks_for_mean(position)
     return WinAdvice(throw, bank, should_bank, exact)
 
 
-def turn_played_to_win(position: Position) -> Spread:
-    """The final score of the mover's turn under that advice, given a hold and a rival."""
+def turn_played_to_win(position: Position) -> Distribution:
+    """The final score of this turn if `advise_win` is followed. It needs a hold and a rival."""
     if advise_win(position).should_bank:
         return certain(position.turn_score)
     contest = contest_at(position)
     payoff, _ = _payoff(contest, position.turn_score)
-    return Plan(contest.rules, position.dice_left, position.turn_score, payoff).scores()
+    return Policy(contest.rules, position.dice_left, position.turn_score, payoff).scores()
 
 
 def _payoff(contest: Contest, turn_score: int) -> tuple[Payoff, bool]:
-    """The mover's share by the turn's final score, and whether that is exact."""
+    """The current player's share for each final score of the turn, and whether it is exact."""
     if is_duel(contest):
         return after_turn(contest).share, True
-    supposed = forecast(contest, turn_score, to_win=True)
-    return share_by_turn_score(supposed), supposed.exact
+    model = forecast(contest, turn_score, to_win=True)
+    return share_by_turn_score(model), model.exact
 
 
 def _share(value: float) -> float:

@@ -1,4 +1,4 @@
-"""What a position leaves to be decided, which stays the same throughout a turn."""
+"""The facts about a position that the chance of winning depends on, apart from the current turn."""
 
 from typing import NamedTuple
 
@@ -11,14 +11,14 @@ class Entrant(NamedTuple):
     """A player who is still in the match."""
 
     seat: int
-    # Counting this round's bonus, even if the turn is still to come.
+    # This includes the current round's bonus, even if the player's turn is still to come.
     total: int
     dice: int
     bonus: int
 
 
 class Contest(NamedTuple):
-    """The rest of a match. A roll-off, or the round that ends a race, is a last fixed round."""
+    """The rest of a match. A roll-off, or the last round of a race, counts as one final round."""
 
     rules: Rules
     entrants: tuple[Entrant, ...]
@@ -27,11 +27,11 @@ class Contest(NamedTuple):
     # Only one of these two is set.
     later_rounds: int | None
     target: int | None
-    # The dice with which a tie is rolled off, unless it is split.
+    # The number of dice in a roll-off, or None if ties are split.
     roll_off_dice: int | None
 
     def ends_this_round(self, turn_score: int) -> bool:
-        """Whether this round is sure to be the last if the mover banks so much."""
+        """Whether this round is certain to be the last if the current player banks `turn_score`."""
         if self.target is None:
             return not self.later_rounds
         return self.entrants[self.mover].total + turn_score >= self.target

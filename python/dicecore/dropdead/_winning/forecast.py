@@ -1,89 +1,86 @@
-"""The rest of a match, if no later turn is played with an eye on the score.
+"""A model of the rest of a match, in which later turns are played without regard to the score.
 
-That is exact where everybody banks for the mean, or cannot bank. As an estimate of play for the
-win, it gives each player but the first one turn of `chase`, for the advantage of throwing later.
+It is exact if everybody banks for the mean, or cannot bank. To estimate play for the win, each
+player after the first gets one `chasing_turn`, which stands for the advantage of throwing later.
 """
-
-from __future__ import annotations
 
 import math
 from collections.abc import Iterator
 from functools import lru_cache, reduce
 from itertools import chain, islice, repeat
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .._odds.spread import NEGLIGIBLE, Spread, certain, whole_turn, whole_turns
+from ..._stats.distribution import Distribution
+from .._odds.turns import NEGLIGIBLE, add, below, certain, whole_turn, whole_turns
 from .._rules import Rules
 from .contest import Contest
 from .leading import chances_to_lead, share_against
-from .stopping import Payoff, chase
+from .stopping import Payoff, chasing_turn
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-# A race is followed round by round from this many average turns before its end. Until then it is
-# taken for a match of so many rounds as the fastest player needs. Estimates can do with fewer,
-# unless the points in hand would end the race.
+# A race is computed round by round if its end is at most this many average turns away. A longer one
+# is approximated by a match with as many rounds as the fastest player needs. The shorter horizon
+# applies where the result would be an estimate anyway.
 _HORIZON = 120
 _ESTIMATE_HORIZON = 20
 
 
 class Forecast(NamedTuple):
-    """A contest, and what is supposed about the turns after the mover's."""
+    """A contest, and the assumptions about the turns after the current one."""
 
     contest: Contest
+    # Whether each player after the first has one `chasing_turn`.
     chasing: bool
-    # Whether the contest is the real one, and nobody's play is guessed at.
     exact: bool
 
-    def chances(self, turn: Spread) -> NDArray[np.float64]:
+    def chances(self, turn: Distribution) -> NDArray[np.float64]:
         """Each entrant's chance of a win and of a draw, and share, given the mover's `turn`."""
         least = self.contest.target or 0
         by_round = [chances_to_lead(totals, least) for totals in self._last_rounds(turn)]
         return reduce(np.add, by_round)
 
-    def _last_rounds(self, turn: Spread) -> Iterator[list[Spread]]:
-        """For each round that may be the last, the totals after it.
+    def _last_rounds(self, turn: Distribution) -> Iterator[list[Distribution]]:
+        """For each round that may be the last, everybody's total after it.
 
-        In a race, each player's chances leave out having reached the target in an earlier round.
+        In a race, each distribution leaves out the cases where the target was reached earlier.
         """
         contest = self.contest
         totals = [certain(entrant.total) for entrant in contest.entrants]
-        totals[contest.mover] = turn.shifted(contest.entrants[contest.mover].total)
+        totals[contest.mover] = turn + contest.entrants[contest.mover].total
         if contest.target is None:
-            yield [total.plus(self._fixed_turns(index)) for index, total in enumerate(totals)]
+            yield [add(total, self._fixed_turns(index)) for index, total in enumerate(totals)]
             return
         turns = [self._turns(index) for index in range(len(totals))]
         for index in range(contest.mover + 1, len(totals)):
-            totals[index] = totals[index].plus(next(turns[index]))
+            totals[index] = add(totals[index], next(turns[index]))
         while True:
             yield totals
-            short = [total.below(contest.target) for total in totals]
-            if math.prod(total.chances.sum() for total in short) < 100 * NEGLIGIBLE:
+            short = [below(total, contest.target) for total in totals]
+            if math.prod(total.pmf.sum() for total in short) < 100 * NEGLIGIBLE:
                 return
             totals = [
-                total.plus(next(coming)).shifted(entrant.bonus)
+                add(total, next(coming)) + entrant.bonus
                 for total, coming, entrant in zip(short, turns, contest.entrants, strict=True)
             ]
 
-    def _turns(self, index: int) -> Iterator[Spread]:
+    def _turns(self, index: int) -> Iterator[Distribution]:
         """An entrant's coming turns, without the bonus."""
         rules, dice = self.contest.rules, self.contest.entrants[index].dice
-        first = [chase(rules, dice)] if self.chasing and index else []
+        first = [chasing_turn(rules, dice)] if self.chasing and index else []
         return chain(first, repeat(whole_turn(rules, dice)))
 
-    def _fixed_turns(self, index: int) -> Spread:
+    def _fixed_turns(self, index: int) -> Distribution:
         """The sum of an entrant's coming turns in a match of fixed rounds, with the bonuses."""
         contest = self.contest
         entrant, later_rounds = contest.entrants[index], contest.later_rounds or 0
         turns = later_rounds + (index > contest.mover)
         if self.chasing and index and turns:
-            points = _with_a_chase(contest.rules, entrant.dice, turns)
+            points = _turns_with_one_chasing(contest.rules, entrant.dice, turns)
         else:
             points = whole_turns(contest.rules, entrant.dice, turns)
-        return points.shifted(entrant.bonus * later_rounds)
+        return points + entrant.bonus * later_rounds
 
 
 def forecast(contest: Contest, turn_score: int, *, to_win: bool) -> Forecast:
@@ -105,7 +102,7 @@ def forecast(contest: Contest, turn_score: int, *, to_win: bool) -> Forecast:
 
 @lru_cache(maxsize=16)
 def share_by_turn_score(forecast: Forecast) -> Payoff:
-    """The mover's share, by the score with which this turn ends."""
+    """The current player's share of the pot, for each final score of this turn."""
     mover, target = forecast.contest.mover, forecast.contest.target
     entrant = forecast.contest.entrants[mover]
     # The share won in each round that may be the last, by the mover's total after it.
@@ -116,11 +113,11 @@ def share_by_turn_score(forecast: Forecast) -> Payoff:
     if target is None:
         share = by_round[0].before(forecast._fixed_turns(mover))
     else:
-        # From the last round back: a total short of the target is worth what the next turn brings.
+        # Work back from the last round: a total below the target takes its value from the next.
         turns = list(islice(forecast._turns(mover), len(by_round) - 1))
         share = by_round.pop()
         while by_round:
-            arrived, short = by_round.pop(), share.before(turns.pop().shifted(entrant.bonus))
+            arrived, short = by_round.pop(), share.before(turns.pop() + entrant.bonus)
             parts = [
                 short.between(entrant.total, target),
                 arrived.between(target, arrived.first + len(arrived.values)),
@@ -130,5 +127,5 @@ def share_by_turn_score(forecast: Forecast) -> Payoff:
 
 
 @lru_cache(maxsize=16)
-def _with_a_chase(rules: Rules, dice: int, turns: int) -> Spread:
-    return whole_turns(rules, dice, turns - 1).plus(chase(rules, dice))
+def _turns_with_one_chasing(rules: Rules, dice: int, turns: int) -> Distribution:
+    return add(whole_turns(rules, dice, turns - 1), chasing_turn(rules, dice))

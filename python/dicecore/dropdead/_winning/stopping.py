@@ -1,31 +1,29 @@
-"""When to bank for any payoff, such as a share of the match. All of it takes `turn_rules`."""
+"""The best banking policy for a turn, given what each final score would be worth."""
 
 from __future__ import annotations
 
 import math
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ... import _core
 from ..._checks import FACES
-from ..._stats.convolution import convolve
-from .._odds.spread import Spread, play_out
+from ..._stats.distribution import Distribution, convolve, unchecked
 from .._odds.throws import throws_of
+from .._odds.turns import play_out
 from .._rules import Rules
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-# A turn is followed as far as it has this chance of getting, and a share so near 0 or 1 is rounded.
+# Scores less likely than this are ignored, and shares this close to 0 or 1 are rounded.
 UNLIKELY = 1e-13
-# Under no rules has a turn that chance of so many points.
+# Under any rules, a turn's chance of so many points is below `UNLIKELY`.
 _FURTHEST = 1500
 
 
 class Payoff(NamedTuple):
-    """A value for each total from `first` up. The first and the last hold beyond them."""
+    """A value for each total from `first` up. Totals out of range take the nearest end's value."""
 
     first: int
     values: NDArray[np.float64]
@@ -38,23 +36,23 @@ class Payoff(NamedTuple):
         """The values of a range of totals."""
         return self.values.take(np.arange(start, stop) - self.first, mode="clip")
 
-    def mean(self, total: Spread) -> float:
+    def mean(self, total: Distribution) -> float:
         """The expected value of an uncertain total."""
-        values = self.between(total.first, total.stop)
-        return math.fsum(values * total.chances)
+        values = self.between(total.lowest, total.lowest + len(total.pmf))
+        return math.fsum(values * total.pmf)
 
-    def before(self, gain: Spread) -> Payoff:
-        """The expected value, by the total to which `gain` is yet to be added."""
-        reach = len(gain.chances) - 1
+    def before(self, gain: Distribution) -> Payoff:
+        """The expected value of each total, once the uncertain `gain` has been added to it."""
+        reach = len(gain.pmf) - 1
         wider = self.between(self.first - reach, self.first + len(self.values) + reach)
-        means = convolve(wider, gain.chances[::-1])[reach : len(wider)]
-        return Payoff(self.first - reach - gain.first, means)
+        means = convolve(wider, gain.pmf[::-1])[reach : len(wider)]
+        return Payoff(self.first - reach - gain.lowest, means)
 
 
-class Plan:
-    """Best play for the rest of a turn that throws `dice` next, with `score` in hand.
+class Policy:
+    """Best play for the rest of a turn that has `score` so far and throws `dice` next.
 
-    The payoff is by the turn's final score.
+    `payoff` gives the value of each final score of the turn.
     """
 
     def __init__(self, rules: Rules, dice: int, score: int, payoff: Payoff) -> None:
@@ -68,8 +66,8 @@ class Plan:
         """The expected payoff."""
         return float(self._throwing_on[0, -1])
 
-    def scores(self) -> Spread:
-        """The turn's final score."""
+    def scores(self) -> Distribution:
+        """The distribution of the turn's final score."""
         banked = self._banked[:, np.newaxis]
         return play_out(*self._turn, banks=(banked >= self._throwing_on) & (banked > 0))
 
@@ -89,19 +87,19 @@ def stopping(rules: Rules, dice: int) -> _core.Stopping:
 
 
 @lru_cache(maxsize=64)
-def chase(rules: Rules, dice: int) -> Spread:
-    """The turn of a player who knows what score is needed, whatever that is.
+def chasing_turn(rules: Rules, dice: int) -> Distribution:
+    """An optimistic model of the turn of a player who knows what score they need.
 
-    Its chance of any score or more is the best chance of banking that much.
+    Its chance of each score or more is the best chance of banking that much, when aiming for it.
     """
-    # One target serves for all, as the score in hand sets how much more is needed.
+    # One solve covers every target: starting from a higher score is like having a lower target.
     banked = np.repeat([0.0, 1.0], _FURTHEST)
     values = stopping(rules, dice).throwing_on(banked, 0.0).reshape(-1, dice)
     at_least = np.concatenate([[1.0], values[_FURTHEST - 1 :: -1, -1]])
     at_least = np.minimum.accumulate(at_least[at_least > UNLIKELY])
-    return Spread(0, at_least - np.append(at_least[1:], 0))
+    return unchecked(0, at_least - np.append(at_least[1:], 0))
 
 
 def depth(rules: Rules, dice: int) -> int:
-    """The score past which a turn is too unlikely to follow."""
-    return len(chase(rules, dice).chances)
+    """The highest score of a turn that is likely enough to matter."""
+    return len(chasing_turn(rules, dice).pmf)
