@@ -42,7 +42,10 @@ def test_a_pickle_opens_whole_and_goes_on(release, name, again):
     value, record = unpickled(release, name), recorded("values", release)[name]
     if again:
         value = pickle.loads(pickle.dumps(value))
-    assert breaks(record["seen"], seen(value, record["seen"])) == []
+    changes = breaks(record["seen"], seen(value, record["seen"]))
+    # These rules shared their fingerprint with rules that play differently.
+    expected = ["/fingerprint"] if name == "house by function" else []
+    assert [change.split()[0] for change in changes] == expected, changes
     assert breaks(record["used"], seen(used(value), record["used"])) == []
 
 

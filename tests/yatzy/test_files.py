@@ -61,6 +61,16 @@ def saved(tmp_path):
         ("\nbonus 40", "line 2"),
         ('{"bonus": 40,}', "not valid JSON"),
         ("", "empty"),
+        ('{"joker": null}', 'joker with no value is ambiguous: write "none"'),
+        ("bonus =", "bonus with no value is ambiguous: write 0"),
+        ('{"extra_yatzy": null}', "extra_yatzy with no value is ambiguous"),
+        ('{"preset": "maxi-saved", "saved_rolls": null}', "saved_rolls with no value"),
+        ("preset = generala\nfirst_roll = {}", "first_roll with no value is ambiguous"),
+        ("rows.chance = '-sum'", "rows.chance: points '-sum' is ambiguous"),
+        ("rows.chance = '\u2212matched + 5'", "rows.chance: .* is ambiguous"),
+        ("rows.chance = 'sum*'", "rows.chance: .* is ambiguous"),
+        ("dice = 1000\nrows.yahtzee = {pattern = five_alike, points = 1}", "dice must"),
+        ("name = 1.10", "name must be .* in quotes"),
         pytest.param("#" * 300_000, "limit of 262,144", id="size"),
         pytest.param("a." * 2000 + "a = 1", "line 1 is past", id="line"),
         pytest.param('{"a":' * 30_000 + "1" + "}" * 30_000, "nested", id="deep"),
@@ -101,11 +111,44 @@ def test_keys_and_values_read_the_same_however_they_are_spelt(saved):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("foures=12", "did you mean fours"), ("aces=1,ones=2", "twice"), ("fours 12", "row=points")],
+    [
+        ("foures=12", "did you mean fours"),
+        ("aces=1,ones=2", "twice"),
+        ("fours 12", "row=points"),
+        ("yahtzee_bonus=100", "give extra_yatzys, the number"),
+        ("Upper bonus=35", "leave it out"),
+        ("total=35", "leave it out"),
+        ("extra yatzis=1", "did you mean extra_yatzys"),
+    ],
 )
 def test_a_bad_card_is_refused_by_name(text, cause):
     with pytest.raises(DiceError, match=cause):
         parse_card(text)
+
+
+@pytest.mark.parametrize(
+    ("row", "advice"),
+    [
+        ("yahtzee", "did you mean yatzy"),
+        ("aces", "mean ones"),
+        ("extra_yatzys", "argument of Card"),
+    ],
+)
+def test_a_card_says_what_to_write_for_an_unknown_row(row, advice):
+    with pytest.raises(DiceError, match=advice):
+        Card({row: 50})
+
+
+@pytest.mark.parametrize(("load", "line"), [(load_card, "fours = 12"), (load_rules, "bonus = 40")])
+def test_a_spreadsheet_is_refused_with_a_line_to_write(tmp_path, load, line):
+    (path := tmp_path / "card.CSV").write_text("row,points\nfours,12\n")
+    with pytest.raises(DiceError, match=rf"\.csv file cannot be read.* {line}"):
+        load(path)
+
+
+@pytest.mark.parametrize("name", ["2024", "2024-05-01"])
+def test_a_name_may_look_like_a_number_or_a_date(saved, name):
+    assert load_rules(saved(f"name = {name}")).name == name
 
 
 @pytest.mark.parametrize(
@@ -123,6 +166,26 @@ def test_a_bad_card_is_refused_by_name(text, cause):
         ("bonus = 40\nrows = { two pairs = { pattern = two_pairs, points = matched } }", CLUB),
         ("[rows]\nKniffel = 60", Rules(rows={"yatzy": 60})),
         ("[rows]\n5k = {pattern = 'five alike', points = 60}", Rules(rows={"yatzy": 60})),
+        *(
+            (f"rows.yahtzee = {{pattern = {pattern}, points = 60}}", Rules(rows={"yatzy": 60}))
+            for pattern in ("five_of_a_kind", "five_alike", "all_alike")
+        ),
+        (
+            '{"preset": "yacht", "rows": {"Yatzy": {"pattern": "all_alike", "points": 60}}}',
+            Rules("yacht", rows={"yacht": 60}),
+        ),
+        (
+            "preset = maxi\nrows.5k = {pattern = five_alike, points = 60}",
+            Rules("maxi", rows={"five_of_a_kind": 60}),
+        ),
+        (
+            "preset = generala\nfirst_roll = { generala = 10, straight = 0 }",
+            Rules(
+                "generala",
+                first_roll={"straight": 0, "full_house": 5, "four_of_a_kind": 5, "generala": 10},
+            ),
+        ),
+        ('{"preset": "yacht", "joker": null, "bonus": null}', Rules("yacht")),
         ("preset = maxi\n[rows]\n5k = 60", Rules("maxi", rows={"five_of_a_kind": 60})),
         ("Order: Forced\nSaved rolls: yes", Rules(order="forced", saved_rolls=True)),
         ("[bonus_steps]\n63 = 35\n71 = '55'", Rules(bonus_steps={63: 35, 71: 55})),

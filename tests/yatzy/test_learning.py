@@ -17,7 +17,7 @@ from dicecore.yatzy import (
     simulate,
     solve,
 )
-from support import QUICK_PRESETS, finished_game
+from support import QUICK_PRESETS, finished_game, small_rules
 
 
 @pytest.mark.parametrize("rules", QUICK_PRESETS)
@@ -56,6 +56,9 @@ def test_one_card_serves_a_whole_batch_and_a_batch_may_be_empty():
         ({"dice": [1] * 5}, "shape"),
         ({"filled": [0] * 12}, "filled"),
         ({"upper": [0, 5]}, "position 1: .* cannot add up to 5"),
+        ({"filled": [0] * 3 + [1] * 3 + [0] * 7, "upper": 200}, "cannot add up to 200"),
+        ({"filled": [0] * 3 + [1] * 3 + [0] * 7, "upper": 74}, "cannot add up to 74"),
+        ({"filled": [1] * 13, "upper": 106}, "cannot add up to 106"),
         ({"armed": True}, "armed"),
         ({"rolls_left": 3}, "rolls_left"),
     ],
@@ -70,6 +73,17 @@ def test_a_full_card_has_no_legal_action():
     assert batch.legal.sum(axis=1).tolist() == [0, 44]
     assert batch.is_best.sum(axis=1).tolist() == [0, 1]
     assert np.isneginf(batch.values[0]).all()
+    with pytest.raises(DiceError, match="the card is full"):
+        batch.move(0)
+
+
+def test_the_upper_total_may_be_capped_at_the_threshold_and_is_checked_without_a_bonus():
+    # Fives and sixes cannot add up to exactly 49.
+    solver = solve(small_rules("fives", "sixes", "chance", bonus_threshold=49))
+    results = [solver.evaluate(**EMPTY | {"filled": [1, 1, 0], "upper": n}) for n in (49, 55)]
+    assert np.array_equal(results[0].values, results[1].values)
+    with pytest.raises(DiceError, match="cannot add up to 3"):
+        solve("yacht").evaluate(**EMPTY | {"filled": [0] * 12, "upper": 3})
 
 
 def test_an_evaluation_decodes_under_its_own_rules_and_is_still_a_tuple_of_three():

@@ -5,8 +5,14 @@ from fractions import Fraction
 
 import pytest
 
-from dicecore import DiceError, IllegalMoveError, InvalidCardError, InvalidRulesError
-from dicecore.yatzy import ALL_PRESETS, Card, Keep, Row, Rules, odds, score
+from dicecore import (
+    AmbiguousInputError,
+    DiceError,
+    IllegalMoveError,
+    InvalidCardError,
+    InvalidRulesError,
+)
+from dicecore.yatzy import ALL_PRESETS, Card, Keep, Row, Rules, odds, score, solve
 from support import dice, random_rules
 
 
@@ -230,3 +236,68 @@ def test_odds_of_other_hands_and_of_saved_rolls():
         "fraction": "1/6",
         "keep": [5, 5],
     }
+
+
+def test_first_roll_changes_only_the_rows_that_it_names():
+    served = Rules("generala").first_roll
+    more = Rules("generala", first_roll={"generala": 10})
+    assert more.first_roll == served | {"generala": 10}
+    assert solve(more).expected() == pytest.approx(149.170566, abs=5e-7)
+    fewer = Rules(more, first_roll={"straight": 0}, drop=["full_house"])
+    assert fewer.first_roll == {"four_of_a_kind": 5, "generala": 10}
+    assert Rules("generala", first_roll={}) == Rules("generala")
+    for rules in (more, fewer, Rules(fewer, rows={"full_house": 30})):
+        assert Rules.from_dict(rules.to_dict()) == Rules(**rules.to_dict()) == rules
+
+
+def test_first_roll_is_the_whole_table_in_a_dict():
+    stored = {"preset": "generala", "first_roll": {"generala": 10}, "drop": ["straight"]}
+    rules = Rules.from_dict(stored)
+    assert rules.first_roll == {"generala": 10}
+    assert rules.to_dict()["first_roll"] == {"full_house": 0, "four_of_a_kind": 0, "generala": 10}
+    assert Rules.from_dict({"preset": "generala", "first_roll": {}}).first_roll == {}
+
+
+def test_null_in_a_dict_is_refused_where_it_is_ambiguous():
+    with pytest.raises(AmbiguousInputError, match="joker with no value"):
+        Rules.from_dict({"joker": None})
+    assert Rules.from_dict({"preset": "yacht", "joker": None}) == Rules("yacht")
+
+
+@pytest.mark.parametrize(
+    ("rules", "points", "par"),
+    [
+        ("maxi", [3, 8, 12, 16, 15, 24], 3),
+        ("maxi", [3, 8], 0),  # 75 * 3 / 21 is 10.7
+        ("maxi-saved", [3, 8, 12], -1),
+        ("standard", [3, 4, 12], 1),
+        ("forced-order", [1, 2], -3),
+        (Rules(bonus_threshold=70), [3, 6, 9, 12, 15, 18], -7),
+        (Rules(drop=["ones", "twos", "threes"], bonus_threshold=45), [12, 15, 12], -6),
+    ],
+)
+def test_par_is_the_lead_over_an_even_pace(rules, points, par):
+    assert Card(dict(zip(Rules(rules).upper_rows, points, strict=False)), rules).par == par
+
+
+@pytest.mark.parametrize("hand", [5, 6])
+@pytest.mark.parametrize("price", [25, "sum", "sum+5", "matched"])
+def test_rules_that_play_differently_have_different_fingerprints(hand, price):
+    flag = Rules("kniffel", dice=hand, five_alike_is_house=True, rows={"full_house": price})
+
+    def house(dice):
+        return score("full_house", dice, flag)
+
+    kniffel = Rules("kniffel", dice=hand)
+    different = [
+        flag,
+        Rules(kniffel, rows={"full_house": house}),
+        kniffel,
+        Rules(kniffel, rows={"chance": {"points": sum, "joker": "sum"}}),
+    ]
+    assert len({rules.fingerprint for rules in different}) == len(different)
+    for rules, twin in [
+        (flag, Rules(kniffel, rows={"full_house": {"points": house, "joker": price}})),
+        (kniffel, Rules(kniffel, rows={"chance": sum})),
+    ]:
+        assert (rules, rules.fingerprint) == (twin, twin.fingerprint)

@@ -118,7 +118,7 @@ def test_the_view_shows_the_table_and_keeps_names_plain():
     game.roll()
     game.hold((4, 4))
     lines = view(game.position, game.players).splitlines()
-    assert lines[4].split() == ["Fours", ".", ".", "12"]
+    assert lines[4].split() == ["Fours", "(12)", "."]
     assert lines[-1] == r"\x1b[2J: [1] *4* *4* [4] [3], holding 4 4, 2 rolls left"
 
 
@@ -223,10 +223,48 @@ def test_the_joker_gets_a_note_only_where_it_applies():
     assert joker_note(at("44444", card=Card({"yatzy": 0}, "kniffel"))) == ""
 
 
-def test_the_view_lines_up_wide_names_and_shows_saved_rolls():
-    card = Card({"ones": 3}, Rules(saved_rolls=True), saved_rolls=2)
-    lines = view(at("61623", card=card), ["太郎"]).splitlines()
-    assert (lines[0], lines[10]) == (" " * 17 + "太郎  now", "Saved rolls" + " " * 9 + "2")
+def test_the_view_lines_up_wide_names():
+    lines = view(at("61623"), ["太郎"]).splitlines()
+    assert lines[:2] == [" " * 17 + "太郎 (now)", "Ones" + " " * 20 + "(1)"]
+
+
+@pytest.mark.parametrize(("rolls_left", "shown"), [(4, "2"), (2, "2"), (1, "1"), (0, "0")])
+def test_the_sheet_shows_the_saved_rolls_that_are_left(rolls_left, shown):
+    card = Card({"ones": 3}, "maxi-saved", saved_rolls=2)
+    position = Position((card, card), 1, parse_dice("616234"), (), rolls_left)
+    assert sheet(position)[0][-1][:2] == ("Saved rolls", ("2", shown))
+
+
+@pytest.mark.parametrize(
+    "rules", [*ALL_PRESETS, Rules(rows={"run": max, "run_2": min, "run_6": max, "roll": sum})]
+)
+def test_every_printed_move_can_be_typed_back(rules):
+    game = Game(["Ada"], rules, seed=1)
+    game.roll()
+    for move in game.position.moves:
+        printed = [str(move)]
+        if isinstance(move, Write):
+            named = f"{label(move.row).lower()} ({game.position.options[move.row]})"
+            printed += [f"write {named}", *[named] * (move.row != "roll")]
+        assert [resolve(line, game.position) for line in printed] == [move] * len(printed)
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ({"labels": {"ful_house": "Kåk"}}, "labels: .*did you mean full_house"),
+        ({"labels": {"yahtzee": "Yams"}}, "labels: .*did you mean yatzy"),
+        ({"labels": {"total": "Summa"}}, "labels: .*did you mean Total"),
+        ({"aliases": {"spara": "kep"}}, "aliases: .*did you mean keep"),
+    ],
+)
+def test_a_word_for_nothing_that_exists_is_refused(words, advice):
+    with pytest.raises(DiceError, match=advice):
+        parse("ones", **words)
+    if "labels" in words:
+        for show in (view, sheet):
+            with pytest.raises(DiceError, match=advice):
+                show(at("61623"), **words)
 
 
 def test_nobody_is_to_roll_once_resignations_have_ended_the_game():

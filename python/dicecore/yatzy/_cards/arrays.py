@@ -1,6 +1,7 @@
 """Positions as arrays, and what their actions are worth."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
@@ -8,11 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from ... import _core
 from ..._checks import FACES, Job, check_int, check_type
-from ..._errors import DiceError
+from ..._errors import DiceError, IllegalMoveError
 from ..._public import public
 from .._frozen import Frozen
 from .._rules import Rules
 from .._rules.house_rows import MAX_POINTS
+from .._rules.possible import upper_totals
 from .._rules.rows import MAX_DICE
 from .actions import action_count, action_move
 from .card import check_card
@@ -67,13 +69,16 @@ class Evaluation(_EvaluationFields, Frozen):
             action: By default, the `best`.
 
         Raises:
-            DiceError: There is no such position or action, or `evaluate` did not make this value.
+            DiceError: There is no such position or action, its card is full, or `evaluate` did not
+                make this value.
         """
         if self._evaluated is None:
             message = "this evaluation does not know its dice and rules: use action_move"
             raise DiceError(message, code="needs_rules")
         rules, dice = self._evaluated
         index = check_int("index", index, -len(dice), len(dice) - 1)
+        if not self.legal[index].any():
+            raise IllegalMoveError("the card is full, so there is no move", code="card_full")
         return action_move(self.best[index] if action is None else action, dice[index], rules)
 
     def _loss_of(self, actions: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -82,7 +87,7 @@ class Evaluation(_EvaluationFields, Frozen):
 
     def _losses(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         losses, best = np.empty(values.shape), self.values[np.arange(len(self.best)), self.best]
-        _core.losses(np.ascontiguousarray(values), best, losses)
+        _core.losses(np.require(values, np.float64, ["C", "ALIGNED"]), best, losses)
         return losses
 
 
@@ -160,7 +165,31 @@ def pack(
         (_SAVED_ROLLS, "saved_rolls", 0 if saved_rolls is None else saved_rolls, most_saved(rules)),
     ]:
         records[:, field] = _shaped(name, integers(name, values, 0, most), (count,), ())
+    _check_upper(rules, records)
     return records
+
+
+def _check_upper(rules: Rules, records: NDArray[np.uint16]) -> None:
+    """The native module caps the upper total at the bonus, so it would accept any above that."""
+    possible, upper = _possible_uppers(rules), records[:, _UPPER]
+    filled = records[:, _FILLED] & (len(possible) - 1)
+    is_possible = possible[filled, np.minimum(upper, possible.shape[1] - 1)]
+    if not is_possible.all():
+        index = is_possible.argmin()
+        message = f"position {index}: the filled upper rows cannot add up to {upper[index]}"
+        raise DiceError(message, parameter="upper")
+
+
+@lru_cache(maxsize=16)
+def _possible_uppers(rules: Rules) -> NDArray[np.bool_]:
+    """Which totals each set of upper rows can have. The last column stands for all higher ones."""
+    rows, cap = rules.upper_rows, max(rules.bonus_steps, default=0)
+    possible = np.zeros((1 << len(rows), max(upper_totals(rules, rows)) + 2), np.bool_)
+    for bits, flags in enumerate(possible):
+        totals = upper_totals(rules, (row for bit, row in enumerate(rows) if bits >> bit & 1))
+        # A total may be given capped at the bonus threshold, since the excess makes no difference.
+        flags[[*totals, *(min(total, cap) for total in totals)]] = True
+    return possible
 
 
 def evaluate(

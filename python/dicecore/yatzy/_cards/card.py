@@ -8,10 +8,11 @@ from ..._checks import FACES, Dice, DiceLike, check_bool, check_dice, check_int,
 from ..._errors import DiceError, IllegalMoveError, InvalidCardError
 from ..._public import public
 from ..._reading.documents import known_keys, naming
-from ..._text import listed, short_repr, unknown
+from ..._text import listed, short_repr
 from .._frozen import Frozen
 from .._rules import Rules, RulesLike, as_rules
 from .._rules.house_rows import EXTRA_YATZYS, MAX_POINTS, MAX_ROWS, SAVED_ROLLS
+from .._rules.names import unknown_row
 from .._rules.possible import check_order, check_points, check_saved_rolls, runs
 from .._rules.presets import Order
 from .._rules.rows import UPPER_ROWS, is_alike, rolls_of
@@ -184,13 +185,13 @@ class Card(Frozen):
 
     @property
     def par(self) -> int:
-        """How far the filled upper rows are ahead of three of each.
+        """How far the filled upper rows are ahead of an even pace towards the bonus.
 
-        With other than five dice or in forced order, it is as many of each as earn the bonus.
+        For a bonus at 63, that pace is three dice of each face.
         """
         rows = zip(FACES, UPPER_ROWS, strict=True)
         faces = sum(face for face, row in rows if row in self._points)
-        return self.upper - self.rules._par_dice * faces
+        return self.upper - round(self.rules._par_dice * faces)
 
     def options(self, dice: DiceLike, *, rolls_left: int | None = None) -> dict[str, int]:
         """The rows that the dice may go in, with the points written there.
@@ -394,7 +395,7 @@ class Card(Frozen):
         return card
 
     def _repr_html_(self) -> str:
-        return sheet_html([self], ["Points"], caption=self.rules.name)
+        return sheet_html([self], None, ["Points"], caption=self.rules.name)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Card):
@@ -462,6 +463,6 @@ def _check_table(name: str, value: object) -> Mapping[str, Any]:
 def check_row(row: str, rules: Rules, error: type[DiceError]) -> str:
     """`row`, which must be one of the rules' rows."""
     if not isinstance(row, str) or row not in rules._scoring:
-        message = unknown("row", row, rules.rows)
+        message = unknown_row(row, rules.rows, rules.dice)
         raise error(message, code="unknown_row", parameter="row", choices=rules.rows)
     return row

@@ -84,11 +84,12 @@ def _check(body: str) -> str:
 
 def _name(rules: Rules) -> str:
     preset: str = rules.to_dict()["preset"]
-    return preset if rules == as_rules(preset) else _house_name(rules)
+    return preset if rules == as_rules(preset) else _house_names(rules)[0]
 
 
-def _house_name(rules: Rules) -> str:
-    return f"{_HOUSE}{crc32(rules._fingerprint()):08x}"
+def _house_names(rules: Rules) -> list[str]:
+    """The name that codes give these rules, and then any that stored codes may have."""
+    return [f"{_HOUSE}{crc32(identity):08x}" for identity in rules._identities()]
 
 
 def _rules_named(name: str, given: RulesLike | None) -> Rules:
@@ -108,7 +109,7 @@ def _rules_named(name: str, given: RulesLike | None) -> Rules:
             parameter="rules",
         )
     rules = as_rules(given)
-    if not (name == _house_name(rules) if is_house else rules == as_rules(name)):
+    if not (name in _house_names(rules) if is_house else rules == as_rules(name)):
         raise InvalidRulesError(
             f"the code is for {'other house rules' if is_house else name}, not {rules.name}",
             code="other_rules",

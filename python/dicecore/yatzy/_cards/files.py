@@ -6,19 +6,14 @@ from typing import Any
 
 from ..._checks import check_type
 from ..._errors import UnreadableInputError
-from ..._reading.documents import PathLike, Table, as_number, naming, parse_table, read_text, unique
+from ..._reading.documents import PathLike, Table, as_number, naming, parse_table, unique
 from ..._text import fold, short_repr
 from .._rules import Rules, RulesLike, as_rules
+from .._rules.files import read_table
 from .._rules.house_rows import EXTRA_YATZYS, SAVED_ROLLS
-from .._rules.names import read_row, spellings
+from .._rules.names import COUNTS, read_row, spellings
 from .card import Card
 
-# What a card holds beside its rows, by every folded name that it goes by.
-_COUNTS = {
-    **dict.fromkeys(["extrayatzys", "extrayatzy", "extrayahtzees", "extrayatzies"], EXTRA_YATZYS),
-    **dict.fromkeys(["extrakniffel", "extrakniffels"], EXTRA_YATZYS),
-    **dict.fromkeys(["savedrolls", "savedroll", "saved"], SAVED_ROLLS),
-}
 _MAX_CARD_TEXT = 1000
 
 
@@ -35,7 +30,7 @@ def load_card(path: PathLike, rules: RulesLike = "standard") -> Card:
     """
     rules = as_rules(rules)
     with naming(path):
-        return _from_table(parse_table(read_text(path)), rules)
+        return _from_table(read_table(path, example="fours = 12"), rules)
 
 
 def parse_card(text: str, rules: RulesLike = "standard") -> Card:
@@ -78,9 +73,9 @@ def _from_entries(entries: Iterable[tuple[str, Any]], rules: Rules) -> Card:
 
     def key(name: str) -> str:
         folded = fold(name[:80])
-        if folded in _COUNTS and folded not in known:
-            return _COUNTS[folded]
-        return read_row(name, known, rules.rows, others=[EXTRA_YATZYS, SAVED_ROLLS])
+        if folded in COUNTS and folded not in known:
+            return COUNTS[folded]
+        return read_row(name, known, rules.rows, rules.dice)
 
     table = unique((key(name), as_number(value, name)) for name, value in entries)
     # A row that is left blank is open.

@@ -280,7 +280,7 @@ class Position:
         held = when(self.held, f", holding {spaced(self.held)}")
         table = f"{spaced(self.dice)}{held}" if self.dice else "to roll"
         turn = f"{names[self.player]}: {table}, {counted(self.rolls_left, 'roll')} left"
-        return sheet_html(self.cards, names, self.options, "Game over" if self.over else turn)
+        return sheet_html(self.cards, self, names, "Game over" if self.over else turn)
 
     def __reduce__(self) -> tuple[object, ...]:
         fields = (self.cards, self.player, self.dice, self.held, self.rolls_left)

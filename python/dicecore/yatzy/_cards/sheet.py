@@ -1,6 +1,7 @@
 """Cards side by side as cells of text, for any front end to lay out."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..._text import plain
@@ -8,6 +9,7 @@ from .._rules.names import label
 
 if TYPE_CHECKING:
     from .card import Card
+    from .position import Position
 
 OPEN = "."
 
@@ -29,9 +31,10 @@ class Line(NamedTuple):
 
 
 def halves(
-    cards: Sequence["Card"], offers: Mapping[str, int], labels: Mapping[str, str]
+    cards: Sequence["Card"], position: "Position | None", labels: Mapping[str, str]
 ) -> tuple[tuple[Line, ...], tuple[Line, ...]]:
-    """The upper and the lower half, each with its sums."""
+    """The upper and the lower half, each with its sums. `position` adds the turn in progress."""
+    offers = position.options if position else {}
     rules = cards[0].rules
 
     def row(name: str) -> Line:
@@ -50,23 +53,35 @@ def halves(
         threshold = f" {rules.bonus_threshold}{'+' if len(rules.bonus_steps) > 1 else ''}"
         upper.append(sum_of("Bonus at", lambda card: card.bonus or OPEN, threshold))
     if rules.saved_rolls:
-        upper.append(sum_of("Saved rolls", lambda card: card.saved_rolls))
+        saved = [card.saved_rolls for card in cards]
+        if position:
+            # A card's own count changes only at the write, but the mover may be spending them now.
+            saved[position.player] = min(saved[position.player], position.rolls_left)
+        heading = plain(labels.get("Saved rolls", "Saved rolls"))
+        upper.append(Line(heading, tuple(map(str, saved)), is_sum=True))
     if any(card.extra_yatzys for card in cards):
         lower.append(sum_of("Extra Yatzys", lambda card: card.extra_yatzys * rules.extra_yatzy))
     lower.append(sum_of("Total", lambda card: card.total))
     return tuple(upper), tuple(lower)
 
 
+def grid(
+    cards: Sequence["Card"], position: "Position | None", labels: Mapping[str, str]
+) -> list[list[str]]:
+    """The whole sheet as rows of cells, with the offers in brackets in the mover's column."""
+    rows = []
+    for line in chain(*halves(cards, position, labels)):
+        cells = list(line.cells)
+        if position and line.offer:
+            cells[position.player] = f"({line.offer})"
+        rows.append([line.label, *cells])
+    return rows
+
+
 def sheet_html(
-    cards: Sequence["Card"],
-    names: Sequence[str],
-    offers: Mapping[str, int] | None = None,
-    caption: str = "",
+    cards: Sequence["Card"], position: "Position | None", names: Sequence[str], caption: str
 ) -> str:
-    """The cards as a table for a notebook, with a column for the offers if there are any."""
+    """The cards as a table for a notebook."""
     from ..._display.html import table
 
-    upper, lower = halves(cards, offers or {}, {})
-    width = 1 + len(cards) + bool(offers)
-    rows = [(line.label, *line.cells, line.offer)[:width] for line in upper + lower]
-    return table(rows, ("", *names, "now")[:width], caption)
+    return table(grid(cards, position, {}), ("", *names), caption)

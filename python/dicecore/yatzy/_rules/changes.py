@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..._checks import check_bool, check_int
-from ..._errors import InvalidRulesError
+from ..._errors import AmbiguousInputError, InvalidRulesError
 from ..._reading.documents import Table, known_name, naming
 from ..._text import plain, short_repr
 from .house_rows import MAX_POINTS, MAX_ROWS, RowLike, check_drop, check_rows, rows_for
@@ -41,6 +41,7 @@ class Changes(NamedTuple):
     order: str | None = None
     saved_rolls: bool | None = None
     bonus_steps: dict[int, int] | None = None
+    # The whole table, with whatever it keeps of the preset's.
     first_roll: dict[str, int] | None = None
     drop: tuple[str, ...] | None = None
     rows: dict[str, Definition] | None = None
@@ -75,13 +76,39 @@ def amend(
     # An earlier change to a row gives way to a later one.
     kept = {name: row for name, row in (before.rows or {}).items() if name not in dropped}
     gone = {*dropped, *(name for name in before.drop or () if name not in changed)}
-    if first_roll is not None:
-        extras: dict[str, int] | None = _check_first_roll(first_roll, {**known, **changed})
-    else:
-        extras = before.first_roll and {r: n for r, n in before.first_roll.items() if r not in gone}
+    extras = before.first_roll
+    if extras is None and first_roll is not None:
+        extras = dict(preset.settings.first_roll)
+    if extras is not None:
+        extras = {row: extra for row, extra in extras.items() if row not in gone}
+        given = _check_first_roll({} if first_roll is None else first_roll, {**known, **changed})
+        extras |= {row: extra for row, extra in given.items() if extra or row not in gone}
     # A row that the house added needs no dropping: it is enough to forget it.
     drop = tuple(name for name in preset.rows if name in gone)
     return changes._replace(drop=drop or None, rows=kept | changed or None, first_roll=extras)
+
+
+def refuse_ambiguous_blanks(table: Table, preset: str) -> None:
+    """Refuses a key with no value where "none" and "as in the preset" would be different rules."""
+    settings = BY_NAME[preset].settings
+    blank = {key for key, value in table.items() if value is None or value == ""}
+    inherits_bonus = settings.bonus and not (table.keys() - blank) & {"bonus", "bonus_steps"}
+    for key, is_in_preset, none in [
+        ("joker", settings.joker != Joker.NONE, '"none"'),
+        ("extra_yatzy", settings.extra_yatzy, "0"),
+        ("bonus", inherits_bonus, "0"),
+        ("bonus_steps", inherits_bonus, "{}"),
+        ("five_alike_is_house", settings.five_alike_is_house, "false"),
+        ("saved_rolls", settings.saved_rolls, "false"),
+        ("order", settings.order != Order.FREE, '"free"'),
+        ("first_roll", settings.first_roll, "0 for each of its rows"),
+    ]:
+        if key in blank and is_in_preset:
+            raise AmbiguousInputError(
+                f"{key} with no value is ambiguous: write {none} to turn it off, or leave the key"
+                f" out to play it as in {preset}",
+                parameter=key,
+            )
 
 
 def _make_way_for_bonus(before: Changes, given: Table) -> Changes:
@@ -117,7 +144,7 @@ def _check(key: str, value: Any) -> Any:
 def _check_name(name: object) -> str:
     if not (isinstance(name, str) and 0 < len(name) <= MAX_NAME and len(plain(name)) == len(name)):
         raise InvalidRulesError(
-            f"name must be 1 to {MAX_NAME} plain characters, not {short_repr(name)}",
+            f"name must be 1 to {MAX_NAME} plain characters in quotes, not {short_repr(name)}",
             code="bad_name",
             parameter="name",
         )

@@ -1,8 +1,11 @@
 """Rules files. docs/rules.md describes them."""
 
+from datetime import date
+from pathlib import Path
 from typing import Any
 
-from ..._errors import InvalidRulesError
+from ..._checks import check_int
+from ..._errors import InvalidRulesError, UnreadableInputError
 from ..._reading.documents import (
     PathLike,
     Table,
@@ -15,14 +18,16 @@ from ..._reading.documents import (
     unique,
 )
 from ..._text import fold
-from .changes import KEYS
+from .changes import KEYS, refuse_ambiguous_blanks
 from .house_rows import MAX_ROWS, ROW_KEYS, rows_for
 from .names import row_in_file, spellings
 from .presets import BY_NAME
+from .rows import MAX_DICE, MIN_DICE
 from .rules import Rules, preset_name
 
 _NUMBERS = ("bonus", "bonus_threshold", "extra_yatzy", "rolls", "dice")
 _TRUTHS = ("five_alike_is_house", "saved_rolls")
+_SPREADSHEETS = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
 
 
 def load_rules(path: PathLike) -> Rules:
@@ -36,12 +41,27 @@ def load_rules(path: PathLike) -> Rules:
             file and the key.
     """
     with naming(path):
-        table = known_keys(parse_table(read_text(path)), KEYS, InvalidRulesError)
-        # A key that is left blank is not given.
+        table = known_keys(read_table(path, example="bonus = 40"), KEYS, InvalidRulesError)
+        if table.get("first_roll") == {}:
+            table["first_roll"] = None
+        preset = table.get("preset")
+        refuse_ambiguous_blanks(table, preset_name("standard" if preset in (None, "") else preset))
         table = {key: value for key, value in table.items() if value not in (None, "")}
         _tidy_values(table)
         _tidy_names(table)
-        return Rules.from_dict(table)
+        return Rules(**table)
+
+
+def read_table(path: PathLike, example: str) -> Table:
+    """The table in a JSON or TOML file. For a spreadsheet, the error shows a line to write."""
+    try:
+        return parse_table(read_text(path))
+    except UnreadableInputError as error:
+        suffix = Path(path).suffix.lower()
+        if suffix not in _SPREADSHEETS or error.code == "unreadable_file":
+            raise
+        message = f"a {suffix} file cannot be read: write a text file with lines such as {example}"
+        raise UnreadableInputError(message, code="bad_syntax") from None
 
 
 def _tidy_values(table: Table) -> None:
@@ -49,6 +69,8 @@ def _tidy_values(table: Table) -> None:
     for key, value in table.items():
         if key in _NUMBERS:
             table[key] = as_number(value, key)
+        elif key == "name" and type(value) in (int, date):
+            table[key] = str(value)
         elif key in _TRUTHS:
             table[key] = as_truth(value)
         elif key in ("bonus_steps", "first_roll") and isinstance(value, dict):
@@ -72,7 +94,8 @@ def _tidy_row(row: Any, place: str) -> Any:
 def _tidy_names(table: Table) -> None:
     """Gives rows their proper names. What is too long or of the wrong type is left to `Rules`."""
     preset = BY_NAME[preset_name(table.get("preset", "standard"))]
-    dice = table["dice"] if isinstance(table.get("dice"), int) else preset.settings.dice
+    dice = table.get("dice", preset.settings.dice)
+    dice = check_int("dice", dice, MIN_DICE, MAX_DICE, InvalidRulesError)
     rows = rows_for(dice, preset.rows)
 
     def has(key: str, kind: type) -> bool:

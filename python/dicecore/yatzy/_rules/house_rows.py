@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
+from unicodedata import category
 
 from ..._checks import DICE, Dice, check_bool, check_int
-from ..._errors import InvalidRulesError
+from ..._errors import AmbiguousInputError, InvalidRulesError
 from ..._reading.documents import known_keys, known_name, naming
 from ..._text import JOINERS, fold, is_mark, short_repr, unknown
 from .rows import PATTERNS, PRICES, UPPER_ROWS, Definition, Row, ScoreTable, rolls_of
@@ -152,9 +153,17 @@ def _check_price(key: str, price: object) -> int | str:
     if not isinstance(price, str):
         return check_int(key, price, 1, MAX_POINTS, InvalidRulesError)
     plus = re.fullmatch(r"(\D+)(?:\+|plus)\s*(\d{1,9})\s*", price[:80], re.IGNORECASE)
-    counted = known_name(key, plus[1] if plus else price, (*PRICES, "sum+N"), InvalidRulesError)
+    word = plus[1] if plus else price
+    counted = known_name(key, word, (*PRICES, "sum+N"), InvalidRulesError)
     if counted not in PRICES:
         raise _refusal("rows", "unknown_points", "write a number for N, as in sum+30")
+    # `known_name` ignores punctuation, which here would drop a sign.
+    if any(c in "*/%^" or category(c) in ("Pd", "Sm") for c in word.strip().removeprefix("+")):
+        raise AmbiguousInputError(
+            f"{key} {short_repr(price)} is ambiguous: write {counted}, or {counted}+N to add a"
+            " number. A row cannot take points away",
+            parameter="rows",
+        )
     return f"{counted}+{int(plus[2])}" if plus and int(plus[2]) else counted
 
 

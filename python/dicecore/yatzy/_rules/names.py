@@ -2,18 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from ..._checks import DICE, check_type
 from ..._errors import UnreadableInputError
 from ..._text import fold, nearest, short_repr, unknown
-from .rows import PATTERNS, Row
+from .house_rows import EXTRA_YATZYS, SAVED_ROLLS
+from .rows import PATTERNS, Row, rolls_of
 
 _FIVE_OF_A_KIND = ("five of a kind", "5 of a kind", "5k")
 _SIX_OF_A_KIND = ("six of a kind", "6 of a kind", "6k", "maxi yatzy")
 _OTHER_GAMES = ("kniffel", "yams", "generala")
 # What the row for all dice alike is called, whichever of these names it has.
 _ALL_ALIKE = ("yatzy", "yahtzee", "yatzee", "yacht", *_OTHER_GAMES)
+_PATTERNS_BY_FOLDED = {fold(name): name for name in PATTERNS}
 _ALIASES = {
     "ones": ("aces", "1s", "one"),
     "twos": ("deuces", "2s", "two"),
@@ -35,6 +37,21 @@ _ALIASES = {
     "chance": ("choice",),
     "choice": ("chance",),
 }
+# What a card holds beside its rows, by folded name.
+COUNTS = {
+    **{f"extra{name}{plural}": EXTRA_YATZYS for name in _ALL_ALIKE for plural in ("", "s")},
+    "extrayatzies": EXTRA_YATZYS,
+    **dict.fromkeys(["savedrolls", "savedroll", "saved"], SAVED_ROLLS),
+}
+# Lines of a paper score sheet that people copy into a card, by folded name.
+_EXTRA_PAYMENTS = {
+    form.format(name) for name in _ALL_ALIKE for form in ("{}bonus", "{}bonuses", "bonus{}")
+}
+_SUMS = {
+    part + line
+    for part in ("", "upper", "lower", "uppersection", "lowersection", "grand", "sub")
+    for line in ("", "bonus", "total", "sum", "score")
+} - {""}
 
 
 def label(row: str) -> str:
@@ -54,17 +71,30 @@ def spellings(rows: Collection[str], dice: int) -> dict[str, str]:
     return known | {fold(row): row for row in rows}
 
 
-def read_row(
-    text: str, known: Mapping[str, str], rows: tuple[str, ...], *, others: Iterable[str] = ()
-) -> str:
-    """The row that text stands for among `spellings`; `others` are also offered as matches."""
+def unknown_row(name: object, rows: Collection[str], dice: int) -> str:
+    """The message for a name that is not a row, saying what to write instead."""
+    folded = fold(name[:80]) if isinstance(name, str) else ""
+    known = spellings(rows, dice)
+    if folded in known:
+        advice = f"did you mean {known[folded]}?"
+    elif folded in _EXTRA_PAYMENTS:
+        advice = "give extra_yatzys, the number of further five alike and not their points"
+    elif folded in _SUMS:
+        advice = "leave it out, since sums and the upper bonus are worked out from the rows"
+    elif folded in COUNTS:
+        advice = f"{COUNTS[folded]} is given beside the rows, as an argument of Card"
+    elif guess := nearest(name, [*known, *COUNTS]):
+        advice = f"did you mean {(COUNTS | known)[guess]}?"
+    else:
+        return unknown("row", name, rows)
+    return f"unknown row {short_repr(name)}; {advice}"
+
+
+def read_row(text: str, known: Mapping[str, str], rows: tuple[str, ...], dice: int) -> str:
+    """The row that typed text stands for. `known` has the rows by their folded names."""
     if len(text) <= 80 and fold(text) in known:
         return known[fold(text)]
-    if guess := nearest(text, [*known, *others]):
-        message = f"unknown row {short_repr(text)}; did you mean {known.get(guess, guess)}?"
-    else:
-        message = unknown("row", text, rows)
-    raise UnreadableInputError(message, code="unknown_row", choices=rows)
+    raise UnreadableInputError(unknown_row(text, rows, dice), code="unknown_row", choices=rows)
 
 
 def row_in_file(
@@ -72,7 +102,8 @@ def row_in_file(
 ) -> str:
     """The row that an entry under `rows` in a rules file is for: the preset's, or a new one.
 
-    An alias re-prices its row only if the entry gives just points, or that row's own pattern.
+    An alias such as `yahtzee` re-prices its row if the entry gives only points, or a pattern that
+    scores like the row's own.
     """
     fields = row if isinstance(row, dict) else {"points": row}
     if fields.get("new") is True:
@@ -80,10 +111,19 @@ def row_in_file(
     folded = fold(text)
     if meant := spellings(preset, dice).get(folded):
         just_points = "pattern" not in fields and not isinstance(fields.get("points"), list)
-        same_pattern = fold(str(fields.get("pattern"))) == fold(preset[meant].pattern)
-        # Stored files add rows under the names of other games.
-        restates = same_pattern and meant not in drop and folded not in _OTHER_GAMES
-        if folded == fold(meant) or just_points or restates:
+        pattern = _PATTERNS_BY_FOLDED.get(fold(str(fields.get("pattern"))))
+        same_pattern = pattern and _match_alike(pattern, preset[meant].pattern, dice)
+        # Stored files add rows under the name of another game, or of the row's own pattern.
+        names_its_pattern = folded == fold(pattern or "") and pattern != preset[meant].pattern
+        is_added = meant in drop or folded in _OTHER_GAMES or names_its_pattern
+        if folded == fold(meant) or just_points or (same_pattern and not is_added):
             return meant
     words = re.sub(r"[\s-]+", "_", unicodedata.normalize("NFKC", text).strip().lower())
-    return next((name for name in PATTERNS if fold(name) == folded), words)
+    return _PATTERNS_BY_FOLDED.get(folded, words)
+
+
+def _match_alike(first: str, second: str, dice: int) -> bool:
+    """Whether two patterns pick the same dice from every roll."""
+    return all(
+        PATTERNS[first].match(roll) == PATTERNS[second].match(roll) for roll in rolls_of(dice)
+    )

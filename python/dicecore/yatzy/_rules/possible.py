@@ -1,6 +1,6 @@
 """Which cards play can lead to."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
 from ..._checks import FACES, check_int
@@ -61,6 +61,15 @@ def check_points(rules: Rules, points: Mapping[str, int], extra_yatzys: int) -> 
     else:
         return
     raise InvalidCardError(cause, code="impossible_extra_yatzys", parameter=EXTRA_YATZYS)
+
+
+def upper_totals(rules: Rules, filled: Iterable[str]) -> set[int]:
+    """What these upper rows can add up to."""
+    totals = {0}
+    for row in filled:
+        points = frozenset.union(*_possible_points(rules, row))
+        totals = {total + written for total in totals for written in points}
+    return totals
 
 
 def runs(numbers: Collection[int]) -> str:

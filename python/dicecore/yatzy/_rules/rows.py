@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple, TypeAlias
 
-from ..._checks import FACES, Dice
+from ..._checks import DICE, FACES, Dice
 from ..._public import public
 
 MIN_DICE = 3
@@ -166,6 +166,21 @@ def scoring_of(row: Definition, dice: int, five_alike_is_house: bool) -> Scoring
         ),
         is_shape=pattern.is_shape,
     )
+
+
+def implies_shape(scoring: Scoring, dice: int) -> bool:
+    """Whether a row with these scores is taken for a shape when fingerprints are made.
+
+    Only a row that scores for all dice alike, and no differently as a joker, could be either. It is
+    taken for a shape if it scores like a full house under `five_alike_is_house`.
+    """
+    ordinary = tuple(scoring.by_roll[roll_numbers(dice)[(face,) * dice]] for face in FACES)
+    if not any(ordinary) or ordinary != scoring.as_joker:
+        return scoring.is_shape
+    ones = ordinary[0]
+    prices = (ones, f"sum+{ones - dice}", f"matched+{ones - DICE}")
+    houses = (scoring_of(Row(HOUSE, price), dice, five_alike_is_house=True) for price in prices)
+    return scoring._replace(is_shape=True) in houses
 
 
 def _pay(price: int | str, dice: Dice, matched: Dice) -> int:

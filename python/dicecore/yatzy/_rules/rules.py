@@ -10,15 +10,14 @@ from ..._public import public
 from ..._reading.documents import known_keys, known_name
 from ..._text import fold, short_repr
 from .._frozen import Frozen
-from .changes import KEYS, Changes, amend
+from .changes import KEYS, Changes, amend, refuse_ambiguous_blanks
 from .house_rows import RowLike, row_data, rows_for
 from .jokers import Tier, tiers
 from .names import row_in_file
 from .presets import ALL_PRESETS, BY_NAME, Joker, Order, Settings
 from .resolve import Resolved, resolve
-from .rows import UPPER_ROWS, Definition, Scoring, roll_numbers
+from .rows import UPPER_ROWS, Definition, Scoring, implies_shape, roll_numbers
 
-_PAR_DICE = 3
 _PRESET_ALIASES = {"yahtzee": "standard", "maxiyatzy": "maxi", "maxiyahtzee": "maxi"}
 
 
@@ -47,7 +46,8 @@ class Rules(Frozen):
         dice: The size of a hand, from 3 to 6. The row for five alike then takes all dice alike.
         order: "free", or "forced" to fill the card from the top down.
         saved_rolls: Whether the rolls that a turn leaves unused may be used in later turns.
-        first_roll: For each row, what it pays more if it scores with a turn's first roll.
+        first_roll: For each row, what it pays extra if it scores with a turn's first roll. Rows
+            that are left out keep their payment, and 0 removes one.
         drop: Rows to take off the card.
         rows: Rows to re-price or add, up to 20 on the card. Each is a price (a number, "sum",
             "matched" or the like of "sum+30"), a `Row`, or a function of the sorted dice. As
@@ -117,7 +117,7 @@ class Rules(Frozen):
         rows: Mapping[str, RowLike] | None = None,
     ) -> None:
         changes = amend(
-            preset._changes if isinstance(preset, Rules) else Changes(preset_name(preset)),
+            _changes_of(preset),
             drop,
             rows,
             first_roll,
@@ -178,9 +178,13 @@ class Rules(Frozen):
     @property
     def fingerprint(self) -> str:
         """64 hex digits that are the same for equal rules, in every version and process."""
+        return self._fingerprints()[0]
+
+    def _fingerprints(self) -> list[str]:
+        """The fingerprint, and then any other that a stored table may carry for these rules."""
         from hashlib import sha256
 
-        return sha256(self._fingerprint()).hexdigest()
+        return [sha256(identity).hexdigest() for identity in self._identities()]
 
     def to_dict(self) -> dict[str, Any]:
         """The rules as plain JSON data. Saved as a rules file, it loads equal."""
@@ -188,7 +192,9 @@ class Rules(Frozen):
         if changes.bonus_steps is not None:
             table["bonus_steps"] = {str(total): n for total, n in changes.bonus_steps.items()}
         if changes.first_roll is not None:
-            table["first_roll"] = dict(changes.first_roll)
+            # A rules file merges this with the preset's table, so a removed entry is written as 0.
+            inherited = (row for row, _ in BY_NAME[changes.preset].settings.first_roll)
+            table["first_roll"] = {r: 0 for r in inherited if r in self.rows} | changes.first_roll
         if changes.drop:
             table["drop"] = list(changes.drop)
         if changes.rows:
@@ -197,7 +203,7 @@ class Rules(Frozen):
 
     @classmethod
     def from_dict(cls, table: Mapping[str, Any]) -> Self:
-        """The inverse of `to_dict`.
+        """The inverse of `to_dict`. Here `first_roll` is the whole table, not a change to it.
 
         Raises:
             DiceError: `table` is anything but valid rules.
@@ -210,7 +216,11 @@ class Rules(Frozen):
             shared = as_rules(table["preset"])
             if isinstance(shared, cls):
                 return shared
-        return cls(**table)
+        preset = table.pop("preset", "standard")
+        refuse_ambiguous_blanks(table, _changes_of(preset).preset)
+        if table.get("first_roll") is not None and (inherited := Rules(preset).first_roll):
+            preset = Rules(preset, first_roll=dict.fromkeys(inherited, 0))
+        return cls(preset, **table)
 
     def _row_data(self, name: str) -> object:
         """A changed row as data, marked as new if a rules file would take it for another."""
@@ -221,11 +231,10 @@ class Rules(Frozen):
         return (data if isinstance(data, dict) else {"points": data}) | {"new": True}
 
     @property
-    def _par_dice(self) -> int:
-        """How many dice of each face make par in the upper rows."""
-        if self.dice == DICE and self.order is Order.FREE:
-            return _PAR_DICE
-        return -(-self.bonus_threshold // sum(FACES))
+    def _par_dice(self) -> float:
+        """The dice of each face that just earn the bonus: 3 if six upper rows must make 63."""
+        faces = [UPPER_ROWS.index(row) + 1 for row in self.upper_rows] if self.bonus else FACES
+        return self.bonus_threshold / sum(faces)
 
     def _points(self, row: str, dice: Dice, first_roll: bool = False) -> int:
         """What sorted dice score in a row, jokers aside."""
@@ -264,13 +273,25 @@ class Rules(Frozen):
         """The same rules with no upper bonus."""
         return Rules(self, bonus=0) if self.bonus else self
 
-    def _fingerprint(self) -> bytes:
-        """The same for rules that are equal, and stable: stored records are grouped by it."""
+    def _identities(self) -> list[bytes]:
+        """The bytes that `fingerprint` hashes, and then any that stored data may have used.
+
+        Version 0.1.0 left out which rows the Kniffel joker treats as shapes. They are added only
+        where the scores do not imply them, so that no other fingerprint changes.
+        """
         rows = [
             [row, *scoring.by_roll, *scoring.as_joker] for row, scoring in self._scoring.items()
         ]
-        bonus = [self.bonus, self.bonus and self.bonus_threshold]
-        return str([rows, bonus, *self._terms[1:]]).encode()
+        terms = [rows, [self.bonus, self.bonus and self.bonus_threshold], *self._terms[1:]]
+        unusual = [
+            row
+            for row, scoring in self._scoring.items()
+            if self.joker is Joker.KNIFFEL
+            and row != self._alike_row
+            and scoring.is_shape != implies_shape(scoring, self.dice)
+        ]
+        forms = [[*terms, ("shapes", unusual)], terms] if unusual else [terms]
+        return [str(form).encode() for form in forms]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rules):
@@ -304,6 +325,10 @@ def as_rules(rules: RulesLike) -> Rules:
     if not isinstance(rules, str):
         raise TypeError(f"rules must be a Rules value or a preset's name, not {short_repr(rules)}")
     return _preset(rules if rules in BY_NAME else preset_name(rules, "rules"))
+
+
+def _changes_of(preset: RulesLike) -> Changes:
+    return preset._changes if isinstance(preset, Rules) else Changes(preset_name(preset))
 
 
 @cache

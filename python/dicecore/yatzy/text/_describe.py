@@ -110,13 +110,15 @@ def _bonuses(rules: Rules) -> list[str]:
     if rules._joker_needs_points:
         in_play = "Then too" if rules.extra_yatzy else f"While {row} holds points"
     joker = _JOKERS.get(rules.joker)
-    par = NUMBER_WORDS[rules._par_dice] if rules._par_dice in range(7) else rules._par_dice
+    pace = "an even pace towards it"
+    if rules._par_dice in range(len(NUMBER_WORDS)):
+        pace = f"{NUMBER_WORDS[int(rules._par_dice)]} of each face"
     return [
         when(
             rules.bonus,
             f"The upper rows earn {rules.bonus} more once they add up to {rules.bonus_threshold}"
             f"{when(further, ', then ' + listed(further))}."
-            f" Par is their lead over {par} of each face.",
+            f" Par is their lead over {pace}.",
         ),
         when(rules.five_alike_is_house, "Five alike count as a full house."),
         when(rules.extra_yatzy, f"While {row} holds points, {alike} pay {rules.extra_yatzy} more."),

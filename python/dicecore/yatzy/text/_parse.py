@@ -14,13 +14,14 @@ from ..._text import NUMBER_WORDS, fold, nearest, short_repr
 from .._cards.moves import Keep, Move, Write
 from .._rules import Rules, RulesLike, as_rules
 from .._rules.rows import UPPER_ROWS
-from ._words import Words, check_words
+from ._words import Words, check_aliases, check_labels
 
 _TAKE_FACES = ("roll", "keep", "reroll", "hold", "release", "retype")
 _TAKE_WORDS = ("hint", "set", "help", "why", "resign")
 _NO_FACES = ("none", "nothing", "[]", "()")
 # A row, its points, and perhaps a word to say that the dice were all alike.
 _POINTS = re.compile(r"(.*[^\s=:])[\s=:]+(\d{1,4})(?: (\D+))?")
+_PRINTED_WRITE = re.compile(r"(.+)\( ?\d{1,4} ?\)")
 
 
 @public
@@ -78,7 +79,7 @@ def parse(
         DiceError: The line cannot be read or is ambiguous. The message is fit to show a player.
     """
     rules, text = as_rules(rules), tidy(line)
-    labels, aliases = check_words("labels", labels), check_words("aliases", aliases)
+    labels, aliases = check_labels(labels, rules), check_aliases(aliases, rules)
     if not text:
         return Command("")
     if is_faces(text):
@@ -90,6 +91,8 @@ def parse(
     verb = words.whole_verb(word)
     if verb is not None and not (rest and fold(text) in words.rows):
         return _command(verb, rest, rules, words)
+    if printed := _printed_write(text, words):
+        return printed
     if meant := complete(fold(text), words.row_names(text) | words.verbs):
         return Write(meant) if meant in rules.rows else _command(meant, "", rules, words)
     is_row = fold(word) in words.rows
@@ -122,6 +125,13 @@ def _first_word(text: str) -> tuple[str, str]:
     return word, text[len(word) :].lstrip(" :")
 
 
+def _printed_write(text: str, words: Words) -> Write | None:
+    """The move in `full house (25)`, which is how hints print a write."""
+    entry = _PRINTED_WRITE.fullmatch(text)
+    row = entry and complete(fold(entry[1]), words.row_names(entry[1]))
+    return Write(row) if row else None
+
+
 def _points(text: str, words: Words) -> Command | None:
     """The command in `fours 12`, if the text has that form and names a row."""
     if not (entry := _POINTS.fullmatch(text)):
@@ -137,6 +147,8 @@ def _command(verb: str, rest: str, rules: Rules, words: Words) -> Move | Command
     if verb == "write":
         if not rest:
             raise _incomplete("write which row? For example: write sixes")
+        if printed := _printed_write(rest, words):
+            return printed
         is_row = complete(fold(rest), words.row_names(rest))
         return (not is_row and _points(rest, words)) or Write(words.row(rest))
     rest = words.after_verb(rest)

@@ -7,8 +7,8 @@ from ..._display.layout import table
 from ..._errors import DiceError
 from ..._text import counted, plain, spaced
 from .._cards.position import Position
-from .._cards.sheet import Line, halves
-from ._words import check_words
+from .._cards.sheet import Line, grid, halves
+from ._words import check_labels
 
 
 def sheet(
@@ -23,9 +23,8 @@ def sheet(
     Returns:
         The lines of the upper half and of the lower, each with its sums.
     """
-    dice, card = check_type(position, Position).dice, position.card
-    offers = card.options(dice, rolls_left=position.rolls_left) if dice else {}
-    return halves(position.cards, offers, check_words("labels", labels))
+    rules = check_type(position, Position).rules
+    return halves(position.cards, position, check_labels(labels, rules))
 
 
 def show_dice(position: Position) -> str:
@@ -40,7 +39,7 @@ def view(
     *,
     labels: Mapping[str, str] | None = None,
 ) -> str:
-    """The cards, the dice and what each row would score, as plain text for a fixed-width font.
+    """The cards and the dice as text for a fixed-width font, with the offers in brackets.
 
     Args:
         position: What to show.
@@ -49,7 +48,7 @@ def view(
             "Extra Yatzys", "Total", "now", "holding", "roll left", "rolls left" and "to roll".
 
     Raises:
-        DiceError: There is not one name for each player.
+        DiceError: There is not one name for each player, or a label is for nothing that exists.
     """
     count = len(check_type(position, Position).cards)
     names = [f"P{n + 1}" for n in range(count)] if names is None else [plain(n) for n in names]
@@ -57,12 +56,15 @@ def view(
         message = f"expected {counted(count, 'name')}, not {len(names)}"
         raise DiceError(message, code="wrong_name_count", parameter="names", expected=count)
 
-    def say(words: str) -> str:
-        return plain((labels or {}).get(words, words))
+    words = check_labels(labels, position.rules)
 
-    upper, lower = sheet(position, labels=labels)
-    heading = ["", *names, say("now") if position.dice else ""]
-    lines = [table([heading, *([line.label, *line.cells, line.offer] for line in upper + lower)])]
+    def say(english: str) -> str:
+        return plain(words.get(english, english))
+
+    heading = ["", *names]
+    if position.dice:
+        heading[1 + position.player] += f" ({say('now')})"
+    lines = [table([heading, *grid(position.cards, position, words)])]
     if position.dice:
         held = f", {say('holding')} {spaced(position.held)}" if position.held else ""
         left = counted(position.rolls_left, say("roll left"), say("rolls left"))

@@ -1,12 +1,13 @@
 """The words that the parser knows: verbs, rows, and a front end's own names for both."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from ..._errors import AmbiguousInputError
+from ..._errors import AmbiguousInputError, DiceError
 from ..._reading.typed_lines import complete
-from ..._text import fold, short_repr
+from ..._text import fold, short_repr, unknown
 from .._rules import Rules
 from .._rules.names import read_row, spellings
+from .._rules.presets import BY_NAME
 
 VERBS: tuple[str, ...] = (
     *("roll", "keep", "reroll", "hold", "release", "retype", "write", "hint", "why"),
@@ -21,6 +22,11 @@ _SHORTHANDS |= {"throw": "roll", "score": "write", "exit": "quit"}
 _YIELD_TO_ROWS = ("why", "resign")
 _AFTER_VERBS = ("all", "none", "again", "alike", "win")
 _LONGEST_PHRASE = 4
+_HEADINGS = (
+    *("Upper sum", "Par", "Bonus at", "Saved rolls", "Extra Yatzys", "Total", "now"),
+    *("holding", "roll left", "rolls left", "to roll"),
+)
+_PRESET_ROWS = {row for preset in BY_NAME.values() for row in preset.rows}
 
 
 class Words:
@@ -74,11 +80,40 @@ class Words:
     def row(self, text: str) -> str:
         """The row that `text` names or starts."""
         found = complete(fold(text), self.row_names(text))
-        return found or read_row(text, self.rows, self._rules.rows)
+        return found or read_row(text, self.rows, self._rules.rows, self._rules.dice)
 
 
-def check_words(name: str, words: Mapping[str, str] | None) -> Mapping[str, str]:
-    """A front end's `labels` or `aliases`, of which it may have none."""
+def check_labels(labels: Mapping[str, str] | None, rules: Rules) -> Mapping[str, str]:
+    """A front end's own text for rows and headings."""
+    labels = _check_mapping("labels", labels)
+    _check_meanings("labels", labels, _HEADINGS, rules)
+    return labels
+
+
+def check_aliases(aliases: Mapping[str, str] | None, rules: Rules) -> Mapping[str, str]:
+    """A front end's own words for rows and verbs."""
+    aliases = _check_mapping("aliases", aliases)
+    _check_meanings("aliases", aliases.values(), (*VERBS, *_AFTER_VERBS), rules)
+    return aliases
+
+
+def _check_meanings(
+    parameter: str, names: Iterable[str], others: tuple[str, ...], rules: Rules
+) -> None:
+    # The rows of every preset pass, so that one translation serves all the rules.
+    for name in names:
+        if name not in rules.rows and name not in others and name not in _PRESET_ROWS:
+            known = (*rules.rows, *others)
+            guess = spellings(rules.rows, rules.dice).get(fold(name[:80]))
+            advice = unknown("row or word", name, known)
+            if guess:
+                advice = f"unknown row {short_repr(name)}; did you mean {guess}?"
+            raise DiceError(
+                f"{parameter}: {advice}", code="unknown_row", parameter=parameter, choices=known
+            )
+
+
+def _check_mapping(name: str, words: Mapping[str, str] | None) -> Mapping[str, str]:
     if not words:
         return {}
     if not isinstance(words, Mapping) or not all(
