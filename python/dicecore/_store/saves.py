@@ -69,8 +69,11 @@ class SaveFile:
         self._saved_game = session.game.to_json()
         return session
 
-    def write(self, session: Session) -> None:
-        """Claims the file and saves the game. A crash leaves either the old save or the new."""
+    def write(self, session: Session, *, plays_on: bool = True) -> None:
+        """Claims the file and saves the game. A crash leaves either the old save or the new.
+
+        `plays_on` says whether the players see the move even if it cannot be saved.
+        """
         game = session.game.to_json()
         make_folder(self.path.parent)
         if not self.claim():
@@ -79,7 +82,7 @@ class SaveFile:
             with replacing(self.path) as file:
                 file.write(session.to_json().encode())
         except OSError:
-            if game != self._saved_game:
+            if plays_on and game != self._saved_game:
                 with suppress(OSError):
                     os.utime(self.path, (_OUTDATED, _OUTDATED))
             raise

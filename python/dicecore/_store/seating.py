@@ -1,13 +1,15 @@
 """Who sits at a new game, and who starts."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .. import DiceError, yatzy
+from .. import BaseGame, DiceError, yatzy
 from .._text import fold, short_repr
-from .session import COMPUTER, YATZY
+from .session import COMPUTER, YATZY, Session
+from .wording import YOU as YOU
 
-YOU = "You"
+if TYPE_CHECKING:
+    from .. import dropdead
 
 
 class Seat(NamedTuple):
@@ -40,3 +42,20 @@ def first_seat(seats: Sequence[Seat], first: str) -> int | None:
     wants_computer = first == COMPUTER
     fitting = (n for n, seat in enumerate(seats) if (seat.computer is not None) == wants_computer)
     return next(fitting, None)
+
+
+def new_session(
+    seats: Sequence[Seat], rules: "yatzy.Rules | dropdead.Rules", first: int, **options: Any
+) -> Session:
+    """Starts the game that the rules belong to. `options` go to its `Game`."""
+    game: BaseGame
+    if isinstance(rules, yatzy.Rules):
+        game = yatzy.Game([seat.name for seat in seats], rules, first=first, **options)
+    else:
+        from ..dropdead import Game
+
+        # In Drop Dead the first seat always starts.
+        seats = [*seats[first:], *seats[:first]]
+        game = Game([seat.name for seat in seats], rules, **options)
+    computers = tuple(seat.computer for seat in seats)
+    return Session(game, computers, chosen_seed=options.get("seed") is not None)
