@@ -22,7 +22,6 @@ from ._errors import (
 )
 from ._load_game import load_game as load_game
 from ._play.game import BaseGame as BaseGame
-from ._reading.encodings import decode_text as decode_text
 from ._stats.distribution import (
     Distribution as Distribution,
     DistributionDict as DistributionDict,

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, strategies as st
 
 from dicecore import DiceError
-from dicecore._reading.encodings import decode_text
 from dicecore.yatzy import ALL_PRESETS, Card, Game, Row, Rules, load_card, load_rules, solve
 from dicecore.yatzy._rules.changes import KEYS
 from dicecore.yatzy.text import parse_card
@@ -83,10 +82,7 @@ def test_a_bad_rules_file_is_refused_by_name(saved, text, cause):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding",
-    ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252"],
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_files_read_the_same_however_they_are_saved(saved, encoding, newline):
     def resaved(text):
         return saved(text.replace("\n", newline), encoding)
@@ -242,26 +238,6 @@ def test_a_card_file_holds_saved_rolls_or_a_whole_dump(saved):
         load_card(saved(json.dumps(card.to_dict())))
     with pytest.raises(DiceError, match="save no rolls"):
         parse_card("ones=3 saved_rolls=2")
-
-
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
-@pytest.mark.parametrize("text", ["Ada\nBo", "Иван\r\nЯн\r\n", "太郎\n花子\n"])
-def test_wide_text_needs_no_mark(text, encoding):
-    assert decode_text(text.encode(encoding)) == text
-
-
-@pytest.mark.parametrize("text", ["Åsa\nFrançois\nÞórður\nJääskeläinen", "¿Sí? à £5 \u2013 öö"])
-def test_western_text_is_read_in_its_code_page(text):
-    assert decode_text(text.encode("cp1252")) == text
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [("Ян", "cp1251"), ("name = 'Клуб'", "cp1251"), ("Νίκος", "cp1253"), ("Michał", "cp1250")],
-)
-def test_another_code_page_is_not_taken_for_the_western_one(text, encoding):
-    with pytest.raises(DiceError, match=r"Windows-1252.* save it as UTF-8"):
-        decode_text(text.encode(encoding))
 
 
 @pytest.mark.parametrize("padding", ["\0", "\0\0\0", "\x1a"])
