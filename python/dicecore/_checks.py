@@ -23,19 +23,19 @@ _PLAIN_INT = frozenset({int})
 
 
 class Job(NamedTuple):
-    """How the native module is to run a long call."""
+    """The threads and the progress callback for a long native call."""
 
     threads: int
     progress: Progress | None
 
     def stage(self, number: int, stages: int) -> "Job":
-        """The job for one of several equal stages of this one, counted from 0."""
+        """The job for stage `number`, from 0, when this one is split into equal stages."""
         if (progress := self.progress) is None:
             return self
-        return Job(self.threads, lambda share: progress((number + share) / stages))
+        return Job(self.threads, lambda done: progress((number + done) / stages))
 
     def finish(self) -> None:
-        """Tells that all is done, which no table does if it was found in memory."""
+        """Reports completion. Nothing else would, if the table was already in memory."""
         if self.progress:
             self.progress(1.0)
 
@@ -65,7 +65,7 @@ def check_int(
 ) -> int:
     """`value` as an int from `low` to `high`. Bools and floats are refused.
 
-    `name` is what the message calls it, and is taken for the `parameter` unless that is given.
+    `name` appears in the message, and is also the error's `parameter` unless that is given.
     """
     number = value if type(value) is int else _integer(value)
     if number is None or not low <= number <= high:
@@ -82,7 +82,7 @@ def check_int(
 
 
 def check_bool(name: str, value: object, error: type[DiceError] = DiceError) -> bool:
-    """`value`, which must be a real bool: the text "no" would count as true."""
+    """`value` as a bool. Other types are refused, since the text "no" would count as true."""
     if not _is_bool(value):
         message = f"{name} must be true or false, not {short_repr(value)}"
         raise error(message, code="not_a_bool", parameter=name)
@@ -125,11 +125,11 @@ def check_dice(dice: DiceLike, count: int = DICE, *, or_fewer: bool = False) -> 
 
 
 def job(threads: int | None = None, progress: Progress | None = None) -> Job:
-    """A checked `Job`, on every core that the process may use unless `threads` says otherwise."""
+    """A checked `Job`. By default it uses every core that the process may use."""
     if threads is None:
         threads = min(usable_threads(), MAX_THREADS)
     if progress is not None and not callable(progress):
         raise TypeError(
-            f"progress must be a function of the share done, not {short_repr(progress)}"
+            f"progress must be a function of the fraction done, not {short_repr(progress)}"
         )
     return Job(check_int("threads", threads, 1, MAX_THREADS), progress)

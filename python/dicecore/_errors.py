@@ -1,4 +1,4 @@
-"""The refusals. A refused call changes nothing."""
+"""The errors. A call that raises one has changed nothing."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -10,29 +10,23 @@ _LONGEST = 100
 
 @public
 class DiceError(ValueError):
-    """Any refusal. Its message names the cause for a person, and its `code` for a program.
+    """The base of all dicecore's errors. The message is for people, and `code` is for programs.
 
-    The particulars, such as the `row` that is filled, are attributes too. docs/refusals.md lists
-    the codes.
-
-    Args:
-        *args: The message.
-        code: The cause, if it is more specific than the class's own.
-        **particulars: The attributes.
+    Details, such as the `row` that is already filled, are attributes. docs/errors.md lists them.
     """
 
     code: str = "invalid_argument"
-    """The cause, as a name that never changes."""
+    """The cause, as a stable name."""
 
-    def __init__(self, *args: object, code: str | None = None, **particulars: object) -> None:
+    def __init__(self, *args: object, code: str | None = None, **details: object) -> None:
         super().__init__(*args)
-        vars(self).update(particulars, code=code or self.code)
+        vars(self).update(details, code=code or self.code)
 
     def to_dict(self) -> dict[str, Any]:
-        """The `code`, the `message` and the particulars, as plain JSON data for a client."""
-        particulars = {name: value for name, value in vars(self).items() if name[0] != "_"}
+        """The `code`, the `message` and the details, as plain JSON data for a client."""
+        details = {name: value for name, value in vars(self).items() if name[0] != "_"}
         return {"code": self.code, "message": str(self)} | {
-            name: _plain_data(value) for name, value in particulars.items()
+            name: _plain_data(value) for name, value in details.items()
         }
 
     if TYPE_CHECKING:
@@ -91,13 +85,13 @@ class AmbiguousInputError(DiceError):
 
 @public
 class OverBudgetError(DiceError):
-    """A job that is refused at once, since it `needed` more bytes than the memory `budget`."""
+    """A job `needed` more bytes than the memory `budget`, so it was not started."""
 
     code = "over_budget"
 
 
 def _plain_data(value: object, depth: int = 2) -> object:
-    """A particular as JSON can hold it. It may be whatever a client sent, so it is cut short."""
+    """A detail as JSON data. It is cut short, since it may be anything that a client sent."""
     if isinstance(value, list | tuple) and depth:
         return [_plain_data(item, depth - 1) for item in value[:_LONGEST]]
     if isinstance(value, str):

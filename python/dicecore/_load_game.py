@@ -8,13 +8,10 @@ from ._reading.documents import naming, read_text
 
 
 def load_game(source: str | bytes | os.PathLike[str]) -> BaseGame:
-    """Replays a saved game of either kind, as its own `from_json` would.
+    """Loads a `yatzy.Game` or a `dropdead.Game`, as its own `from_json` would.
 
     Args:
         source: The save itself, as text or bytes, or the `pathlib.Path` of its file.
-
-    Returns:
-        A `yatzy.Game` or a `dropdead.Game`.
 
     Raises:
         InvalidSaveError: The save is damaged, altered or from a newer version.

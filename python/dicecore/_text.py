@@ -1,4 +1,4 @@
-"""Text: making what users wrote safe to show, comparing it as they mean it, and laying it out."""
+"""Text for messages: escaping what users wrote, matching names, and building sentences."""
 
 import reprlib
 import unicodedata
@@ -17,10 +17,10 @@ _SHORT.maxlevel = 2
 
 def plain(text: str) -> str:
     """The text with every control or invisible character spelt out as an escape."""
-    return "".join(c if c.isprintable() else _stand_in(c) for c in text)
+    return "".join(c if c.isprintable() else _escaped(c) for c in text)
 
 
-def _stand_in(character: str) -> str:
+def _escaped(character: str) -> str:
     if unicodedata.category(character) == "Zs":
         return " "
     return character if character in JOINERS else character.encode("unicode_escape").decode()
@@ -42,7 +42,7 @@ def is_mark(character: str) -> bool:
 def fold(name: str) -> str:
     """A name without its letter case, spacing and punctuation."""
     letters = unicodedata.normalize("NFKC", name).casefold()
-    # Left out are the dot that folding leaves of a Turkish İ, and the selectors of emoji.
+    # Marks are kept, except the dot that case folding splits off a Turkish İ, and emoji selectors.
     return "".join(c for c in letters if c.isalnum() or ("\u0307" < c < "\ufe00" and is_mark(c)))
 
 
@@ -53,22 +53,22 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 
 
 def counted(count: int, one: str, many: str = "") -> str:
-    """`1 roll`, `2 rolls`."""
+    """A count with its noun: `1 roll`, `2 rolls`."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def when(condition: object, text: str) -> str:
-    """A part of a sentence that is only sometimes there."""
+    """`text` if the condition holds, and otherwise an empty string."""
     return text if condition else ""
 
 
 def spaced(faces: Iterable[int]) -> str:
-    """`3 3 5`."""
+    """Faces with spaces between them: `3 3 5`."""
     return " ".join(map(str, faces))
 
 
 def nearest(name: object, known: Iterable[str]) -> str | None:
-    """The known name that `name` is most likely a slip for, if any."""
+    """The known name that is closest to a misspelt one, if any is close."""
     from difflib import get_close_matches
 
     by_folded = {fold(candidate): candidate for candidate in known}

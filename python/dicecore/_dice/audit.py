@@ -1,12 +1,13 @@
 """Statistical tests of a source of dice."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, TypedDict
+from typing import NamedTuple, Protocol, TypedDict, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._checks import DICE, FACES, Progress, check_int
+from .._display.json_data import fields_dict
 from .._errors import InvalidDiceError
 from .._public import public
 from .._stats.statistics import chi_square_tail
@@ -26,15 +27,7 @@ class RollSource(Protocol):
     """Anything that gives rolls as `DiceStream` does."""
 
     def rolls(self, count: int, start: int) -> NDArray[np.uint8]:
-        """Some of the source's rolls.
-
-        Args:
-            count: How many.
-            start: The first roll's number. `audit` asks for them in order, from 0.
-
-        Returns:
-            A `(count, 5)` array of faces from 1 to 6.
-        """
+        """A `(count, 5)` array of faces. `audit` asks for rolls in order, from `start=0`."""
 
 
 class ChiSquareDict(TypedDict):
@@ -78,19 +71,13 @@ class ChiSquare(NamedTuple):
 
     @property
     def passed(self) -> bool:
-        """Whether the counts are neither too uneven nor, over many cells, too even for chance."""
+        """Whether the counts are not too uneven for fair dice, nor suspiciously even."""
         too_even = self.freedom > _SIDES and self.p_value > 1 - SIGNIFICANCE
         return self.p_value >= SIGNIFICANCE and not too_even
 
     def to_dict(self) -> ChiSquareDict:
         """The test as plain JSON data."""
-        return {
-            "name": self.name,
-            "statistic": self.statistic,
-            "freedom": self.freedom,
-            "p_value": self.p_value,
-            "passed": self.passed,
-        }
+        return cast(ChiSquareDict, fields_dict(self, "passed"))
 
 
 @public
@@ -123,46 +110,27 @@ class Audit:
 
     def to_dict(self) -> AuditDict:
         """The findings as plain JSON data."""
-        return {
-            "rolls": self.rolls,
-            "faces": list(self.faces),
-            "even_mean": self.even_mean,
-            "odd_mean": self.odd_mean,
-            "five_alike": self.five_alike,
-            "five_alike_expected": self.five_alike_expected,
-            "tests": [test.to_dict() for test in self.tests],
-            "passed": self.passed,
-        }
+        return cast(AuditDict, fields_dict(self, "passed"))
 
 
 def audit(stream: RollSource, rolls: int = 2_000_000, *, progress: Progress | None = None) -> Audit:
-    """Tests whether a source's first rolls are fair and independent.
+    """Tests whether the first `rolls` of a source, from 10,000 to 10^11, are fair and independent.
 
-    Time grows with the rolls, and memory does not.
+    Fair dice fail about one audit in 140,000. `progress` is called with the fraction done.
 
     >>> from dicecore import DiceStream
     >>> audit(DiceStream(seed=42), rolls=100_000).passed
     True
 
-    Args:
-        stream: A `DiceStream`, or anything else with its `rolls` method.
-        rolls: How many to test, from 10,000 to 10^11.
-        progress: Told the share done, now and then. Its exception stops the audit.
-
-    Returns:
-        The counts and the tests. Fair dice fail about one audit in 140,000.
-
     Raises:
-        DiceError: If `rolls` is out of range.
-        InvalidDiceError: If the source gives anything but rolls of five faces.
-        TypeError: If `stream` has no `rolls` method.
+        InvalidDiceError: The source gives anything but rolls of five faces.
     """
     if not callable(getattr(stream, "rolls", None)):
         raise TypeError(
             f"expected a DiceStream or another source of rolls, not {short_repr(stream)}"
         )
     rolls = check_int("rolls", rolls, MIN_ROLLS, MAX_ROLLS)
-    # Both by the parity of the roll's number, or of the first roll's in a pair.
+    # Even and odd rolls are counted apart, so that the pairs within one test never overlap.
     outcomes = np.zeros((2, _OUTCOMES), np.int64)
     pairs = np.zeros((2, DICE, _SIDES**2), np.int64)
     last = np.empty((0, DICE), np.int32)
@@ -211,7 +179,7 @@ def _report(rolls: int, outcomes: NDArray[np.int64], pairs: NDArray[np.int64]) -
 
 
 def _uniformity(name: str, counts: NDArray[np.int64]) -> ChiSquare:
-    """Tests that each row of counts is spread evenly."""
+    """Tests that each row of counts is uniform."""
     expected = counts.mean(axis=1, keepdims=True)
     statistic = float(((counts - expected) ** 2 / expected).sum())
     freedom = counts.size - len(counts)

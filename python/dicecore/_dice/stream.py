@@ -27,9 +27,6 @@ class DiceStream:
     Args:
         seed: From 0 to 2^256 - 1. Without one, 256 bits are drawn from the operating system.
         game: Which of the seed's independent games, from 0 to 2^64 - 1.
-
-    Raises:
-        DiceError: If either is not a whole number in its range.
     """
 
     __slots__ = ("_game", "_key")
@@ -56,17 +53,7 @@ class DiceStream:
         return sha256(b"dicecore" + self._key + self._game.to_bytes(8, "little")).hexdigest()
 
     def roll(self, n: int) -> Dice:
-        """One roll, in constant time.
-
-        Args:
-            n: The roll's number, from 0 to 2^60 - 1.
-
-        Returns:
-            Its five faces.
-
-        Raises:
-            DiceError: If `n` is not a whole number in that range.
-        """
+        """The five faces of roll number `n`, from 0 to 2^60 - 1. It takes constant time."""
         number = check_int("a roll's number", n, 0, ROLLS - 1, parameter="n")
         return tuple(_core.roll(self._key, self._game, number))
 
@@ -77,23 +64,13 @@ class DiceStream:
         out: npt.NDArray[np.uint8] | None = None,
         threads: int | None = None,
     ) -> npt.NDArray[np.uint8]:
-        """Many rolls at once, at five bytes each.
+        """Up to 10^9 rolls at once, as a `(count, 5)` array whose row `i` is `roll(start + i)`.
 
         >>> DiceStream(seed=42).rolls(2, start=77)[0].tolist()
         [3, 5, 3, 6, 5]
 
         Args:
-            count: How many, up to 10^9.
-            start: The first roll's number.
-            out: A writable, C-contiguous `uint8` array of shape `(count, 5)` to fill.
-            threads: How many to use; by default, one for each core.
-
-        Returns:
-            A `(count, 5)` array whose row `i` is `roll(start + i)`; `out` if that is given.
-
-        Raises:
-            DiceError: If the rolls pass the end of the stream, or `out` does not fit them.
-            TypeError: If `out` is not a numpy array.
+            out: A writable, C-contiguous `uint8` array of that shape, to fill and return.
         """
         count = check_int("count", count, 0, MAX_BULK)
         start = check_int("start", start, 0, ROLLS - 1)

@@ -28,11 +28,11 @@ _SVG_TICKS = 9
 
 
 class Chart(NamedTuple):
-    """What there is to draw."""
+    """The data for a chart of one distribution."""
 
     scores: NDArray[np.int64]
     chances: NDArray[np.float64]
-    # The scores worth showing: all but the far tails.
+    # The range of scores to show, which leaves out the far tails.
     bulk: range
     mean: float
     sd: float
@@ -61,7 +61,7 @@ def check_sample(name: str, scores: ArrayLike) -> NDArray[Any]:
 
 
 def histogram(chart: Chart, width: int, beside: ArrayLike | None) -> str:
-    """Bars of text. The first and the last take in the tails."""
+    """A histogram as text. The first and last bars include the tails."""
     starts = _bins(chart.bulk, _TEXT_BARS)
     step, dash = starts.step, " to " if starts[0] < 0 else "-"
     labels = [str(start) if step == 1 else f"{start}{dash}{start + step - 1}" for start in starts]
@@ -70,15 +70,15 @@ def histogram(chart: Chart, width: int, beside: ArrayLike | None) -> str:
     if chart.chances[chart.scores >= starts[-1] + step].any():
         labels[-1] = f"{starts[-1]}+"
 
-    def shares(values: ArrayLike, weights: ArrayLike | None = None) -> NDArray[np.float64]:
+    def fractions(values: ArrayLike, weights: ArrayLike | None = None) -> NDArray[np.float64]:
         bars = np.clip((np.asarray(values, np.int64) - starts[0]) // step, 0, len(starts) - 1)
         sums = np.bincount(bars, weights, len(starts)).astype(np.float64)
         sums /= sums.sum()
         return sums
 
-    columns = {"exact": shares(chart.scores, chart.chances)}
+    columns = {"exact": fractions(chart.scores, chart.chances)}
     if beside is not None:
-        columns["simulated"] = shares(check_sample("beside", beside))
+        columns["simulated"] = fractions(check_sample("beside", beside))
     margin = max(map(len, labels))
     room = max(check_int("width", width, 1, 1000) - margin - 10 * len(columns) - 2, 1)
     lines = [" " * margin + "".join(f"{name:>10}" for name in columns)] if len(columns) > 1 else []
@@ -145,7 +145,7 @@ def plot(
         ) from None
 
     sample = None if beside is None else check_sample("beside", beside)
-    # A sample can fill only so many bins: one for each score would make a comb of a small one.
+    # A small sample needs wide bins, or most of them would be empty.
     starts = chart.bulk if sample is None else _bins(chart.bulk, round(4 * len(sample) ** 0.5))
     edges = np.array([*starts, starts[-1] + starts.step]) - 0.5
     axes = _new_axes(in_pyplot=path is None) if axes is None else axes
@@ -153,12 +153,12 @@ def plot(
     label = label or (chart.quantity if sample is None else "exact")
     exact = axes.stairs(chart.binned(starts), edges, fill=True, alpha=0.6, label=label)
     if sample is not None:
-        shares = np.histogram(sample, edges)[0] / len(sample)
+        fractions = np.histogram(sample, edges)[0] / len(sample)
         name = f"{len(sample):,} simulated"
         if starts.step == 1:
-            axes.stairs(shares, edges, color="black", linewidth=0.8, label=name)
+            axes.stairs(fractions, edges, color="black", linewidth=0.8, label=name)
         else:
-            axes.bar(edges[:-1], shares, starts.step, align="edge", fill=False, label=name)
+            axes.bar(edges[:-1], fractions, starts.step, align="edge", fill=False, label=name)
     mean_label = f"mean {chart.mean:z.2f}"
     axes.axvline(chart.mean, color=exact.get_facecolor(), alpha=1, linestyle="--", label=mean_label)
     if title:
@@ -175,7 +175,7 @@ def plot(
 
 
 def _new_axes(*, in_pyplot: bool) -> Axes:
-    """pyplot shows its figures in a notebook or a window, but keeps them until they are closed."""
+    """Axes in a new figure. pyplot can show its figures, but keeps them until they are closed."""
     if in_pyplot:
         from matplotlib import pyplot
 
@@ -200,7 +200,7 @@ def _save(axes: Axes, path: Path) -> None:
 
 
 def _bins(scores: range, most: int) -> range:
-    """The starts of about `most` bins at most, of a round width, that cover the scores."""
+    """The starts of up to about `most` bins that cover the scores, with a round width."""
     round_steps = (digits * 10**power // 10 for power in count() for digits in (10, 20, 25, 50))
     step = next(step for step in round_steps if len(scores) <= step * most)
     return range(scores.start // step * step, scores.stop, step)

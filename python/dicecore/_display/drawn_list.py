@@ -6,7 +6,7 @@ _T = TypeVar("_T")
 
 
 class DrawnList(list[_T]):
-    """In all else a plain list. Its items' class draws them, with a static `_html_table(items)`."""
+    """A list that a notebook shows with its items' static method `_html_table(items)`."""
 
     __slots__ = ()
 

@@ -14,10 +14,7 @@ def table(
     caption: str = "",
     align: str = "l",
 ) -> str:
-    """An HTML table in which every cell stays text.
-
-    Columns are aligned as `align` says, `l` or `r` for each; the rest to the right.
-    """
+    """An HTML table with every cell escaped. `align` is as in `layout.table`."""
 
     def line(cells: Sequence[object], tag: str) -> str:
         sides = align.ljust(len(cells), "r")

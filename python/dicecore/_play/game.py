@@ -1,11 +1,9 @@
-"""What the games share: players, dice, and a log of events that is saved and replayed."""
+"""`BaseGame`: the players, the dice and the log of events that both games have."""
 
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from itertools import islice
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypedDict, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypedDict
 
 from .._checks import Dice, DiceLike, check_bool, check_dice, check_int
 from .._dice.stream import DiceStream
@@ -13,68 +11,20 @@ from .._errors import DiceError, IllegalMoveError, InvalidSaveError
 from .._old_pickles import upgrade_game_state
 from .._public import public
 from .._reading.documents import Table, naming
-from .._reading.plain_data import expect_keys, expect_list
+from .._reading.plain_data import expect_list
 from .._text import short_repr
-from .saves import (
-    COMMON_KEYS,
-    FORMAT_2_KEYS,
-    NEWEST_FORMAT,
-    NOTES_KEY,
-    blaming_the_save,
-    check_notes,
-    check_replayed,
-    parse_save,
-    parse_seed,
-    write_save,
-)
+from . import saves
+from .log import E, P, Step
+from .standings import check_players
 
-MAX_NAME = 64
-# With duplicate dice, each turn has this many of the stream's rolls to itself.
+# With duplicate dice, turn `n` starts at roll `n * ROLLS_A_TURN` of the stream.
 ROLLS_A_TURN = 256
 
-# A pickle holds a save in place of these attributes, and any others as they are.
+# A pickle replaces these attributes with a save. Any others, such as a subclass's, are kept.
 _STATE = frozenset(
     {"_duplicate", "_final", "_notes", "_opening", "_players", "_start", "_steps", "_stream"}
     | {"_handicaps", "_scores"}
 )
-
-
-class AnyPosition(Protocol):
-    """What the position of either game has."""
-
-    @property
-    def player(self) -> int: ...
-    @property
-    def out(self) -> tuple[int, ...]: ...
-    @property
-    def over(self) -> bool: ...
-    @property
-    def totals(self) -> tuple[int, ...]: ...
-    @property
-    def winners(self) -> tuple[int, ...]: ...
-    def to_dict(self) -> Mapping[str, object]: ...
-
-
-if TYPE_CHECKING:
-    # Defaults let a plain `BaseGame` stand for either game. `typing` has them from Python 3.13.
-    import typing_extensions
-
-    P = typing_extensions.TypeVar("P", bound=AnyPosition, default=Any)
-    E = typing_extensions.TypeVar("E", default=Any)
-else:
-    P, E = TypeVar("P"), TypeVar("E")
-
-
-@dataclass(slots=True)
-class Step(Generic[P, E]):
-    """An event, and the whole state of the game after it."""
-
-    event: E
-    position: P
-    next_roll: int
-    turns_ended: int
-    # The event as a line of a save, encoded once however often the game is saved.
-    line: str | None = None
 
 
 _NO_STEP: Step[Any, Any] = Step(None, None, next_roll=0, turns_ended=0)
@@ -95,16 +45,8 @@ class GameDict(TypedDict):
 class BaseGame(ABC, Generic[P, E]):
     """What `yatzy.Game` and `dropdead.Game` share. It is for annotations, not for subclassing.
 
-    A game is its rules, its seed and its actions, so a save holds only what play can reach. An
-    action changes the game in one step, so even when interrupted it happens whole or not at all.
-
-    Args:
-        players: The players' names.
-        seed: What fixes the dice.
-        game: Which of the seed's independent games this is.
-        real_dice: Whether each roll is given its faces.
-        duplicate: Whether rolls go by turn.
-        start: A position to play on from.
+    A game is its rules, its seed and its actions, so a save cannot hold a state that play could not
+    reach. An action either happens completely or not at all, even if it is interrupted.
     """
 
     kind: ClassVar[str]
@@ -113,7 +55,7 @@ class BaseGame(ABC, Generic[P, E]):
     _MAX_ACTIONS: ClassVar[int | None] = None
     _SETUP_KEYS: ClassVar[tuple[str, ...]]
 
-    # The position before any event, which each game sets.
+    # The position before the first event. Each subclass sets it.
     _opening: P
 
     def __init__(
@@ -125,7 +67,7 @@ class BaseGame(ABC, Generic[P, E]):
         duplicate: bool,
         start: P | None,
     ) -> None:
-        self._players = _check_players(players, self._MAX_PLAYERS)
+        self._players = check_players(players, self._MAX_PLAYERS)
         self._duplicate = check_bool("duplicate", duplicate)
         if check_bool("real_dice", real_dice) and (seed is not None or game != 0 or duplicate):
             raise DiceError(
@@ -206,10 +148,9 @@ class BaseGame(ABC, Generic[P, E]):
         return self._notes
 
     def resign(self, player: int) -> None:
-        """Takes a player out of the game for good. The others play on, or the last one wins.
+        """Takes the player with this index out of the game, at any time. It cannot be undone.
 
-        Args:
-            player: The player's index. It need not be their turn; if it is, the turn is lost.
+        The others play on, and if only one is left, that player wins.
 
         Raises:
             IllegalMoveError: The game is over, or the player is out already.
@@ -226,10 +167,9 @@ class BaseGame(ABC, Generic[P, E]):
         self._steps.append(self._step(event, after, ends_turn=player == self.position.player))
 
     def reveal(self) -> int | None:
-        """Makes a finished game final. Nothing can be undone then: the seed gives away the rolls.
+        """Makes a finished game final, and returns its seed, or None with real dice.
 
-        Returns:
-            The seed, or None with real dice.
+        Nothing can be undone afterwards, because the seed gives away every roll.
 
         Raises:
             IllegalMoveError: The game is not over.
@@ -244,7 +184,7 @@ class BaseGame(ABC, Generic[P, E]):
     def copy(self) -> Self:
         """An independent game in the same state, with the same rolls to come."""
         twin = object.__new__(type(self))
-        # The lists are all that a game changes in place.
+        # Lists are the only attributes that a game changes in place.
         for name, value in vars(self).items():
             vars(twin)[name] = list(value) if isinstance(value, list) else value
         return twin
@@ -252,16 +192,10 @@ class BaseGame(ABC, Generic[P, E]):
     __copy__ = copy
 
     def rewound(self, events: int) -> Self:
-        """A copy of a game with real dice as it stood earlier, to mend a slip from there.
-
-        Args:
-            events: How many events of the `history` to keep.
-
-        Returns:
-            A new game, which is not final. This one is left as it is.
+        """A copy of the game with only its first `events` events, for correcting a typing mistake.
 
         Raises:
-            IllegalMoveError: The game rolls its own dice, so going back would show the future.
+            IllegalMoveError: The game does not use real dice, so going back would reveal its rolls.
         """
         if not self.real_dice:
             raise IllegalMoveError(
@@ -272,13 +206,13 @@ class BaseGame(ABC, Generic[P, E]):
         return twin
 
     def to_json(self, *, notes: Mapping[str, object] | None = None) -> str:
-        """The game as it stands. It holds the seed, so keep it from the players until the end.
+        """The game as a save. It holds the seed, so keep it from the players until the end.
 
         Args:
-            notes: A front end's own plain data, which a loaded game has as `notes`.
+            notes: Any JSON data of your own, which the loaded game will have as `notes`.
         """
         head = {
-            "format": NEWEST_FORMAT,
+            "format": saves.NEWEST_FORMAT,
             "kind": self.kind,
             "players": self._players,
             **self._setup(),
@@ -291,25 +225,20 @@ class BaseGame(ABC, Generic[P, E]):
             "start": self._start and self._start.to_dict(),
         }
         if notes is not None:
-            head[NOTES_KEY] = check_notes(notes)
-        return write_save(head, [step.line or self._encode(step) for step in self._steps])
+            head[saves.NOTES_KEY] = saves.check_notes(notes)
+        return saves.write_save(head, [step.line or self._encode(step) for step in self._steps])
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        """Replays a saved game, checking the commitment and every roll and score.
-
-        Args:
-            text: What `to_json` gave, in this version or an earlier one.
-
-        Returns:
-            The game as it stood.
+        """Loads a save by replaying it, which checks the commitment and every roll and score.
 
         Raises:
             InvalidSaveError: The save is damaged, altered, of the other game, or too new.
         """
-        return cls._from_save(parse_save(text))
+        return cls._from_save(saves.parse_save(text))
 
     def _check_on(self) -> None:
+        """Raises an error if the game is over."""
         if self.position.over:
             raise IllegalMoveError("the game is over", code="game_over")
 
@@ -318,7 +247,7 @@ class BaseGame(ABC, Generic[P, E]):
         self._final = False
 
     def _draw(self, count: int, faces: DiceLike | None) -> tuple[Dice, int]:
-        """The faces of a throw, given or drawn, and how many of the stream's rolls it spends."""
+        """A throw's faces, given or drawn from the stream, and how many rolls that used."""
         if self._stream is None:
             if faces is None:
                 raise IllegalMoveError(
@@ -339,7 +268,7 @@ class BaseGame(ABC, Generic[P, E]):
         return thrown[:count], spent
 
     def _step(self, event: E, after: P, spent: int = 0, ends_turn: bool = False) -> Step[P, E]:
-        """The step that would follow the last. Nothing changes until it is put in `_steps`."""
+        """Builds the next step. The game changes only when the caller adds it to `_steps`."""
         last = self._steps[-1] if self._steps else _NO_STEP
         if not ends_turn:
             return Step(event, after, last.next_roll + spent, last.turns_ended)
@@ -363,41 +292,16 @@ class BaseGame(ABC, Generic[P, E]):
 
     @classmethod
     def _from_save(cls, save: Table) -> Self:
-        with blaming_the_save():
-            game = cls._set_up(save)
+        with saves.as_save_errors():
+            options = saves.read_options(save, cls.kind, cls._SETUP_KEYS)
+            game = cls._from_setup(expect_list(save, "players"), save, **options)
+            saves.check_commitment(save, game.commitment)
             game._replay(expect_list(save, "actions", cls._MAX_ACTIONS))
-            check_replayed({"totals": save["totals"]}, {"totals": list(game.totals)})
+            saves.check_replayed({"totals": save["totals"]}, {"totals": list(game.totals)})
             if check_bool("final", save["final"]):
                 with naming("final"):
                     game.reveal()
-        game._notes = save.get(NOTES_KEY)
-        return game
-
-    @classmethod
-    def _set_up(cls, save: Table) -> Self:
-        """The saved game before its first action."""
-        if save.get("kind") != cls.kind:
-            raise InvalidSaveError(
-                f"this is a game of {short_repr(save.get('kind'))}, not of {cls.kind}",
-                code="other_game",
-            )
-        newer_keys = FORMAT_2_KEYS if save["format"] > 1 else ()
-        expect_keys(save, (*COMMON_KEYS, *cls._SETUP_KEYS, *newer_keys, "actions"), [NOTES_KEY])
-        seed = parse_seed(save["seed"])
-        game = cls._from_setup(
-            expect_list(save, "players"),
-            save,
-            seed=seed,
-            game=save["game"],
-            real_dice=seed is None,
-            **{key: save[key] for key in newer_keys},
-        )
-        if save["commitment"] != game.commitment:
-            raise InvalidSaveError(
-                "the commitment does not match the seed and the game number",
-                code="altered_save",
-                key="commitment",
-            )
+        game._notes = save.get(saves.NOTES_KEY)
         return game
 
     def _replay(self, actions: Iterable[object]) -> None:
@@ -409,7 +313,7 @@ class BaseGame(ABC, Generic[P, E]):
                     self.resign(action["resign"])
                 else:
                     self._perform(action)
-                check_replayed(action, self._action(self._steps[-1].event))
+                saves.check_replayed(action, self._action(self._steps[-1].event))
             except DiceError as error:
                 raise InvalidSaveError(
                     f"action {number}: {error}", **vars(error), action=number
@@ -420,7 +324,7 @@ class BaseGame(ABC, Generic[P, E]):
         return {"save": self.to_json(), "notes": self._notes, "attributes": added}
 
     def __setstate__(self, state: Table) -> None:
-        # A user's subclass may have a constructor of its own.
+        # Replay with dicecore's own class, since a user's subclass may have another constructor.
         kind: type[Self] = next(c for c in type(self).__mro__ if "_SETUP_KEYS" in vars(c))
         state = upgrade_game_state(state, self.kind)
         game = kind.from_json(state["save"])
@@ -437,16 +341,16 @@ class BaseGame(ABC, Generic[P, E]):
 
     @abstractmethod
     def _resignation(self, player: int) -> tuple[E, P]:
-        """The event of a player's resigning now, and the position after it."""
+        """The event for a player who resigns now, and the position after it."""
 
     @abstractmethod
     def _setup(self) -> Table:
-        """The values of `_SETUP_KEYS`."""
+        """The part of a save that is particular to this game, under `_SETUP_KEYS`."""
 
     @classmethod
     @abstractmethod
     def _from_setup(cls, players: list[str], setup: Table, **options: Any) -> Self:
-        """A new game with a save's setup. A `start` among the options is still plain data."""
+        """A new game from a save's setup. `options["start"]`, if any, is still plain data."""
 
     @staticmethod
     @abstractmethod
@@ -456,25 +360,3 @@ class BaseGame(ABC, Generic[P, E]):
     @abstractmethod
     def _perform(self, action: Table) -> None:
         """Plays a saved action other than a resignation."""
-
-
-def _check_players(players: Iterable[str], most: int) -> tuple[str, ...]:
-    if isinstance(players, str) or not isinstance(players, Iterable):
-        raise TypeError(f"players must be a list of names, not {short_repr(players)}")
-    names = tuple(islice(players, most + 1))
-    if not 1 <= len(names) <= most:
-        raise DiceError(
-            f"a game has 1 to {most} players, not {'more' if names else 'none'}",
-            code="player_count",
-            parameter="players",
-        )
-    for name in names:
-        if not isinstance(name, str):
-            raise TypeError(f"a player's name is text, not {short_repr(name)}")
-        if not name.strip() or len(name) > MAX_NAME:
-            raise DiceError(
-                f"a player's name has 1 to {MAX_NAME} characters, not {short_repr(name)}",
-                code="bad_name",
-                parameter="players",
-            )
-    return names

@@ -3,7 +3,7 @@
 import json
 import marshal
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from .._errors import DiceError, InvalidSaveError
@@ -17,10 +17,10 @@ MAX_SAVE_BYTES = 128 * 2**20
 # A real game of Yatzy has a few hundred actions. A real Drop Dead match can have millions.
 MAX_YATZY_ACTIONS = 50_000
 
-# Where a front end keeps its notes. Format 1 named it for the only one that there was.
+# The key for any front end's notes. Its name is fixed by the format.
 NOTES_KEY = "console"
-COMMON_KEYS = ("format", "kind", "players", "seed", "game", "commitment", "final", "totals")
-FORMAT_2_KEYS = ("duplicate", "start")
+_COMMON_KEYS = ("format", "kind", "players", "seed", "game", "commitment", "final", "totals")
+_FORMAT_2_KEYS = ("duplicate", "start")
 
 
 def write_save(head: Table, actions: Iterable[str]) -> str:
@@ -30,7 +30,7 @@ def write_save(head: Table, actions: Iterable[str]) -> str:
 
 
 def parse_save(text: str | bytes) -> Table:
-    """The table in a save whose format this version can read."""
+    """Parses a save, and checks that this version can read its format."""
     if not isinstance(text, str | bytes):
         raise TypeError(f"a save is text, not {type(text).__name__}")
     if len(text) > MAX_SAVE_BYTES:
@@ -39,7 +39,7 @@ def parse_save(text: str | bytes) -> Table:
             code="too_large",
             limit=MAX_SAVE_BYTES,
         )
-    with blaming_the_save():
+    with as_save_errors():
         text = text if isinstance(text, str) else decode_text(text)
         # Counting comes first, because just parsing a million holds takes hundreds of megabytes.
         if text.count('"hold"') > MAX_YATZY_ACTIONS:
@@ -51,8 +51,8 @@ def parse_save(text: str | bytes) -> Table:
 
 
 @contextmanager
-def blaming_the_save() -> Iterator[None]:
-    """Makes any refusal an `InvalidSaveError`, with the same code and particulars."""
+def as_save_errors() -> Iterator[None]:
+    """Turns an error about the input into an `InvalidSaveError` with the same code and details."""
     try:
         yield
     except DiceError as error:
@@ -62,7 +62,7 @@ def blaming_the_save() -> Iterator[None]:
 
 
 def check_notes(notes: Mapping[str, object]) -> Table:
-    """Notes as a save will give them back. Any that would stop it from loading are refused."""
+    """A copy of the notes as JSON data. Notes that would stop the save from loading are refused."""
     if not isinstance(notes, Mapping):
         raise TypeError(f"notes are a mapping of plain data, not {short_repr(notes)}")
     checked: Table = parse_table(json.dumps({NOTES_KEY: dict(notes)}), toml=False)[NOTES_KEY]
@@ -70,8 +70,8 @@ def check_notes(notes: Mapping[str, object]) -> Table:
 
 
 def check_replayed(saved: Table, replayed: Table) -> None:
-    """Refuses a part of a save that differs from what playing it again has given."""
-    # Unlike `==`, the bytes tell 1 from 1.0 and from true, and no other encoding is as quick.
+    """Refuses a part of a save that differs from the result of replaying it."""
+    # `==` would take 1.0 and true for 1. Comparing marshalled bytes does not, and is fast.
     if marshal.dumps(saved, 0) == marshal.dumps(replayed, 0):
         return
     expect_keys(saved, replayed)
@@ -85,12 +85,25 @@ def check_replayed(saved: Table, replayed: Table) -> None:
             )
 
 
-def parse_seed(text: object) -> int | None:
-    """A save's seed. A damaged one is not shown, since most of it may be the secret still."""
-    if text is None:
-        return None
-    if not isinstance(text, str) or not re.fullmatch(r"0x[0-9a-f]{1,64}", text, re.IGNORECASE):
-        raise InvalidSaveError(
-            "seed must be hexadecimal text such as '0x2a'", code="altered_save", key="seed"
-        )
-    return int(text, 16)
+def read_options(save: Table, kind: str, setup_keys: Collection[str]) -> Table:
+    """Checks a save's kind and keys, and returns the arguments that both games' classes take."""
+    if save.get("kind") != kind:
+        message = f"this is a game of {short_repr(save.get('kind'))}, not of {kind}"
+        raise InvalidSaveError(message, code="other_game")
+    newer_keys = _FORMAT_2_KEYS if save["format"] > 1 else ()
+    expect_keys(save, (*_COMMON_KEYS, *setup_keys, *newer_keys, "actions"), [NOTES_KEY])
+    options = {key: save[key] for key in ("game", *newer_keys)}
+    if (seed := save["seed"]) is None:
+        return options | {"real_dice": True}
+    if not isinstance(seed, str) or not re.fullmatch(r"0x[0-9a-f]{1,64}", seed, re.IGNORECASE):
+        # The message leaves the damaged seed out, since most of it may still be secret.
+        message = "seed must be hexadecimal text such as '0x2a'"
+        raise InvalidSaveError(message, code="altered_save", key="seed")
+    return options | {"seed": int(seed, 16)}
+
+
+def check_commitment(save: Table, commitment: str | None) -> None:
+    """Refuses a save whose commitment is not the one that its seed gives."""
+    if save["commitment"] != commitment:
+        message = "the commitment does not match the seed and the game number"
+        raise InvalidSaveError(message, code="altered_save", key="commitment")

@@ -18,23 +18,21 @@ MAX_FILE_BYTES = 256 * 1024
 MAX_NESTING = 8
 
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,18}(\.0*)?")
-# Much of the world writes a thousand so.
+# In many countries `1.000` means a thousand, and in others `1,000` does.
 _THOUSANDS = re.compile(r"\+?[1-9][.,]000")
 # How JSON can start and TOML cannot: a brace, a comment, or a list that is no [heading].
 _JSON_START = re.compile(r'\s*+(\{|//|/\*|\[[\[\s]*+([{\]]|(\d+|"[^"]*")\s*,))')
 _NESTED = (dict, list)
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_BOOLS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 @contextmanager
-def naming(source: PathLike, **particulars: Any) -> Iterator[None]:
-    """Puts the name of the file, or of the part of it, before any refusal, and adds to it."""
+def naming(source: PathLike, **details: Any) -> Iterator[None]:
+    """Prefixes any `DiceError`'s message with the name of a file or key, and adds `details`."""
     try:
         yield
     except DiceError as error:
-        raise type(error)(
-            f"{plain(os.fspath(source))}: {error}", **vars(error) | particulars
-        ) from None
+        raise type(error)(f"{plain(os.fspath(source))}: {error}", **vars(error) | details) from None
 
 
 def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
@@ -55,7 +53,7 @@ def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def parse_table(text: str, *, toml: bool = True) -> Table:
-    """The table in a JSON document, or with `toml` in a JSON or TOML one."""
+    """Parses a document that holds one table. It is JSON, or with `toml` either JSON or TOML."""
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
     # Text pasted from a chat may still have its code fence.
     if fenced := re.fullmatch(r"\s*```\w*\s(.*)```\s*", text, re.DOTALL):
@@ -67,7 +65,12 @@ def parse_table(text: str, *, toml: bool = True) -> Table:
         f"it is nested past the limit of {MAX_NESTING} levels", code="too_large", limit=MAX_NESTING
     )
     try:
-        table = _parse_json(text, _typed_float if toml else float) if is_json else _parse_toml(text)
+        if is_json:
+            table = _parse_json(text, _typed_float if toml else float)
+        else:
+            from .toml import parse
+
+            table = parse(text, _typed_float)
     except RecursionError:
         raise too_deep from None
     except DiceError:
@@ -99,14 +102,8 @@ def _parse_json(text: str, parse_float: Callable[[str], object]) -> object:
         raise ValueError(f"line {error.lineno}, near {near}: {error.msg}") from None
 
 
-def _parse_toml(text: str) -> object:
-    from . import toml as _toml
-
-    return _toml.parse(text, _typed_float)
-
-
 def _typed_float(text: str) -> float | str:
-    """A decimal that a person wrote, left as text if it may be thousands."""
+    """Parses a decimal, but leaves one such as `1.000` as text for `as_number` to query."""
     return text if _THOUSANDS.fullmatch(text) else float(text)
 
 
@@ -121,7 +118,7 @@ def unique(pairs: Iterable[tuple[str, Any]]) -> Table:
 
 
 def known_name(kind: str, name: object, known: Iterable[str], error: type[DiceError]) -> str:
-    """The known name that `name` spells, in any letter case and spacing."""
+    """The known name that matches `name`, ignoring letter case, spacing and punctuation."""
     by_folded = {fold(candidate): candidate for candidate in known}
     if not isinstance(name, str) or len(name) > 80 or fold(name) not in by_folded:
         raise error(
@@ -134,13 +131,13 @@ def known_name(kind: str, name: object, known: Iterable[str], error: type[DiceEr
 
 
 def known_keys(table: Mapping[str, Any], known: Iterable[str], error: type[DiceError]) -> Table:
-    """The table under the known spellings of its keys."""
+    """The table with each key replaced by its `known_name`."""
     known = list(known)
     return unique((known_name("key", key, known, error), value) for key, value in table.items())
 
 
 def as_number(value: Any, name: str = "a number") -> Any:
-    """A whole number that was saved as `"12"` or `12.0`, as an int. Anything else is left."""
+    """Converts `"12"` or `12.0` to an int. Any other value is returned unchanged."""
     if not isinstance(value, str | float):
         return value
     text = str(value).strip()
@@ -154,5 +151,5 @@ def as_number(value: Any, name: str = "a number") -> Any:
 
 
 def as_truth(value: Any) -> Any:
-    """A truth that was saved as `"yes"` or `"False"`, as a bool. Anything else is left."""
-    return _TRUTHS.get(value.strip().lower(), value) if isinstance(value, str) else value
+    """Converts `"yes"`, `"False"` and the like to a bool. Any other value is unchanged."""
+    return _BOOLS.get(value.strip().lower(), value) if isinstance(value, str) else value

@@ -1,4 +1,4 @@
-"""TOML, and the near misses that people write for it."""
+"""A lenient TOML reader, which also accepts the near misses that people write."""
 
 import re
 import tomllib
@@ -27,7 +27,7 @@ _LITERAL = re.compile(r"true|false|[+-]?(?:0|[1-9][\d_]*)")
 
 
 def parse(text: str, parse_float: Callable[[str], object]) -> object:
-    """The table in the text. A `ValueError` names the line at fault."""
+    """Parses valid TOML as it is, and mends anything else first. A `ValueError` names the line."""
     lines = re.split(r"\r\n?|\n", text)
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE:
@@ -64,7 +64,7 @@ def _mended(lines: list[str], mend: Callable[[str], str]) -> str:
 
 
 def _as_entry(line: str) -> str:
-    """A line in TOML's form, though people write `Full House = 25`, `fours: 12` and `ones =`."""
+    """Rewrites a line such as `Full House = 25`, `fours: 12` or `ones =` in TOML's form."""
     if not (entry := _ENTRY.fullmatch(line)):
         return line
     key, value = entry[1].rstrip(), entry[2] or "''"
@@ -72,7 +72,7 @@ def _as_entry(line: str) -> str:
 
 
 def _with_quotes(line: str) -> str:
-    """A line with straight quotes around its words, in place of curly ones or none."""
+    """Puts straight quotes around the words in a line that have curly quotes or none."""
     if words := re.fullmatch(rf"""('[^']*' = )([^\[{{"'{_DOUBLE}{_SINGLE}][^#]*)(#.*)?""", line):
         return words[1] + _value(words[2])
     is_heading = re.fullmatch(r"\s*\[[^,=]*\]\s*(#.*)?", line) is not None

@@ -11,9 +11,9 @@ from .._text import JOINERS, listed, short_repr
 MAX_LINE = 500
 MAX_FACES = 20
 
-# Only these are narrowed: NFKC would also turn a superscript two into a die.
+# Full-width characters become ASCII. NFKC would do that, but also read a superscript 2 as a die.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3001: ord(","), 0xFEFF: None}
-# The faces of dice, and what makes an emoji or a key of a character.
+# Pictures of dice become digits, and emoji such as a keycap 3 lose their modifiers.
 _NARROW |= {0x2680 + n: ord("1") + n for n in range(6)} | dict.fromkeys([0xFE0E, 0xFE0F, 0x20E3])
 _FACES = re.compile(r"[\s\[({]*\d(?:[\s,;+/&\[\](){}\d\u2013-]|and)*", re.ASCII)
 
@@ -43,7 +43,7 @@ def tidy(line: str) -> str:
 
 
 def is_faces(text: str) -> bool:
-    """Whether tidy text is digits and what people put between them."""
+    """Whether text from `tidy` has only digits and the separators that people put between them."""
     return _FACES.fullmatch(text.lower()) is not None
 
 
@@ -58,7 +58,7 @@ def read_faces(text: str) -> Dice:
 
 
 def complete(start: str, meanings: Mapping[str, str]) -> str | None:
-    """What a whole name means, or else the one thing whose name starts this way."""
+    """The meaning of a name, or of a prefix that fits only one meaning. None if nothing fits."""
     if start in meanings or not start:
         return meanings.get(start)
     found = list(dict.fromkeys(meant for name, meant in meanings.items() if name.startswith(start)))

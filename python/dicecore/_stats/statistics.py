@@ -1,4 +1,4 @@
-"""The little statistics that reports on samples need."""
+"""Confidence intervals and the chi-square test, without a dependency on SciPy."""
 
 import math
 from typing import Any
@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 # The 97.5% point of the normal distribution.
 _Z = 1.959963984540054
 _SLICE = 2**20
-# Dice totals lean to the right, so that Student's interval holds the mean of ten games only 93
-# times in 100. With n values it is widened by this over n: the Edgeworth term for a skew of 1.1.
+# Dice totals are skewed, so Student's 95% interval for ten games covers the mean only 93% of the
+# time. It is widened by a factor of 1 + this / n, the Edgeworth correction for a skewness of 1.1.
 _SKEW_WIDENING = 1.1**2 * (_Z**4 + 2 * _Z**2 - 3) / 18
 # From here on, the series for Student's quantile is right to nine digits.
 _MANY_DEGREES = 200
@@ -66,7 +66,7 @@ def _student_within(angle: float, freedom: int) -> float:
 
 
 def share_interval(share: float, trials: int) -> tuple[float, float]:
-    """Wilson's 95% interval, which stays honest for few trials and for shares near 0 or 1."""
+    """Wilson's 95% interval, which is accurate even for few trials and for shares near 0 or 1."""
     prior = _Z**2 / trials
     middle = (share + prior / 2) / (1 + prior)
     margin = math.sqrt(prior * share * (1 - share) + prior**2 / 4) / (1 + prior)

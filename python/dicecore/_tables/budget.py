@@ -26,9 +26,6 @@ def memory_budget() -> int:
     It is what `set_memory_budget` set, or else the environment's `DICECORE_MEMORY`. The default is
     4 GB, or three quarters of the memory that the process can still get, if that is less. This
     takes account of the machine's RAM (except on Windows), a container's limit and `ulimit`.
-
-    Raises:
-        DiceError: `DICECORE_MEMORY` is no size.
     """
     if _chosen is not None:
         return _chosen
@@ -38,13 +35,10 @@ def memory_budget() -> int:
 
 
 def set_memory_budget(size: int | str | None) -> None:
-    """Sets the budget for this process and its forks. It counts from the next table on.
+    """Sets the budget for this process and its forks. It applies from the next table on.
 
     Args:
         size: Bytes, or text such as "8GB", where a KB is 1,024 bytes. None restores the default.
-
-    Raises:
-        DiceError: `size` is no size.
     """
     global _chosen
     if isinstance(size, str):
@@ -54,7 +48,7 @@ def set_memory_budget(size: int | str | None) -> None:
 
 
 def check_budget(job: str, needed: int) -> int:
-    """The budget, unless a job needs more."""
+    """Returns the budget, or raises `OverBudgetError` if the job needs more."""
     if needed > (budget := memory_budget()):
         raise OverBudgetError(
             f"{job} needs about {show_size(needed)}, which is past the memory budget of"

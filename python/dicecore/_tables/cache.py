@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from .._public import public
 from .budget import check_budget
 
-# However small they are, or a sweep over thousands of rules would fill the budget.
+# A limit on the count too, or solving thousands of small rule sets would fill the budget.
 _MOST_KEPT = 24
 # Some platforms deliver Ctrl-C only between waits.
 _WAIT_SECONDS = 0.2
@@ -38,7 +38,7 @@ class Key(NamedTuple):
 
 @public
 class HeldTable(NamedTuple):
-    """A table in memory, as `held_tables` lists it: its `kind`, its `rules` and its `bytes`."""
+    """A table in memory, as `held_tables` lists it."""
 
     kind: str
     """What it holds, such as "solution" or "champion"."""
@@ -53,7 +53,7 @@ class _Entry:
     table: Callable[[], Any]
     """A weak reference, so that a table that is in use elsewhere is still found and counted."""
     kept: object
-    """The table itself, until its room is wanted."""
+    """A strong reference, which is dropped when the memory is needed."""
     bytes: int
     last_used: int
 
@@ -64,7 +64,7 @@ class _Build(NamedTuple):
 
 
 class _Cache:
-    """Look-ups take no lock: a key's entries are a tuple, which changes by being replaced."""
+    """Look-ups need no lock, since a key's entries are a tuple that is only ever replaced."""
 
     def __init__(self) -> None:
         self._entries: dict[Key, tuple[_Entry, ...]] = {}
@@ -72,12 +72,12 @@ class _Cache:
         self.renew_lock()
 
     def renew_lock(self) -> None:
-        """In a forked child, the threads that held the lock or were building do not exist."""
+        """Resets the lock and the builds, whose threads do not exist in a forked child."""
         self._changed = threading.Condition()
         self._builds: dict[Key, _Build] = {}
 
     def find(self, key: Key, fits: Callable[[_T], bool]) -> _T | None:
-        """A table in memory that fits, or None."""
+        """A table in memory for which `fits` is true, or None."""
         for entry in self._entries.get(key, ()):
             table: _T | None = entry.table()
             if table is not None and fits(table):
@@ -94,9 +94,9 @@ class _Cache:
         *,
         keep: bool = True,
     ) -> _T:
-        """A table that fits. One thread builds it, within the budget, while the others wait.
+        """Finds a table, or builds it within the budget while other threads that want it wait.
 
-        Unless it is to be kept, the table lives only for as long as a caller holds it.
+        Without `keep`, the table lives only for as long as a caller holds it.
         """
         if (table := self.find(key, fits)) is not None:
             return table
@@ -122,13 +122,13 @@ class _Cache:
                 self._changed.notify_all()
 
     def make_room(self, job: str, needed: int) -> None:
-        """Refuses a job past the budget, or lets go of tables until it fits beside the rest."""
+        """Refuses a job that is past the budget, or evicts tables until the job fits."""
         budget = check_budget(job, needed)
         with self._changed:
             self._evict(budget - needed)
 
     def held(self) -> list[tuple[Key, _Entry]]:
-        """The tables in memory, the longest unused first."""
+        """The tables in memory, least recently used first."""
         entries = [
             (key, entry) for key, entries in self._entries.copy().items() for entry in entries
         ]
@@ -168,10 +168,10 @@ if hasattr(os, "register_at_fork"):
 
 
 def held_tables() -> tuple[HeldTable, ...]:
-    """The solved tables in memory, the longest unused first: that is the first to be let go."""
+    """The solved tables in memory, least recently used first, which is the order of eviction."""
     return tuple(HeldTable(key.kind, key.rules.name, entry.bytes) for key, entry in CACHE.held())
 
 
 def free_tables() -> None:
-    """Forgets every solved table. One that a `Solver` or the like holds lives until that goes."""
+    """Empties the cache. A table that a `Solver` or the like holds lives as long as that does."""
     CACHE.clear()
