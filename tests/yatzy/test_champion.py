@@ -24,13 +24,20 @@ from dicecore.yatzy import (
     prepare,
     simulate,
     solve,
+    win_chances,
 )
-from dicecore.yatzy._players.champion import estimated_shares
+from dicecore.yatzy._players.champion import champion_advice
+from dicecore.yatzy._players.winning import estimated_shares
 from naive import Naive
 from support import dice, finished_game
 
 FULL = dict(zip(Rules().rows, [3, 6, 9, 12, 15, 18, 20, 0, 25, 30, 40, 50, 22], strict=True))
 UNSAVED = [name for name in ALL_PRESETS if not Rules(name).saved_rolls]
+
+
+def champion_moves(position):
+    """Champion's own ranking. Late in a game for two, `advise_win` gives the duel's instead."""
+    return champion_advice(position, job())
 
 
 def card_without(*rows, **points):
@@ -77,7 +84,7 @@ def test_champion_is_exact_once_the_opponent_has_finished(row):
     for faces in DiceStream(1).rolls(6):
         position = Position((rival, card), 1, faces, (), 2)
         moves = naive.moves(card, faces, 2)
-        assert dict(advise_win(position)) == pytest.approx(moves, abs=1e-14)
+        assert dict(champion_moves(position)) == pytest.approx(moves, abs=1e-14)
         assert moves[computer("champion").choose(position)] == pytest.approx(
             max(moves.values()), abs=1e-12
         )
@@ -86,7 +93,7 @@ def test_champion_is_exact_once_the_opponent_has_finished(row):
 def test_champion_is_exact_against_a_finished_card_with_turns_still_to_play():
     card, rival = card_without("sixes", "large_straight", "chance"), Card(FULL | {"chance": 5})
     naive = Naive(lambda total: (total > rival.total) + (total == rival.total) / 2)
-    advice = advise_win(Position((rival, card), 1, dice("23466"), (), 2))
+    advice = champion_moves(Position((rival, card), 1, dice("23466"), (), 2))
     assert dict(advice) == pytest.approx(naive.moves(card, dice("23466"), 2), rel=1e-11)
 
 
@@ -116,13 +123,13 @@ def test_every_rival_counts_and_those_who_end_level_divide_the_win():
     shares = {total: share(total) for total in range(card.total + 5, card.total + 31)}
     position = Position((done, card, *rivals), 1, dice("23566"), (), 2)
     expected = Naive(shares.__getitem__).moves(card, position.dice, 2)
-    assert dict(advise_win(position)) == pytest.approx(expected, abs=2e-5)
+    assert dict(champion_moves(position)) == pytest.approx(expected, abs=2e-5)
 
 
 def test_a_rival_who_is_out_counts_for_nothing():
     card, rival, leader = card_without("sixes"), card_without("chance"), card_without(chance=30)
     position = replace(rolled(card, leader, rival), out=(1,))
-    assert advise_win(position) == advise_win(rolled(card, rival))
+    assert champion_moves(position) == champion_moves(rolled(card, rival))
     mover, second = estimated_shares(rolled(card, rival), job())
     assert estimated_shares(position, job()) == (mover, 0, second)
 
@@ -130,14 +137,14 @@ def test_a_rival_who_is_out_counts_for_nothing():
 def test_shares_add_up_at_every_moment_and_end_with_the_winner():
     game = finished_game("champion", "hard", "expert", rules="yacht", seed=3)
     for event in game.history:
-        position, shares = event.position, estimated_shares(event.position, job())
+        position, shares = event.position, win_chances(event.position)
         assert sum(shares) == pytest.approx(1, abs=1e-12)
         assert min(shares) >= 0
         if position.dice:
-            assert shares[position.player] == advise_win(position)[0].probability
+            assert shares[position.player] == champion_moves(position)[0].probability
     assert shares == tuple(float(seat in game.winners) for seat in range(3))
     opening = Game(game.players, "yacht").position
-    assert estimated_shares(opening, job()) == pytest.approx([1 / 3] * 3)
+    assert win_chances(opening) == pytest.approx([1 / 3] * 3)
 
 
 def test_champion_gambles_when_behind_and_plays_safe_when_ahead():
@@ -160,8 +167,8 @@ def test_a_settled_game_has_a_chance_of_0_or_1_and_is_played_for_the_mean(rows_l
     ahead = Card({"yacht": 1000, "large_straight": 1000}, rules)
     for cards, chance in [((behind, ahead), 0), ((ahead, behind), 1)]:
         position = rolled(*cards)
-        assert {advice.probability for advice in advise_win(position)} == {chance}
-        assert advise_win(position)[0].move == computer("expert").choose(position)
+        assert {advice.probability for advice in champion_moves(position)} == {chance}
+        assert champion_moves(position)[0].move == computer("expert").choose(position)
 
 
 def test_alone_champion_is_expert():
@@ -174,7 +181,7 @@ def test_alone_champion_is_expert():
 def test_champion_has_the_same_bits_everywhere(on_every_isa, builds):
     def advice():
         dicecore.free_tables()
-        return advise_win(rolled(Card(rules="yacht"), Card(rules="yacht")))
+        return champion_moves(rolled(Card(rules="yacht"), Card(rules="yacht")))
 
     first, *others = on_every_isa(advice)
     assert all(other == first for other in others)
@@ -186,11 +193,11 @@ def test_late_cards_need_only_small_tables_and_any_tables_agree(rules, builds, m
     monkeypatch.setenv("DICECORE_MEMORY", "300KB" if Rules(rules).bonus == 0 else "3MB")
     earlier = [late_card(rules, 5, seed) for seed in (1, 2)]
     cards = [late_card(rules, 4, seed) for seed in (1, 2)]
-    advice = advise_win(rolled(*cards))
+    advice = champion_moves(rolled(*cards))
     dicecore.free_tables()
-    advise_win(rolled(*earlier))
+    champion_moves(rolled(*earlier))
     built = len(builds)
-    assert advise_win(rolled(*cards)) == advice
+    assert champion_moves(rolled(*cards)) == advice
     assert len(builds) == built
 
 
@@ -206,7 +213,7 @@ def test_a_held_solution_of_more_cards_does_not_enlarge_the_tables(builds):
 def test_tables_past_the_budget_are_refused_before_any_is_built(builds, monkeypatch):
     monkeypatch.setenv("DICECORE_MEMORY", "100MB")
     with pytest.raises(OverBudgetError, match="Champion for maxi"):
-        advise_win(rolled(late_card("maxi", 2, 1), Card(rules="maxi")))
+        champion_moves(rolled(late_card("maxi", 2, 1), Card(rules="maxi")))
     assert dicecore.held_tables() == ()
 
 
@@ -226,7 +233,7 @@ def test_eight_threads_asking_at_once_build_once(builds):
 
     def ask(_):
         together.wait()
-        return tuple(advise_win(position))
+        return tuple(champion_moves(position))
 
     with ThreadPoolExecutor(8) as pool:
         assert len(set(pool.map(ask, range(8)))) == 1
@@ -235,5 +242,5 @@ def test_eight_threads_asking_at_once_build_once(builds):
 
 def test_two_rule_sets_in_turn_build_once_each(builds):
     for rules in ["yacht", "generala"] * 3:
-        advise_win(rolled(Card(rules=rules), Card(rules=rules)))
+        champion_moves(rolled(Card(rules=rules), Card(rules=rules)))
     assert len(builds) == 2

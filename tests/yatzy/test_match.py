@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import dicecore
-from dicecore import InvalidRulesError
 from dicecore._checks import job
 from dicecore.yatzy import Card, MatchResult, Rules, computer, distribution, match
 from dicecore.yatzy._bulk.match import _Match, _play_match
@@ -113,8 +112,3 @@ def test_progress_covers_the_tables(monkeypatch):
     match("champion", "easy", 10, SHORT, progress=shares.append)
     assert shares == sorted(shares)
     assert (0.5 in shares, shares[-1]) == (True, 1)
-
-
-def test_luck_cannot_be_removed_with_saved_rolls():
-    with pytest.raises(InvalidRulesError, match="remove_luck does not support saved rolls"):
-        match("expert", "easy", 2, Rules(SHORT, saved_rolls=True), remove_luck=True)

@@ -81,7 +81,7 @@ def test_games_from_a_card_solve_only_what_follows_it(rules):
     start = Position((card,), 0, (), (), card.rules.rolls + card.saved_rolls)
     game = play_out(Game(["a"], start=start, seed=2, game=7), yatzy.computer())
     assert game.totals[0] == expert.totals[7]
-    assert max(table.bytes for table in dicecore.held_tables()) < 10**6
+    assert all(t.bytes < 10**6 for t in dicecore.held_tables() if t.kind == "solution")
 
 
 def test_jokers_are_offered_and_paid_as_in_a_game():

@@ -46,8 +46,7 @@ def held():
     [
         lambda: yatzy.solve("maxi-saved"),
         lambda: yatzy.Solver("maxi-saved"),
-        lambda: yatzy.simulate("expert", 1, "maxi-saved"),
-        lambda: yatzy.prepare("expert", "maxi-saved"),
+        lambda: yatzy.labelled_positions(10**7),
         lambda: yatzy.distribution("expert", "maxi"),
         lambda: yatzy.solve_target(400, "maxi").probability(),
     ],
@@ -101,13 +100,10 @@ def test_a_sweep_over_many_rules_keeps_only_the_last_tables(empty_cache):
     assert held() == [str(kind) for kind in range(76, 100)]
 
 
-def test_a_target_is_held_for_as_long_as_its_chase(empty_cache):
-    chase = yatzy.solve_target(60, SMALL)
-    chase.probability()
-    (table,) = dicecore.held_tables()
-    assert table.kind == "target 60"
-    del chase
-    assert held() == []
+def test_a_second_solve_of_a_target_answers_from_the_cache(empty_cache):
+    chance = yatzy.solve_target(60, SMALL).probability()
+    assert held() == ["target 60"]
+    assert yatzy.solve_target(60, SMALL, progress=pytest.fail).probability() == chance
 
 
 def test_threads_that_ask_at_once_solve_once(empty_cache, monkeypatch):
@@ -210,8 +206,8 @@ def test_a_table_of_format_1_still_loads():
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda data: b"", "no table"),
-        (lambda data: b"PK\3\4" + data, "no table"),
+        (lambda data: b"", "not a table"),
+        (lambda data: b"PK\3\4" + data, "not a table"),
         (lambda data: data[:40], "cut off"),
         (lambda data: data[:-9], "cut off, 9 bytes short"),
         (lambda data: data + b"\n", "too long"),
@@ -246,15 +242,6 @@ def test_a_level_plays_a_late_card_within_a_budget_that_the_whole_game_passes():
     assert yatzy.computer("expert").choose(position) in position.moves
 
 
-@pytest.mark.usefixtures("empty_cache")
-def test_the_table_for_catching_up_is_kept_until_it_is_freed():
-    finished = yatzy.Card({"ones": 3, "sixes": 18, "chance": 22, "yatzy": 0}, SMALL)
-    yatzy.advise_win(yatzy.Position((LATE, finished), 0, (6, 6, 1, 2, 3), (), 2))
-    [table] = [entry.table for key, entry in CACHE.held() if key.kind.startswith("target")]
-    dicecore.free_tables()
-    assert table() is None
-
-
 def test_every_ranking_by_chance_draws_as_a_table():
     position = yatzy.Position((LATE, LATE), 0, (6, 6, 1, 2, 3), (), 2)
     for ranking in [
@@ -283,7 +270,7 @@ def test_the_tables_for_winning_tell_their_progress(ask, players, empty_cache):
 
 
 @pytest.mark.parametrize("card", [None, LATE])
-@pytest.mark.parametrize("level", yatzy.Level)
+@pytest.mark.parametrize("level", ["medium", "hard", "expert", "champion"])
 def test_a_level_needs_just_its_table_bytes(level, card, empty_cache):
     needed = yatzy.table_bytes(SMALL, card, level=level)
     dicecore.set_memory_budget(needed - 1)
@@ -319,16 +306,6 @@ def test_a_failed_save_names_the_file(tmp_path):
     with pytest.raises(FileNotFoundError) as refusal:
         yatzy.solve(SMALL).save(path := tmp_path / "missing" / "table")
     assert refusal.value.filename == str(path)
-
-
-def test_judging_prepares_nothing_for_a_player_who_is_out(monkeypatch):
-    prepared = []
-    monkeypatch.setattr(
-        "dicecore.yatzy._analysis.judgement.prepare", lambda level, card, **_: prepared.append(card)
-    )
-    start = yatzy.Position((LATE, yatzy.Card(rules=SMALL), LATE), 0, (), (), 3, out=(1,))
-    yatzy.judge(yatzy.Game(["Ada", "Bo", "Cy"], start=start))
-    assert prepared == [LATE]
 
 
 def test_a_simulation_solves_on_its_own_threads(empty_cache, monkeypatch):

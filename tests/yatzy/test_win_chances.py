@@ -38,8 +38,9 @@ def test_a_game_for_two_turns_exact_and_solves_one_duel():
         assert shares == yatzy.win_chances(position)
         assert sum(shares) == pytest.approx(1)
         if position.dice:
-            advise = yatzy.solve_duel(position).advise if is_exact else yatzy.advise_win
-            assert list(moves) == advise(position)
+            assert list(moves) == yatzy.advise_win(position)
+            if is_exact:
+                assert list(moves) == yatzy.solve_duel(position).advise(position)
             assert shares[position.player] == pytest.approx(moves[0].probability)
         else:
             assert moves == ()
@@ -72,8 +73,6 @@ def test_finished_games_and_games_for_one():
         ((empty,), (), (1,)),
     ]:
         assert yatzy.win_outlook(Position(cards, 0, (), (), 3, out=out)) == (shares, (), True)
-    with pytest.raises(dicecore.InvalidRulesError, match="saved rolls"):
-        yatzy.win_chances(Position((empty, high), 0, (), (), 3))
 
 
 def test_a_player_whose_card_is_full_has_no_move():

@@ -23,7 +23,7 @@ _MOVES = {
     """,
     "dicecore.yatzy.text": "yatzy._parse",
     "dicecore._old_pickles.environments": "yatzy._lockstep yatzy._players yatzy.gym._v1",
-    "dicecore.yatzy._bulk.tally": "yatzy._simulate.tally",
+    "dicecore.yatzy._bulk.match_result": "yatzy._simulate.tally",
     "dicecore.yatzy._cards.card": "yatzy._card",
 }
 _NEW_MODULES = {f"dicecore.{old}": new for new, olds in _MOVES.items() for old in olds.split()}

@@ -66,7 +66,6 @@ from ._cards.moves import (
 )
 from ._cards.position import Position as Position, PositionDict as PositionDict
 from ._game import Game as Game
-from ._players.champion import advise_win as advise_win
 from ._players.duel import Duel as Duel, solve_duel as solve_duel
 from ._players.explanation import (
     Comparison as Comparison,
@@ -90,6 +89,7 @@ from ._players.target import Chase as Chase, solve_target as solve_target
 from ._players.winning import (
     WinOutlook as WinOutlook,
     WinOutlookDict as WinOutlookDict,
+    advise_win as advise_win,
     win_chances as win_chances,
     win_outlook as win_outlook,
 )

@@ -8,12 +8,13 @@ from ... import _core
 from ..._checks import Progress, job
 from ..._public import public
 from ..._stats.distribution import Distribution, DistributionDict
-from ..._tables.cache import CACHE
+from ..._text import short_repr
 from .._cards.card import Card
 from .._engine.compiling import native_rules
-from .._engine.solutions import root_for_play, solve_first
-from .._players.levels import Computer, Level, as_level, native_level, solved_rules
-from .._players.solver import start_card
+from .._engine.tables import build_before
+from .._players.levels import Computer, Level
+from .._players.player import as_player, is_native, native_level, start_for, tables_for
+from .._players.solver import Solver
 from .._rules import RulesLike
 
 
@@ -103,8 +104,8 @@ class LevelDistribution(Distribution):
 
 
 def distribution(
-    level: str | Computer = Level.EXPERT,
-    rules: RulesLike = "standard",
+    level: str | Computer | Solver = Level.EXPERT,
+    rules: RulesLike | None = None,
     *,
     card: Card | None = None,
     threads: int | None = None,
@@ -119,7 +120,7 @@ def distribution(
     (27.3376, 0.062)
 
     Args:
-        level: A level's name, or its `computer`. Alone, Champion plays as Expert.
+        level: A level's name, its `computer`, or a `Solver`. Alone, Champion plays as Expert.
         rules: A `Rules` value or a preset's name. A `card` brings its own.
         card: The card to play on from; by default an empty one.
         threads: By default, every core.
@@ -132,14 +133,14 @@ def distribution(
         DiceError: There is no such level, or the card is under other rules.
         OverBudgetError: The work is past `dicecore.memory_budget()`. Nothing was allocated.
     """
-    level = as_level(level.level if isinstance(level, Computer) else level)
-    start, work = start_card(rules, card), job(threads, progress)
+    if not is_native(chosen := as_player(level)):
+        raise TypeError(f"expected a level or a Solver, not {short_repr(level)}")
+    start, work = start_for([chosen], rules, card), job(threads, progress)
     rules, state, compiled = start.rules, start._state, native_rules(start.rules)
     needed = _core.Level.bytes_for_distribution(compiled, state)
-    CACHE.make_room(f"the distribution for {rules.name}", needed)
-    solved = solved_rules(level, rules)
-    solving, rest = solve_first(solved, work, root_for_play(solved, state))
-    player = native_level(level, rules, solving, state)
+    purpose = f"the distribution for {rules.name}"
+    rest = build_before(tables_for([chosen], start), work, purpose, needed)
+    player = native_level(chosen, start)
     pmf, extras, (by_row, bonus_chance, _, extra_mean) = player.distribution(compiled, state, rest)
 
     filled = {row: [0.0] * points + [1.0] for row, points in start.points.items()}

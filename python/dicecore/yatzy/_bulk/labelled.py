@@ -1,4 +1,4 @@
-"""Positions from seeded play, labelled with what best play makes of them."""
+"""Positions from seeded play, each labelled with the value of every action."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,18 +10,23 @@ from ..._checks import Job, Progress, check_int, job
 from ..._dice.stream import DiceStream, check_games
 from ..._errors import DiceError
 from ..._public import public
-from ..._tables.cache import CACHE
 from .._cards.actions import action_count
+from .._cards.arrays import evaluate
 from .._cards.batch import Batch
 from .._cards.card import Card
+from .._engine.tables import build_before
 from .._players.levels import Level
-from .._players.player import Player, PlayerLike, as_player
-from .._players.solver import start_card
+from .._players.player import Player, PlayerLike, as_player, start_for, tables_for
+from .._players.solver import Solver
 from .._rules import Rules, RulesLike
 from .lockstep import Lockstep
-from .playing import piece_size
+from .pieces import piece_size
+from .simulate import judge_for, judge_tables
 
 MAX_POSITIONS = 10**9
+
+# Games are played and labelled this many at a time, which bounds the working memory.
+_GAMES_AT_A_TIME = 512
 
 
 @public
@@ -29,16 +34,14 @@ MAX_POSITIONS = 10**9
 class LabelledPositions(Batch):
     """A `Batch` with labels, in order of play, one game after another.
 
-    Its `filled`, `upper`, `armed`, `saved_rolls`, `total`, `dice`, `rolls_left`, `legal`, `points`,
-    `rival` and `rules` are those of any batch.
-
     Attributes:
         values: `(n, actions)`: the expected points to come after each; minus infinity if illegal.
-        best: `(n,)`: Expert's action.
+        best: `(n,)`: the best action.
         is_best: `(n, actions)`: that action and all that tie with it.
         played: `(n,)`: the action that the player chose.
         game: `(n,)`: the game's number. Split by it, since a game's positions are alike.
-        seed: The seed, given or drawn.
+        seed: The seed that was given, or else the one that was drawn.
+        exact: Whether the labels are exact, rather than estimates.
     """
 
     values: NDArray[np.float64]
@@ -47,12 +50,13 @@ class LabelledPositions(Batch):
     played: NDArray[np.int64]
     game: NDArray[np.uint64]
     seed: int = field(repr=False)
+    exact: bool = True
 
 
 def labelled_positions(
     count: int,
     player: PlayerLike = Level.EXPERT,
-    rules: RulesLike = "standard",
+    rules: RulesLike | None = None,
     *,
     seed: int | None = None,
     start: int = 0,
@@ -60,54 +64,57 @@ def labelled_positions(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> LabelledPositions:
-    """The first positions that a player meets in the games of `simulate`, with exact labels.
+    """The first `count` positions that a player meets in the games of `simulate`, with labels.
 
-    Under the standard rules each takes about 650 bytes.
+    The labels come from `solve(card=card, exact=False)`, or from the player if it is a `Solver`.
+    The other arguments are those of `simulate`. A standard position takes about 650 bytes.
 
     >>> data = labelled_positions(1000, "easy", "yacht", seed=1)
     >>> data.values.shape, data.move(0, data.best[0])
     ((1000, 43), Keep(faces=(4, 4, 4)))
 
-    Args:
-        count: How many positions.
-        player: Whose games they come from. The labels are always those of best play.
-        rules: A `Rules` value or a preset's name. A `card` brings its own.
-        seed: Fixes the dice. Without one it is drawn, and the result tells it.
-        start: The first game's number.
-        card: The card that every game starts from.
-        threads: By default, every core.
-        progress: Told the share done, now and then.
-
-    Returns:
-        The positions and their labels, as arrays.
-
     Raises:
-        OverBudgetError: The arrays or the solved game are past `dicecore.memory_budget()`.
+        OverBudgetError: The arrays and tables do not fit in `dicecore.memory_budget()`.
         IllegalMoveError: The player makes an illegal move.
         DiceError: The card is full or under other rules, or a number is out of range.
     """
     count, player = check_int("count", count, 1, MAX_POSITIONS), as_player(player)
-    card, seed, work = start_card(rules, card), DiceStream(seed).seed, job(threads, progress)
-    if not card.open_rows:
+    card, seed = start_for([player], rules, card), DiceStream(seed).seed
+    if not (turns := len(card.open_rows)):
         raise DiceError("the card is full, so there is no move", code="card_full", parameter="card")
-    CACHE.make_room(f"{count:,} labelled positions", count * _bytes_for_each(card.rules))
+    # Every turn has at least one position, so `count / turns` games are always enough.
+    most_games = min(-(-count // turns), _GAMES_AT_A_TIME, piece_size([player], searched=True))
+    check_games("games", most_games, start)
+    # While they are being sorted and labelled, a piece's positions are in memory twice more.
+    in_memory = count + 2 * most_games * (turns * card.rules.rolls + card.saved_rolls)
+    work = build_before(
+        judge_tables(player, card) + tables_for([player], card),
+        job(threads, progress),
+        f"labelling {count:,} positions",
+        in_memory * _bytes_for_each(card.rules),
+    )
+    judge, quiet = judge_for(player, card, work), job(threads)
     arrays: dict[str, NDArray[Any]] = {}
     done = 0
     while done < count:
-        enough = -(-(count - done) // len(card.open_rows))
-        numbers = check_games("games", min(enough, piece_size([player], searched=True)), start)
-        piece = _label(Lockstep.dealt(card, seed, numbers), player, count - done, job(work.threads))
-        for name, array in piece.items():
+        numbers = check_games("games", min(-(-(count - done) // turns), most_games), start)
+        piece = _label(Lockstep.dealt(card, seed, numbers), player, judge, count - done, quiet)
+        stop = done + len(piece["game"])
+        while piece:
+            name, array = piece.popitem()
             if name not in arrays:
                 arrays[name] = np.empty((count, *array.shape[1:]), array.dtype)
-            arrays[name][done : done + len(array)] = array
-        done, start = done + len(piece["game"]), numbers.stop
-        if progress:
-            progress(done / count)
-    return LabelledPositions(**arrays, rival=None, rules=card.rules, seed=seed)
+            arrays[name][done:stop] = array
+        done, start = stop, numbers.stop
+        if work.progress:
+            work.progress(done / count)
+    return LabelledPositions(**arrays, rival=None, rules=card.rules, seed=seed, exact=judge.exact)
 
 
-def _label(games: Lockstep, player: Player, most: int, work: Job) -> dict[str, NDArray[Any]]:
+def _label(
+    games: Lockstep, player: Player, judge: Solver, most: int, work: Job
+) -> dict[str, NDArray[Any]]:
+    """Plays some games, and returns the array fields of `LabelledPositions` for them."""
     steps = [
         vars(games.batch(places, seat))
         | {
@@ -123,7 +130,8 @@ def _label(games: Lockstep, player: Player, most: int, work: Job) -> dict[str, N
         for name, first in steps[0].items()
         if isinstance(first, np.ndarray)
     }
-    labels = games.evaluate(arrays.pop("records"), work)
+    del steps
+    labels = evaluate(judge._expert, games.rules, arrays.pop("records"), work)
     best = labels.best.astype(np.int64)
     return arrays | {"values": labels.values, "best": best, "is_best": labels.is_best}
 

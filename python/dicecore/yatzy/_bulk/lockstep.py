@@ -1,7 +1,11 @@
-"""Many games that advance together, an action at a time, while Rust rolls and scores."""
+"""Many games that advance together, one action at a time, while Rust rolls and scores.
+
+This is how players written in Python play in bulk. Built-in players alone never leave Rust.
+"""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NoReturn, TypeAlias
+from functools import lru_cache, partial
+from typing import Any, NoReturn, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,46 +16,47 @@ from ..._dice.stream import KEY_BYTES, key_of
 from ..._errors import DiceError
 from .._cards.actions import action_count, hold_count, move_action
 from .._cards.arrays import Evaluation, evaluate
-from .._cards.batch import Batch, CardArrays
+from .._cards.batch import Batch
 from .._cards.card import Card, State
-from .._cards.moves import Keep, Move, Write
+from .._cards.moves import Keep, Write
 from .._cards.position import Position, turn_of
 from .._engine.compiling import native_rules
-from .._engine.solutions import solution
+from .._engine.tables import advice_table, best_play
 from .._game import Game
-from .._players.asking import ask, batch_at, decode, native_sheet
-from .._players.levels import Computer, Level, native_level, native_player, solved_rules
-from .._players.player import Player, is_batch_player
+from .._players.batches import ask, batch_at, move_of, native_card
+from .._players.levels import Computer
+from .._players.player import Player, is_batch_player, is_native, native_level, native_rival
+from .._players.solver import Solver
 from .._rules import Rules
 
 # Some of the games, by their index.
 Places: TypeAlias = NDArray[np.intp]
 Actions: TypeAlias = NDArray[np.int64]
 
-# What an illegal action gains.
+# What the native `play` returns for an illegal action, in place of the points that it added.
 ILLEGAL = -1
-
-NAMES = ("player", "opponent")
 
 
 class Lockstep:
-    """Games for one or two, in which everybody starts with the same card.
+    """Games for one or two players, who all start with the same card.
 
-    The game at place `i` is game `numbers[i]` of the seed `keys[i]`, and in a game for two the
-    player in seat `numbers[i] % 2` starts it. Each turn's first roll is made for its player.
+    The game at index `i` is game `numbers[i]` of the seed `keys[i]`. In a game for two, the player
+    in seat `numbers[i] % 2` starts. Each turn's first roll is made automatically.
     """
 
     def __init__(self, start: Card, count: int, players: int = 1) -> None:
         self.start, self.rules, self.players = start, start.rules, players
-        self._sheet = native_sheet(start)
         self.places: Places = np.arange(count)
         self.keys = np.zeros((count, KEY_BYTES), np.uint8)
         self.numbers = np.zeros(count, np.uint64)
         self.native = _core.Lockstep(native_rules(self.rules), count)
+        self._native_start = native_card(start)
+        # `position` needs the cards at every move, but they change only once a turn.
+        self._card = lru_cache(maxsize=players)(partial(_card, self.rules))
 
     @classmethod
-    def dealt(cls, start: Card, seed: int, numbers: range, players: int = 1) -> "Lockstep":
-        """Consecutive games of one seed."""
+    def dealt(cls, start: Card, seed: int, numbers: range, players: int = 1) -> Self:
+        """Consecutive games of one seed, ready to play."""
         games = cls(start, len(numbers), players)
         games.keys[:] = np.frombuffer(key_of(seed), np.uint8)
         games.numbers[:] = np.arange(len(numbers), dtype=np.uint64) + np.uint64(numbers.start)
@@ -59,124 +64,116 @@ class Lockstep:
         return games
 
     def deal(self, places: Places) -> None:
-        """Starts the games that `keys` and `numbers` name at some places."""
+        """Starts some of the games anew, from their `keys` and `numbers`."""
         keys, numbers = self.keys.take(places, axis=0), self.numbers[places]
-        self.native.deal(places, keys, numbers, self._sheet, self.players)
+        self.native.deal(places, keys, numbers, self._native_start, self.players)
 
     def batch(self, places: Places, seat: int) -> Batch:
         """Some games, as the player whose turn it is sees them."""
         return batch_at(self.native, places, seat, self.players, self.rules)
 
-    def totals(self, seat: int) -> NDArray[np.int64]:
-        """A player's points in every game."""
-        return CardArrays(*self.native.cards(self.places, seat)).total
+    def totals(self, seat: int, places: Places | None = None) -> NDArray[np.int64]:
+        """A player's points in some of the games, by default all."""
+        return self.native.cards(self.places if places is None else places, seat)[-1]
 
     def position(self, place: int) -> Position:
         """One game, as `Game` would show it."""
-        sheets, mover, dice, held, rolls_left, _ = self.native.snapshot(place)
-        cards = tuple(_card(State(*state), points, self.rules) for state, points in sheets)
+        native_cards, mover, dice, held, rolls_left, _ = self.native.snapshot(place)
+        cards = tuple([self._card(state, tuple(points)) for state, points in native_cards])
         if not cards[mover].open_rows:
             return turn_of(cards, mover)
         return Position(cards, mover, tuple(dice), tuple(filter(None, held)), rolls_left)
 
     def evaluate(self, records: NDArray[np.uint16], work: Job) -> Evaluation:
-        """What best play makes of positions from these games. Only this needs them solved."""
-        return evaluate(level_from(Level.EXPERT, self.start, work), self.rules, records, work)
+        """The value of every action in positions from these games, as hints would give it."""
+        solution = advice_table(self.rules, self.start._state).get(work)
+        return evaluate(best_play(solution), self.rules, records, work)
 
     def play_out(
         self, players: Sequence[Player], work: Job
     ) -> Iterator[tuple[int, Places, Actions]]:
-        """Plays every game to its end, and tells each set of moves just before it is made."""
-        for _ in range(len(self.start.open_rows) + len(players) - 1):
-            for seat, player in enumerate(players):
-                for places, actions in self.play_turns(player, seat, work):
-                    yield seat, places, actions
+        """Plays every game to its end. Yields the seat, games and actions before each step."""
+        # A player with only `choose` may remember its last move, so it gets one game at a time.
+        together = any(map(is_batch_player, players)) or all(map(is_native, players))
+        for only in [None] if together else self.places:
+            for _ in range(len(self.start.open_rows) + len(players) - 1):
+                for seat, player in enumerate(players):
+                    for places, actions in self.play_turns(player, seat, work, only):
+                        yield seat, places, actions
 
-    def play_turns(self, player: Player, seat: int, work: Job) -> Iterator[tuple[Places, Actions]]:
-        """Plays one turn wherever a seat is to move, telling each set of moves beforehand."""
-        places, scripts = self.native.waiting(seat), None
-        if isinstance(player, Computer) and len(places):
-            scripts = self.native.script(places, self._native_player(player.level, work), work)
+    def play_turns(
+        self, player: Player, seat: int, work: Job, only: int | None = None
+    ) -> Iterator[tuple[Places, Actions]]:
+        """Plays one turn wherever a seat is to move, yielding as `play_out` does."""
+        places = self.native.waiting(seat)
+        if only is not None:
+            places = places[places == only]
+        # A built-in player's whole turn is played ahead in Rust, and then replayed here.
+        turns = None
+        if is_native(player) and len(places):
+            turns = self.native.script(places, self._native_player(player, work), work)
         while len(places):
-            if scripts is None:
+            if turns is None:
                 actions = self._choose(player, seat, places)
             else:
-                actions = scripts[:, 0].astype(np.int64)
+                actions = turns[:, 0].astype(np.int64)
             yield places, actions
             gains = self.native.play(places, actions)
-            if gains.min() == ILLEGAL:
-                self._refuse(places[gains.argmin()], actions[gains.argmin()])
+            if gains[first := gains.argmin()] == ILLEGAL:
+                self._refuse_action(player, places[first], int(actions[first]))
             goes_on = actions < hold_count(self.rules)
-            places, scripts = places[goes_on], None if scripts is None else scripts[goes_on, 1:]
+            places, turns = places[goes_on], None if turns is None else turns[goes_on, 1:]
 
-    def _native_player(self, level: Level, work: Job) -> _core.Level | _core.Champion:
-        if level is Level.CHAMPION and self.players > 1:
-            return native_player(level, self.start, work)
-        return level_from(level, self.start, work)
+    def _native_player(self, player: Computer | Solver, work: Job) -> _core.Level | _core.Champion:
+        if self.players == 1:
+            return native_level(player, self.start)
+        return native_rival(player, self.start, work)
 
     def _choose(self, player: Player, seat: int, places: Places) -> Actions:
         if not is_batch_player(player):
-            return np.array([self._choose_one(player, place) for place in places], np.int64)
+            return np.array([self._choose_one(player, n) for n in places.tolist()], np.int64)
         actions = ask(player.choose_batch, self.batch(places, seat))
         if actions.min() < 0 or actions.max() >= action_count(self.rules):
             first = ((actions < 0) | (actions >= action_count(self.rules))).argmax()
-            self._refuse(places[first], actions[first])
+            self._refuse(places[first], int(actions[first]))
         return actions.astype(np.int64)
 
     def _choose_one(self, player: Player, place: int) -> int:
+        """The action for a player's move. Rust checks the rest of what makes it legal."""
         position = self.position(place)
         move = player.choose(position)
-        if not isinstance(move, Keep | Write) or move not in position.moves:
-            play_in(_game_at(position), int(self.numbers[place]), move)
-        return move_action(move, position.dice, self.rules)
+        if isinstance(move, Keep):
+            action = move_action(move, position.dice, self.rules)
+            if action.bit_count() == len(move.faces) < self.rules.dice:
+                return action
+        elif isinstance(move, Write) and move.row in self.rules.rows:
+            return move_action(move, position.dice, self.rules)
+        return self._refuse(place, move=move)
 
-    def _refuse(self, place: int, action: int) -> NoReturn:
-        """Raises what `Game` says against an action."""
-        position = self.position(place)
+    def _refuse_action(self, player: Player, place: int, action: int) -> NoReturn:
+        if is_batch_player(player):
+            self._refuse(place, action)
+        self._refuse(place, move=move_of(action, self.position(place)))
+
+    def _refuse(self, place: int, action: int | None = None, move: Any = None) -> NoReturn:
+        """Raises the error that `Game` gives for an action or a move, with the game's details."""
+        position, number = self.position(place), int(self.numbers[place])
+        game = Game(("player", "opponent")[: self.players], start=position)
+        what = repr(move) if action is None else f"action {action}"
         try:
-            _game_at(position).play(decode(action, position))
+            game.play(move if action is None else move_of(action, position))
         except DiceError as error:
-            _locate(error, int(self.numbers[place]), position, f"action {action}")
-            error.action = int(action)  # type: ignore[attr-defined]
+            where = f"{position.card!r}, dice {position.dice}, rolls_left {position.rolls_left}"
+            error.args = (f"game {number}: {what} is illegal: {error}. The position: {where}",)
+            vars(error).update(game=number, position=position)
+            if action is not None:
+                vars(error).update(action=action)
             raise
-        raise AssertionError(f"the native module refused the legal action {action}")
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"native": list(map(self.native.snapshot, self.places))}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.native = _core.Lockstep(native_rules(self.rules), len(self.places))
-        for place, snapshot in enumerate(state["native"]):
-            self.native.restore(place, self.keys[place].tobytes(), self.numbers[place], snapshot)
+        raise AssertionError(f"the native module refused {what}, which is legal")
 
 
-def level_from(level: Level, card: Card, work: Job) -> _core.Level:
-    """A level for games from one card, for which no more is solved than can follow it."""
-    solution(solved_rules(level, card.rules), work, card._state)
-    return native_level(level, card.rules, work, card._state)
-
-
-def play_in(game: Game, number: int, move: Move) -> None:
-    """Plays a move in one game of many, so that a refusal names the game and the position."""
-    try:
-        game.play(move)
-    except DiceError as error:
-        _locate(error, number, game.position, repr(move))
-        raise
-
-
-def _locate(error: DiceError, number: int, position: Position, what: str) -> None:
-    where = f"{position.card!r}, dice {position.dice}, rolls_left {position.rolls_left}"
-    error.args = (f"game {number}: {what} is illegal: {error}. The position: {where}",)
-    vars(error).update(game=number, position=position)
-
-
-def _game_at(position: Position) -> Game:
-    return Game(NAMES[: len(position.cards)], start=position)
-
-
-def _card(state: State, by_row: Sequence[int], rules: Rules) -> Card:
+def _card(rules: Rules, native: tuple[int, int, bool, int, int], by_row: tuple[int, ...]) -> Card:
+    state = State(*native)
     points = {row: by_row[n] for n, row in enumerate(rules.rows) if state.filled >> n & 1}
     paid_extra = state.total - sum(by_row) - rules._bonus_at(state.upper)
     extra_yatzys = paid_extra and paid_extra // rules.extra_yatzy

@@ -6,26 +6,35 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ... import _core
 from ..._checks import Job, Progress, check_bool, job
 from ..._dice.stream import DiceStream, check_games, key_of
 from .._cards.card import Card
 from .._engine.compiling import native_rules
+from .._engine.tables import build_before, is_large
 from .._players.champion import native_champion
-from .._players.levels import Computer, Level, is_ready, native_player
-from .._players.player import Player, PlayerLike, as_player, is_batch_player
-from .._players.solver import start_card
-from .._players.target import refuse_saved_rolls
+from .._players.levels import Level, level_tables
+from .._players.player import (
+    Player,
+    PlayerLike,
+    as_player,
+    is_champion,
+    is_native,
+    native_rival,
+    start_for,
+    tables_for,
+)
 from .._rules import RulesLike
-from .lockstep import Lockstep
-from .luck import first_players_luck, luck_of_last_rolls
-from .match_result import MatchResult, match_result
-from .pieces import play_in_pieces
-from .playing import piece_job, piece_size, play_out
-from .tally import BySeat, Tally, combined, tally_games
+from .lockstep import Lockstep, Places
+from .match_result import BySeat, MatchResult, Tally, combined, match_result
+from .pieces import piece_job, piece_size, play_in_pieces
 
 MAX_MATCH = 10**12
+
+# Under large rules Champion builds tables in every game, which takes up to a tenth of a second.
+_GAMES_WITH_OWN_TABLES = 16
 
 
 class _Match(NamedTuple):
@@ -36,20 +45,12 @@ class _Match(NamedTuple):
     seed: int
     remove_luck: bool
 
-    @property
-    def levels(self) -> list[Level]:
-        return [player.level for player in self.players if isinstance(player, Computer)]
-
-    @property
-    def is_native(self) -> bool:
-        return len(self.levels) == len(self.players)
-
 
 def match(
     player: PlayerLike,
     opponent: PlayerLike,
     games: int = 100_000,
-    rules: RulesLike = "standard",
+    rules: RulesLike | None = None,
     seed: int | None = None,
     start: int = 0,
     threads: int | None = None,
@@ -61,91 +62,87 @@ def match(
 ) -> MatchResult:
     """Plays two players against each other. Game `n` is `Game(seed=seed, game=n, first=n % 2)`.
 
-    Levels are played in Rust, and a `BatchPlayer` is asked for thousands of moves at once. Any
-    other player is asked for one at a time, hundreds of times more slowly. Memory does not grow
-    with the games.
+    The arguments are those of `simulate`, and players of each kind run as fast as they do there.
+    Memory does not grow with the number of games.
 
     >>> match("expert", "easy", games=1000, rules="yacht", seed=1)
     MatchResult(wins=616, draws=5, losses=379)
 
     Args:
-        player: A level's name, a `Player`, a `BatchPlayer`, or a function from position to move.
-        opponent: The same.
         games: How many, up to 10^12.
-        rules: A `Rules` value or a preset's name.
-        seed: Fixes the dice. Without one it is drawn, and the result tells it.
-        start: The first game's number.
-        threads: How many to use: by default every core, or one for each piece on an executor.
-        executor: Plays the games in pieces, with the same results. A player of your own must then
-            pickle, and must not depend on the games that it played before.
-        card: The card that both start with. It brings its own rules.
-        remove_luck: Also take out what each roll did to the chance of winning, which gives the
-            share from far fewer games. It needs Champion's tables, and each game takes longer.
-        progress: Told the share done, now and then, also while slow tables are built. Its
-            exception stops the games.
+        card: The card that both players start with.
+        remove_luck: Also subtracts what each roll did to the chance of winning, using Champion's
+            tables. A game then takes longer, but far fewer are needed to find the share.
 
     Returns:
         The wins, draws and losses of `player`, in all and by seat.
 
     Raises:
-        DiceError: If a level or the rules are unknown, or a number is out of range.
-        IllegalMoveError: If a player of your own makes an illegal move.
-        InvalidRulesError: If Champion or `remove_luck` meets rules with saved rolls.
-        OverBudgetError: If a table is past `dicecore.memory_budget()`.
-        TypeError: If a player or the executor is not one.
-        concurrent.futures.CancelledError: If the executor cancels the games, as on a shutdown.
+        DiceError: An argument is out of range or contradicts another.
+        IllegalMoveError: Your player made an illegal move. It has the `game` and the `position`.
+        OverBudgetError: The tables do not fit in `dicecore.memory_budget()`.
+        concurrent.futures.CancelledError: The executor cancelled the games, as on a shutdown.
     """
     players, seed = [as_player(player), as_player(opponent)], DiceStream(seed).seed
+    card, remove_luck = start_for(players, rules, card), check_bool("remove_luck", remove_luck)
     numbers, work = check_games("games", games, start, MAX_MATCH), job(threads, progress)
-    setup = _Match(players, start_card(rules, card), seed, check_bool("remove_luck", remove_luck))
-    if remove_luck:
-        refuse_saved_rolls("remove_luck", setup.card.rules)
+    setup = _Match(players, card, seed, remove_luck)
     if executor is None:
-        work = _build_slow_tables(setup, work)
-        if setup.is_native:
+        work = _build_tables(setup, work)
+        if all(map(is_native, players)):
             return match_result(_play_match(setup, work, numbers), seed, remove_luck)
     play = partial(_play_match, setup, piece_job(threads, executor))
-    largest = piece_size(players, searched=remove_luck or Level.CHAMPION in setup.levels)
+    has_champion = any(map(is_champion, players))
+    largest = piece_size(players, searched=remove_luck or has_champion)
+    if has_champion and is_large(card.rules):
+        largest = _GAMES_WITH_OWN_TABLES
     starting = second = Tally()
     for _, piece in play_in_pieces(play, numbers, largest, executor, work.progress):
         starting, second = combined([starting, piece[0]]), combined([second, piece[1]])
     return match_result((starting, second), seed, remove_luck)
 
 
-def _build_slow_tables(setup: _Match, work: Job) -> Job:
-    """Gives each slow table an equal part of the progress, and returns the job for the games."""
-    levels = {*setup.levels, *[Level.CHAMPION] * setup.remove_luck}
-    # Champion goes first: it is the likeliest to be refused, and it solves for Expert too.
-    slow = [
-        level for level in reversed(Level) if level in levels and not is_ready(level, setup.card)
-    ]
-    stages = len(slow) + 1
-    for number, level in enumerate(slow):
-        native_player(level, setup.card, work.stage(number, stages))
-    return work.stage(len(slow), stages)
+def _build_tables(setup: _Match, work: Job) -> Job:
+    for_luck = level_tables(Level.CHAMPION, setup.card) if setup.remove_luck else []
+    tables = for_luck + tables_for(setup.players, setup.card)
+    return build_before(tables, work, f"a match of {setup.card.rules.name}")
 
 
 def _play_match(setup: _Match, work: Job, numbers: range) -> BySeat:
-    card, quiet = setup.card, job(work.threads)
-    referee = native_champion(card.rules, quiet, card._state) if setup.remove_luck else None
-    if setup.is_native:
-        natives = [native_player(level, card, quiet) for level in setup.levels]
-        games = (native_rules(card.rules), key_of(setup.seed), card._state)
-        tallies = _core.play_match(games, natives, referee, numbers.start, len(numbers), work)
-        return Tally(*tallies[0]), Tally(*tallies[1])
-    if any(map(is_batch_player, setup.players)):
-        return _play_batches(setup, referee, quiet, numbers)
-    played = [play_out(setup.players, card, setup.seed, number) for number in numbers]
-    luck = [first_players_luck(game, referee, quiet) for game in played] if referee else None
-    return tally_games(numbers, [game.totals for game in played], luck)
+    # An executor's worker has not built them yet.
+    work, card = _build_tables(setup, work), setup.card
+    luck_table = native_champion(card, work) if setup.remove_luck else None
+    natives = [native_rival(player, card, work) for player in setup.players if is_native(player)]
+    if len(natives) < len(setup.players):
+        return _play_in_lockstep(setup, luck_table, work, numbers)
+    games = (native_rules(card.rules), key_of(setup.seed), card._state)
+    tallies = _core.play_match(games, natives, luck_table, numbers.start, len(numbers), work)
+    return Tally(*tallies[0]), Tally(*tallies[1])
 
 
-def _play_batches(
-    setup: _Match, referee: _core.Champion | None, work: Job, numbers: range
+def _play_in_lockstep(
+    setup: _Match, luck_table: _core.Champion | None, work: Job, numbers: range
 ) -> BySeat:
     games, luck = Lockstep.dealt(setup.card, setup.seed, numbers, 2), np.zeros(len(numbers))
     for seat, places, _ in games.play_out(setup.players, work):
-        if referee:
-            luck[places] += (-1) ** seat * luck_of_last_rolls(games, seat, places, referee, work)
+        if luck_table:
+            luck[places] += (-1) ** seat * _luck_of_rolls(games, seat, places, luck_table, work)
     totals = np.column_stack([games.totals(0), games.totals(1)])
-    return tally_games(numbers, totals.tolist(), luck.tolist() if referee else None)
+
+    def started_by(seat: int) -> Tally:
+        part = slice((seat - numbers.start) % 2, None, 2)
+        lucks = luck[part].tolist() if luck_table else None
+        return Tally(*_core.tally_games(totals[part].tolist(), lucks))
+
+    return started_by(0), started_by(1)
+
+
+def _luck_of_rolls(
+    games: Lockstep, seat: int, places: Places, luck_table: _core.Champion, work: Job
+) -> NDArray[np.float64]:
+    """What the roll that a player has just made in each game added to their chance of winning."""
+    native, luck = games.native, np.empty(len(places))
+    ours, theirs = native.records(places, seat), native.records(places, 1 - seat)
+    leads = (games.totals(seat, places) - games.totals(1 - seat, places)).astype(np.int32)
+    luck_table.luck(ours, native.held(places), theirs, leads, luck, work)
+    return luck

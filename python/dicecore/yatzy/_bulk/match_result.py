@@ -1,12 +1,44 @@
 """The result of a match."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
-from typing import NotRequired, TypedDict
+from typing import NamedTuple, NotRequired, TypeAlias, TypedDict
 
 from ..._public import public
 from ..._stats.statistics import share_interval, student_interval
-from .tally import WIN, BySeat, Tally, combined
+
+# Results without their luck are counted in fixed point, in which a win is this much.
+_WIN = 2**32
+
+
+class Tally(NamedTuple):
+    """Some games, as the match's first player sees them.
+
+    Every field is an integer, so the sums do not depend on how the games were split up.
+    """
+
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    points: int = 0
+    opponents_points: int = 0
+    # The sum of the results minus their luck, and the sum of the squares of those.
+    adjusted: int = 0
+    adjusted_squares: int = 0
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
+# The games that the first player started, and those that the opponent did.
+BySeat: TypeAlias = tuple[Tally, Tally]
+
+
+def combined(tallies: Iterable[Tally]) -> Tally:
+    """The sum of some tallies."""
+    return Tally(*map(sum, zip(*tallies, strict=True)))
 
 
 class ShareDict(TypedDict):
@@ -37,12 +69,9 @@ class MatchResult:
     """A match as its first player sees it.
 
     Attributes:
-        wins: The games that it won.
-        draws: The games that ended level.
-        losses: The games that it lost.
-        seed: The seed, given or drawn.
-        starting: The same for just the games that it started, if there were any.
-        second: The same for the games that its opponent started.
+        seed: The seed that was given, or else the one that was drawn.
+        starting: The result of just the games that it started, if there were any.
+        second: The result of the games that its opponent started.
         adjusted_share: With `remove_luck`, the share with the luck taken out: it estimates the same
             thing with far less noise. From very few games it may fall outside 0 to 1.
         adjusted_interval: With `remove_luck`, its 95% interval; unbounded for a single game.
@@ -113,7 +142,7 @@ def match_result(tallies: BySeat, seed: int, remove_luck: bool) -> MatchResult:
 
 
 def _adjusted(tally: Tally) -> tuple[float, tuple[float, float]]:
-    games, share = tally.games, tally.adjusted / (tally.games * WIN)
-    spread = games * tally.adjusted_squares - tally.adjusted**2
-    variance = spread / (games * max(games - 1, 1) * WIN**2)
+    games, share = tally.games, tally.adjusted / (tally.games * _WIN)
+    sum_of_squares = games * tally.adjusted_squares - tally.adjusted**2
+    variance = sum_of_squares / (games * max(games - 1, 1) * _WIN**2)
     return share, student_interval(share, math.sqrt(variance), games)

@@ -2,22 +2,43 @@
 
 import os
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import suppress
 from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
-from ..._checks import Progress
+from ..._checks import Job, Progress, job
 from ..._text import short_repr
+from .._players.player import Player, is_batch_player, is_native
 
 _T = TypeVar("_T")
 
-# A short run is still cut finely enough to occupy a pool, or to show its progress.
+# Even a short run is split into this many, to keep a pool busy or to show its progress.
 _FEWEST_PIECES = 16
 # Some platforms deliver Ctrl-C only between waits.
 _WAIT_SECONDS = 0.2
+
+
+def piece_size(players: Sequence[Player], searched: bool) -> int:
+    """The most games in a piece, so that it takes a core well under a second.
+
+    Args:
+        searched: Whether every turn needs a search of its own, as Champion's do.
+    """
+    if any(map(is_batch_player, players)):
+        return 2**12
+    if not all(map(is_native, players)):
+        return 2**5
+    return 2**12 if searched else 2**18
+
+
+def piece_job(threads: int | None, executor: Executor | None) -> Job:
+    """The job for one piece. On an executor, which has its own workers, that is one thread."""
+    if executor is not None and not callable(getattr(executor, "submit", None)):
+        raise TypeError(f"expected a concurrent.futures.Executor, not {short_repr(executor)}")
+    return job(1 if threads is None and executor is not None else threads)
 
 
 def play_in_pieces(
@@ -28,8 +49,6 @@ def play_in_pieces(
     progress: Progress | None,
 ) -> Iterator[tuple[range, _T]]:
     """Each piece of `games` with its result, in the order in which they finish."""
-    if executor is not None and not callable(getattr(executor, "submit", None)):
-        raise TypeError(f"expected a concurrent.futures.Executor, not {short_repr(executor)}")
     size = min(largest, -(-len(games) // _FEWEST_PIECES)) if executor or progress else largest
     pieces = (games[first : first + size] for first in range(0, len(games), size))
     results = _submit(play, pieces, executor) if executor else ((p, play(p)) for p in pieces)
@@ -45,9 +64,10 @@ def play_in_pieces(
 
 
 class _Window:
-    """How many pieces to keep submitted: a few for each worker that is seen to be busy.
+    """How many pieces to have submitted at a time: a few for each busy worker.
 
-    Each piece may hold a copy of a large player, and an executor does not tell its size.
+    Submitting them all could take much memory, since each may hold a copy of a large player. An
+    executor does not say how many workers it has, so that is inferred from the time they work.
     """
 
     _SMALLEST = 8
@@ -72,7 +92,7 @@ def _submit(
     pending: dict[Future[tuple[_T, float]], range] = {}
     # `concurrent.futures.wait` never returns a future that a shutdown has cancelled.
     ended: SimpleQueue[tuple[Future[tuple[_T, float]], float]] = SimpleQueue()
-    # dask takes equal calls for one task, even if an earlier run has just cancelled it.
+    # Without this, dask would merge a call with an equal one that an earlier run has cancelled.
     run_id = os.urandom(16)
     window = _Window()
     try:

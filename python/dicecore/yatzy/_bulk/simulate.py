@@ -13,19 +13,27 @@ from ..._checks import Job, Progress, check_bool, job
 from ..._dice.stream import DiceStream, check_games, key_of
 from ..._public import public
 from ..._stats.statistics import mean_interval, sample_sd
-from .._analysis.review import review
+from .._cards.actions import hold_count
+from .._cards.arrays import evaluate
 from .._cards.card import Card
 from .._engine.compiling import native_rules
-from .._engine.solutions import solution, solve_first
-from .._players.levels import Computer, Level, solved_rules
-from .._players.player import Player, PlayerLike, as_player, is_batch_player
-from .._players.solver import start_card
+from .._engine.tables import Table, advice_table, build_before
+from .._players.levels import Level
+from .._players.player import (
+    Player,
+    PlayerLike,
+    as_player,
+    is_native,
+    native_level,
+    start_for,
+    tables_for,
+)
+from .._players.solver import Solver, solve
 from .._rules import RulesLike
-from .lockstep import Lockstep, level_from
-from .pieces import play_in_pieces
-from .playing import piece_job, piece_size, play_out
+from .lockstep import Lockstep
+from .pieces import piece_job, piece_size, play_in_pieces
 
-# Each game's total, and its loss if that was asked for.
+# Each game's total and, if luck is to be removed, its total without the luck.
 _Results: TypeAlias = tuple[NDArray[np.int32], NDArray[np.float64] | None]
 
 
@@ -37,7 +45,7 @@ class MeanDict(TypedDict):
 
 
 class SimulationDict(MeanDict):
-    """A `Simulation` in brief, as plain JSON data. The seed is hexadecimal text."""
+    """A summary of a `Simulation` as plain JSON data. The seed is hexadecimal text."""
 
     games: int
     seed: str
@@ -56,8 +64,9 @@ class Simulation:
     Attributes:
         totals: `totals[i]` is the final total in `Game(seed=seed, game=start + i)`, played from
             the card if there was one.
-        adjusted: With `remove_luck`, each total less its luck: the same mean, with far less noise.
-        seed: The seed, given or drawn.
+        adjusted: With `remove_luck`, each total minus its luck. These have the same expectation as
+            `totals`, with far less noise.
+        seed: The seed that was given, or else the one that was drawn.
         start: The first game's number.
     """
 
@@ -117,7 +126,7 @@ def _mean_dict(values: NDArray[np.int32] | NDArray[np.float64]) -> MeanDict:
 def simulate(
     player: PlayerLike = Level.EXPERT,
     games: int = 100_000,
-    rules: RulesLike = "standard",
+    rules: RulesLike | None = None,
     seed: int | None = None,
     start: int = 0,
     threads: int | None = None,
@@ -129,9 +138,9 @@ def simulate(
 ) -> Simulation:
     """Plays many games of one player alone.
 
-    A level is played in Rust, and a `BatchPlayer` is asked for thousands of moves at once. Any
-    other player goes through `Game`, hundreds of times more slowly. Only a level or `remove_luck`
-    needs the game solved. The result takes 4 bytes for each game, or 12 with `remove_luck`.
+    A level or a `Solver` is played in Rust, and a `BatchPlayer` is asked for thousands of moves at
+    once. Any other player is asked for one move at a time, which is hundreds of times slower. The
+    result takes 4 bytes a game, or 12 with `remove_luck`.
 
     >>> simulate("expert", games=3, rules="yacht", seed=1).totals.tolist()
     [246, 174, 181]
@@ -139,84 +148,96 @@ def simulate(
     Args:
         player: A level's name, a `Player`, a `BatchPlayer`, or a function from position to move.
         games: How many, up to 10^9.
-        rules: A `Rules` value or a preset's name. A `card` brings its own.
-        seed: Fixes the dice. Without one it is drawn, and the result tells it.
+        rules: By default those of `card` or of a `Solver`, or else the standard ones.
+        seed: Fixes the dice. By default one is drawn, and the result has it.
         start: The first game's number.
-        threads: How many to use: by default every core, or one for each piece on an executor.
+        threads: By default every core, or one for each piece on an executor.
         executor: Plays the games in pieces, with the same results. A player of your own must then
             pickle, and must not depend on the games that it played before.
         card: Every game starts from it, and its points count in the totals.
-        remove_luck: Also judge every move against best play, which gives the mean from far fewer
-            games, though each takes longer.
-        progress: Told the share done, now and then. Its exception stops the games.
-
-    Returns:
-        Every game's total, with their mean and its interval.
+        remove_luck: Also measures each move against best play. A game then takes longer, but far
+            fewer are needed to find the mean.
 
     Raises:
-        DiceError: If a level or the rules are unknown, a number is out of range, the card is
-            under other rules, or a batch's actions have the wrong shape or type.
-        IllegalMoveError: If a player of your own makes an illegal move. It has the `game` and the
-            `position`.
-        TypeError: If a player or the executor is not one.
-        concurrent.futures.CancelledError: If the executor cancels the games, as on a shutdown.
+        DiceError: An argument is out of range or contradicts another, or a batch player's actions
+            have the wrong shape or type.
+        IllegalMoveError: Your player made an illegal move. It has the `game` and the `position`.
+        OverBudgetError: The tables do not fit in `dicecore.memory_budget()`.
+        concurrent.futures.CancelledError: The executor cancelled the games, as on a shutdown.
     """
-    player, card, seed = as_player(player), start_card(rules, card), DiceStream(seed).seed
+    player, seed = as_player(player), DiceStream(seed).seed
+    card, remove_luck = start_for([player], rules, card), check_bool("remove_luck", remove_luck)
     numbers, work = check_games("games", games, start), job(threads, progress)
-    play = partial(_play_alone, player, card, seed, check_bool("remove_luck", remove_luck))
-    if executor is None and isinstance(player, Computer):
-        totals, losses = play(work, numbers)
-    else:
-        totals, losses = _blank_results(len(numbers), remove_luck)
-        largest = piece_size([player], searched=remove_luck)
-        pieces = play_in_pieces(
-            partial(play, piece_job(threads, executor)), numbers, largest, executor, progress
-        )
-        for piece, (piece_totals, piece_losses) in pieces:
-            place = slice(piece.start - numbers.start, piece.stop - numbers.start)
-            totals[place] = piece_totals
-            if losses is not None:
-                losses[place] = piece_losses
-    if losses is not None:
-        to_come = solution(card.rules, job(threads), card._state).to_come(card._state)
-        np.subtract(card.total + to_come, losses, out=losses)
-    return Simulation(totals, losses, seed, numbers.start)
+    play = partial(_play_alone, player, card, seed, remove_luck)
+    if executor is None:
+        work = _build_tables(player, card, remove_luck, work)
+        if is_native(player):
+            return Simulation(*play(work, numbers), seed, numbers.start)
+    totals, adjusted = _blank_results(len(numbers), remove_luck)
+    play_piece = partial(play, piece_job(threads, executor))
+    largest = piece_size([player], searched=remove_luck)
+    for piece, results in play_in_pieces(play_piece, numbers, largest, executor, work.progress):
+        part = slice(piece.start - numbers.start, piece.stop - numbers.start)
+        totals[part] = results[0]
+        if adjusted is not None:
+            adjusted[part] = results[1]
+    return Simulation(totals, adjusted, seed, numbers.start)
 
 
-def _blank_results(games: int, judged: bool) -> _Results:
-    return np.empty(games, np.int32), np.zeros(games) if judged else None
+def judge_for(player: Player, card: Card, work: Job) -> Solver:
+    """The solver that a player's moves are measured against. A solver is its own."""
+    return (
+        player if isinstance(player, Solver) else solve(None, work.threads, card=card, exact=False)
+    )
+
+
+def judge_tables(player: Player, card: Card) -> list[Table]:
+    """The tables that `judge_for` needs."""
+    return [] if isinstance(player, Solver) else [advice_table(card.rules, card._state)]
+
+
+def _build_tables(player: Player, card: Card, remove_luck: bool, work: Job) -> Job:
+    tables = (judge_tables(player, card) if remove_luck else []) + tables_for([player], card)
+    return build_before(tables, work, f"a simulation of {card.rules.name}")
+
+
+def _blank_results(games: int, remove_luck: bool) -> _Results:
+    return np.empty(games, np.int32), np.zeros(games) if remove_luck else None
 
 
 def _play_alone(
-    player: Player, card: Card, seed: int, judged: bool, work: Job, numbers: range
+    player: Player, card: Card, seed: int, remove_luck: bool, work: Job, numbers: range
 ) -> _Results:
-    results = totals, losses = _blank_results(len(numbers), judged)
-    players = [player]
-    if isinstance(player, Computer):
-        _play_level(player.level, card, seed, numbers, results, work)
-    elif is_batch_player(player):
-        games = Lockstep.dealt(card, seed, numbers)
-        for seat, places, actions in games.play_out(players, work):
-            if losses is not None:
-                evaluation = games.evaluate(games.native.records(places, seat), work)
-                losses[places] += evaluation._loss_of(actions)
-        totals[:] = games.totals(0)
+    # An executor's worker has not built them yet.
+    work = _build_tables(player, card, remove_luck, work)
+    totals, losses = _blank_results(len(numbers), remove_luck)
+    judge = judge_for(player, card, work) if remove_luck else None
+    if is_native(player):
+        setup = (native_rules(card.rules), key_of(seed), card._state)
+        judged = None if judge is None or losses is None else (judge._expert, losses)
+        _core.simulate(setup, native_level(player, card), numbers.start, totals, judged, work)
     else:
-        for index, number in enumerate(numbers):
-            game = play_out(players, card, seed, number)
-            totals[index] = game.totals[0]
-            if losses is not None:
-                losses[index] = review(game, threads=work.threads)[0].loss
-    return results
+        games = Lockstep.dealt(card, seed, numbers)
+        for seat, places, actions in games.play_out([player], work):
+            if judge and losses is not None:
+                losses[places] += _losses(judge, games.native.records(places, seat), actions, work)
+        totals[:] = games.totals(0)
+    if judge and losses is not None:
+        # A total is what was expected, plus luck, minus losses. So this leaves out the luck.
+        np.subtract(judge.expected(card), losses, out=losses)
+    return totals, losses
 
 
-def _play_level(
-    level: Level, card: Card, seed: int, numbers: range, results: _Results, work: Job
-) -> None:
-    rules, state, (totals, losses) = card.rules, card._state, results
-    solved = solved_rules(level, rules) if losses is None else rules
-    solving, work = solve_first(solved, work, state)
-    judge = None if losses is None else (level_from(Level.EXPERT, card, solving), losses)
-    native = level_from(level, card, job(work.threads) if judge else solving)
-    games = (native_rules(rules), key_of(seed), state)
-    _core.simulate(games, native, numbers.start, totals, judge, work)
+def _losses(
+    judge: Solver, records: NDArray[np.uint16], actions: NDArray[np.int64], work: Job
+) -> NDArray[np.float64]:
+    """The expected points that each action gives up."""
+    losses = evaluate(judge._expert, judge.rules, records, work)._loss_of(actions)
+    if not judge.exact:
+        # An estimate differs a little from what a search of the next turn finds. Counting that
+        # difference once a turn, at the write, keeps the mean unbiased.
+        writes = actions >= hold_count(judge.rules)
+        residuals = np.empty(np.count_nonzero(writes))
+        judge._solution.residuals(records[writes], residuals, work)
+        losses[writes] -= residuals
+    return losses

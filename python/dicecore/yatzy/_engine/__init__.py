@@ -1,1 +1,1 @@
-"""The way to the native module: rules compiled to tables, and the cache of solved ones."""
+"""The bridge to the native module: compiled rules, and the tables that are solved from them."""

@@ -1,4 +1,4 @@
-"""Rules and moves as the native module takes them."""
+"""Rules and moves in the form that the native module takes."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -13,24 +13,25 @@ from .._rules.presets import Order
 from .._rules.rows import keeps_of
 
 
-class ScoreTable(NamedTuple):
-    """What the dice score."""
+class RollScores(NamedTuple):
+    """What each roll scores in each row."""
 
-    # By row and roll.
+    # Indexed by row, and then by roll.
     points: list[tuple[int, ...]]
-    # By face: the rows that bring each tier into play, and its points by row.
+    # For a joker of each face, its tiers in order. A tier applies if one of its rows (as bits) is
+    # open, and gives the points in each row that it allows.
     tiers: list[list[tuple[int, list[int | None]]]]
 
 
-class Tables(NamedTuple):
-    """All that the native module knows of a game."""
+class RuleTables(NamedTuple):
+    """A set of rules as plain data. It is all that the native module knows about a game."""
 
     dice: int
     rolls: int
     saves_rolls: bool
     forced_order: bool
-    scores: ScoreTable
-    first_roll_scores: ScoreTable | None
+    scores: RollScores
+    first_roll_scores: RollScores | None
     upper_rows: int
     bonus_steps: tuple[tuple[int, int], ...]
     alike_row: int | None
@@ -43,28 +44,31 @@ def row_bits(rules: Rules, rows: Iterable[str]) -> int:
     return sum(map(rules._row_bits.__getitem__, rows))
 
 
-@lru_cache(maxsize=16)
-def native_rules(rules: Rules) -> _core.Rules:
-    """The rules compiled to tables."""
-    return _core.Rules(
-        Tables(
-            dice=rules.dice,
-            rolls=rules.rolls,
-            saves_rolls=rules.saved_rolls,
-            forced_order=rules.order is Order.FORCED,
-            scores=_score_table(rules, first_roll=False),
-            first_roll_scores=_score_table(rules, first_roll=True) if rules._first_roll else None,
-            upper_rows=len(rules.upper_rows),
-            bonus_steps=rules._bonus_steps,
-            alike_row=rules.rows.index(rules._alike_row) if rules._alike_row else None,
-            extra=rules.extra_yatzy,
-            joker_needs_points=rules._joker_needs_points,
-        )
+def rule_tables(rules: Rules) -> RuleTables:
+    """Compiles rules to plain data."""
+    return RuleTables(
+        dice=rules.dice,
+        rolls=rules.rolls,
+        saves_rolls=rules.saved_rolls,
+        forced_order=rules.order is Order.FORCED,
+        scores=_roll_scores(rules, first_roll=False),
+        first_roll_scores=_roll_scores(rules, first_roll=True) if rules._first_roll else None,
+        upper_rows=len(rules.upper_rows),
+        bonus_steps=rules._bonus_steps,
+        alike_row=rules.rows.index(rules._alike_row) if rules._alike_row else None,
+        extra=rules.extra_yatzy,
+        joker_needs_points=rules._joker_needs_points,
     )
 
 
-def _score_table(rules: Rules, first_roll: bool) -> ScoreTable:
-    return ScoreTable(
+@lru_cache(maxsize=16)
+def native_rules(rules: Rules) -> _core.Rules:
+    """The compiled rules, inside the native module."""
+    return _core.Rules(rule_tables(rules))
+
+
+def _roll_scores(rules: Rules, first_roll: bool) -> RollScores:
+    return RollScores(
         points=[rules._by_roll(row, first_roll) for row in rules.rows],
         tiers=[
             [
@@ -78,11 +82,11 @@ def _score_table(rules: Rules, first_roll: bool) -> ScoreTable:
 
 @lru_cache(maxsize=16)
 def moves_by_code(rules: Rules) -> dict[int, Move]:
-    """The move that each code stands for: the rows count down to 0, and the keeps up after them."""
+    """The move for each native code. Rows count down from `MAX_ROWS - 1`, and keeps follow."""
     writes = {MAX_ROWS - 1 - number: Write(row) for number, row in enumerate(rules.rows)}
     return {**writes, **{code: Keep(keep) for keep, code in keep_codes(rules.dice).items()}}
 
 
 def keep_codes(dice: int) -> dict[Dice, int]:
-    """The code of each keep of a hand."""
+    """The native code of each set of faces that can be kept."""
     return {keep: code for code, keep in enumerate(keeps_of(dice), MAX_ROWS)}

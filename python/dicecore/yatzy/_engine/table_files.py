@@ -4,9 +4,10 @@ import json
 import os
 import zlib
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from ... import _core
+from ..._checks import job
 from ..._errors import DiceError, InvalidSaveError, UnreadableInputError
 from ..._files import replacing
 from ..._reading.documents import PathLike, naming, parse_table
@@ -14,7 +15,7 @@ from ..._reading.plain_data import check_format, expect_keys
 from ..._tables.cache import CACHE
 from .._cards.card import Card
 from .compiling import native_rules
-from .solutions import solution_bytes, solution_key
+from .tables import EstimatedTable, ExactTable
 
 FORMAT = 1
 
@@ -23,9 +24,11 @@ _MAX_HEADER = 2**20
 _CHECK_BYTES = 4
 
 
-def save_table(path: PathLike, root: Card, solved: _core.Solution) -> None:
-    """Writes a solution of just what can follow `root`."""
+def save_table(path: PathLike, root: Card, solution: _core.Solution) -> None:
+    """Writes an estimate, or an exact table that was solved from `root`."""
     header = {"format": FORMAT, "card": root.to_dict(), "fingerprint": root.rules.fingerprint}
+    if not solution.is_exact():
+        header["estimate"] = _core.Solution.ESTIMATE_FORMAT
     check = 0
     # A new file need not wait for the disk: a table that a power cut damages fails its checksum.
     with replacing(Path(path), sync_new=False) as file:
@@ -36,7 +39,7 @@ def save_table(path: PathLike, root: Card, solved: _core.Solution) -> None:
             file.write(data)
 
         write(_MAGIC + json.dumps(header).encode() + b"\n")
-        solved.dump(write)
+        solution.dump(write)
         file.write(check.to_bytes(_CHECK_BYTES, "little"))
 
 
@@ -56,11 +59,15 @@ def load_table(path: PathLike) -> tuple[Card, _core.Solution]:
 
 def _read(file: BinaryIO) -> tuple[Card, _core.Solution]:
     if file.read(len(_MAGIC)) != _MAGIC:
-        raise InvalidSaveError("this is no table that dicecore saved", code="not_a_table")
+        raise InvalidSaveError("this is not a table that dicecore saved", code="not_a_table")
     line = file.readline(_MAX_HEADER)
-    root = _read_header(line)
-    rules, state = root.rules, root._state
-    size = solution_bytes(rules, state)
+    root, header = _read_header(line)
+    rules, is_exact = native_rules(root.rules), "estimate" not in header
+    table = ExactTable(root.rules, root._state) if is_exact else EstimatedTable(root.rules)
+    if not is_exact and header["estimate"] != _core.Solution.ESTIMATE_FORMAT:
+        # Another version estimated in another way. Rules have only one estimate, so make today's.
+        return root, table.get(job())
+    size = table.bytes
     if missing := file.tell() + size + _CHECK_BYTES - os.fstat(file.fileno()).st_size:
         raise _damaged(
             f"it is cut off, {missing:,} bytes short" if missing > 0 else "it is too long"
@@ -75,29 +82,33 @@ def _read(file: BinaryIO) -> tuple[Card, _core.Solution]:
 
     def load() -> _core.Solution:
         try:
-            solved = _core.Solution.load(native_rules(rules), state, read)
+            if is_exact:
+                solution = _core.Solution.load(rules, table.root, read)
+            else:
+                solution = _core.Solution.load_estimate(rules, read)
         except EOFError:
             raise _damaged("it is cut off") from None
         if file.read() != check.to_bytes(_CHECK_BYTES, "little"):
             raise _damaged("its checksum does not match")
-        return solved
+        return solution
 
-    # No table in memory will do instead: a damaged file is to be noticed.
-    return root, CACHE.get(solution_key(rules), lambda _: False, lambda: size, load)
+    # The file is read even if the table is in memory, so that damage is always reported.
+    return root, CACHE.get(table.key, lambda _: False, lambda: size, load)
 
 
-def _read_header(line: bytes) -> Card:
+def _read_header(line: bytes) -> tuple[Card, dict[str, Any]]:
     if not line.endswith(b"\n"):
         raise _damaged("it is cut off")
     try:
         header = parse_table(line.decode(errors="replace"), toml=False)
         check_format(header, FORMAT)
-        root = Card.from_dict(expect_keys(header, ("format", "card", "fingerprint"))["card"])
+        expect_keys(header, ("format", "card", "fingerprint"), ["estimate"])
+        root = Card.from_dict(header["card"])
     except DiceError as error:
         raise InvalidSaveError(f"cannot read the table: {error}", code="damaged_table") from None
-    if header["fingerprint"] != root.rules.fingerprint:
+    if header["fingerprint"] not in root.rules._fingerprints():
         raise _damaged("it was solved under other rules than it names")
-    return root
+    return root, header
 
 
 def _damaged(reason: str) -> InvalidSaveError:

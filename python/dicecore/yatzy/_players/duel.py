@@ -13,14 +13,15 @@ from .._cards.card import State, check_card
 from .._cards.moves import Chance
 from .._cards.position import Position, turn_of
 from .._engine.compiling import native_rules
+from .._engine.tables import is_quick_search
 from .._rules import Rules
 from .solver import check_decision
-from .target import best_mean_first, refuse_saved_rolls
+from .target import break_ties_by_score
 
 # The mover's card, and then the rival's.
 _States: TypeAlias = tuple[State, State]
 
-# A share is one less another, so even a tiny one is rounded as coarsely as a share near 1.
+# A share is computed as 1 minus the rival's, so even a tiny one has the rounding error of 1.
 _ROUNDING = 1e-14
 
 
@@ -28,8 +29,8 @@ _ROUNDING = 1e-14
 class Duel:
     """A game for two, solved from one position on. A share counts a draw as half a win.
 
-    It never changes, so threads may share it, and it pickles as its position. The constructor
-    takes the `position`, `threads` and `progress` of `solve_duel`.
+    It never changes, so threads may share it. The constructor takes the arguments of `solve_duel`,
+    and a pickle holds only the position.
     """
 
     def __init__(
@@ -39,12 +40,11 @@ class Duel:
         self._position, self._threads = position, work.threads
         self._table: _core.Duel | None = None
         if not position.over:
-            refuse_saved_rolls("a duel", rules)
             states = _next_turn(position)
             self._table = CACHE.get(
                 Key("duel", rules),
                 lambda table: table.covers(states),
-                lambda: duel_bytes(position),
+                lambda: _bytes_needed(rules, states),
                 lambda: _core.Duel(native_rules(rules), states, work),
             )
 
@@ -65,13 +65,15 @@ class Duel:
         if self._check(position).over:
             return final_shares(position)[position.player]
         if not position.card.open_rows:
-            return 1 - self._covering(position).share(_next_turn(position))
+            return 1 - self._table_for(position).share(_next_turn(position))
         if position.dice:
             return min(self._rank(position)[0][1], 1.0)
-        return self._covering(position).share(_next_turn(position))
+        return self._table_for(position).share(_next_turn(position))
 
     def advise(self, position: Position) -> list[Chance]:
-        """Every legal move with its share, best first. Of equal shares, the best mean leads.
+        """Every legal move with its share, best first.
+
+        Of moves with the best share, the one with the higher expected score comes first.
 
         Args:
             position: The one that was solved from or a later one, with dice on the table.
@@ -80,10 +82,9 @@ class Duel:
             IllegalMoveError: The dice have not been rolled, or the game is over.
             DiceError: The position cannot follow the one that was solved from.
         """
-        self._check(position)._check_rolled()
-        rules = position.rules
-        decision = check_decision(rules, position.card, position.dice, position.rolls_left)
-        return best_mean_first(rules, decision, self._rank(position), self._threads, _ROUNDING)
+        rules = self._check(position).rules
+        decision = check_decision(rules, position)
+        return break_ties_by_score(rules, decision, self._rank(position), self._threads, _ROUNDING)
 
     def _check(self, position: Position) -> Position:
         check_card(_check_for_two(position).card, self._position.rules)
@@ -91,11 +92,11 @@ class Duel:
 
     def _rank(self, position: Position) -> list[tuple[int, float, float]]:
         mover, rival = _next_turn(position)
-        return self._covering(position).rank(mover, position.dice, position.rolls_left, rival)
+        return self._table_for(position).rank(mover, position.dice, position.rolls_left, rival)
 
-    def _covering(self, position: Position) -> _core.Duel:
+    def _table_for(self, position: Position) -> _core.Duel:
         states = _next_turn(position)
-        # The table may be from an earlier position, which must not change what is refused.
+        # The table may cover more than was asked for, which must not change what is refused.
         if self._table and self._table.covers(states) and _follows(position, self._position):
             return self._table
         message = "that position cannot follow the one that was solved"
@@ -111,9 +112,10 @@ class Duel:
 def solve_duel(
     position: Position, *, threads: int | None = None, progress: Progress | None = None
 ) -> Duel:
-    """Solves a game for two exactly, both sides playing to win, unless its table is in memory.
+    """Solves a game for two exactly, with both sides playing to win.
 
-    Three open rows a side take less time than `solve`. Each further row can cost 20 times as much.
+    The result answers for this position and all that can follow it. Three open rows a side take
+    less time than `solve`, and each further row can cost 20 times as much.
 
     >>> from dicecore.yatzy import Card, Rules
     >>> rules = Rules("yacht")
@@ -124,23 +126,20 @@ def solve_duel(
 
     Args:
         position: Any moment of a game for two, or of one in which all but two have resigned.
-        threads: By default, every core.
-        progress: Is told the share of the work done, from 0 to 1.
-
-    Returns:
-        The duel, which answers for this position and all that can follow it.
 
     Raises:
-        OverBudgetError: The table is past `dicecore.memory_budget()`. Nothing was solved.
-        InvalidRulesError: The rules have saved rolls.
+        OverBudgetError: The table does not fit in `dicecore.memory_budget()`. Nothing was solved.
         DiceError: The game is not between two players.
     """
     return Duel(position, threads=threads, progress=progress)
 
 
-def duel_bytes(position: Position) -> int:
-    """About the memory that it takes to solve an unfinished game for two."""
-    return _bytes_needed(position.rules, _next_turn(position))
+def is_quick_duel(position: Position) -> bool:
+    """Whether two players are left in an unfinished game, and solving it takes only a moment."""
+    cards = [position.card, *position._rivals]
+    if len(cards) != 2:
+        return False
+    return is_quick_search(_bytes_needed(position.rules, _next_turn(position)), cards)
 
 
 def final_shares(position: Position) -> tuple[float, ...]:
@@ -163,13 +162,13 @@ def _check_for_two(position: Position) -> Position:
 
 
 def _next_turn(position: Position) -> _States:
-    """The cards before the turn in hand, or before the rival's if the mover's card is full."""
+    """The states at the start of this turn, or of the rival's if the mover's card is full."""
     start = turn_of(position.cards, position.player, position.out)
     return start.card._state, start._rivals[0]._state
 
 
 def _follows(later: Position, earlier: Position) -> bool:
-    """Whether the later cards have all that the earlier ones had, whichever seats they are in."""
+    """Whether each earlier card's points are all on a later card, in either seat."""
     olds = [earlier.card, *earlier._rivals]
     return any(
         all(old.points.items() <= new.points.items() for old, new in zip(olds, news, strict=True))

@@ -1,30 +1,44 @@
-"""The computer's levels."""
+"""The computer's levels.
 
+To add a level, name it in `Level` and give it an entry in `_STYLES`.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from ... import _core
-from ..._checks import Job, Progress, check_type, job
+from ..._checks import Progress, check_type, job
 from ..._errors import DiceError
 from ..._public import public
 from ..._reading.documents import known_name
-from .._cards.card import Card, State
+from .._cards.card import Card, State, start_card
 from .._cards.moves import Move
 from .._cards.position import Position
-from .._engine.compiling import keep_codes, moves_by_code, row_bits
-from .._engine.solutions import (
-    EMPTY,
-    expert,
-    held_solution,
-    is_quick,
-    solution_bytes,
-    solution_for_play,
+from .._engine.compiling import (
+    RuleTables,
+    keep_codes,
+    moves_by_code,
+    native_rules,
+    row_bits,
+    rule_tables,
 )
-from .._rules import Rules, RulesLike
+from .._engine.tables import (
+    ExactTable,
+    ScoreTable,
+    Table,
+    build_all,
+    champion_tables,
+    is_large,
+    level_table,
+    solution_for_move,
+    total_bytes,
+)
+from .._rules import ALL_PRESETS, Rules, RulesLike
 from .._rules.rows import rolls_of
-from .champion import advise_win, champion_bytes, held_champion, native_champion
-from .solver import start_card
+from .champion import champion_advice
 
 
 @public
@@ -39,12 +53,82 @@ class Level(StrEnum):
     CHAMPION = "champion"
 
 
-# Below Expert, a level plays for a turn's points plus this share of what the card is worth
-# afterwards in a game with no upper bonus.
-_FORESIGHT = {Level.BEGINNER: 0.0, Level.EASY: 0.0, Level.MEDIUM: 0.4, Level.HARD: 0.82}
+class Heuristic(NamedTuple):
+    """A rule of thumb that replaces the search for what to keep. Each list is indexed by roll."""
 
-# In a habit, any code that is no keep means the best write.
-_WRITE = 0
+    keeps: list[int]
+    """The move code of the dice to keep. A code that is no keep means the best write."""
+    stops: list[int]
+    """Rows, as bits. If one of them is open, the player writes instead of rolling again."""
+
+
+def _keep_the_commonest_face(rules: Rules) -> Heuristic:
+    """Keeps the most common face, but stops for a house or straight whose row is open."""
+    shapes = [row for row, scoring in rules._scoring.items() if scoring.is_shape]
+    codes, heuristic = keep_codes(rules.dice), Heuristic([], [])
+    for dice in rolls_of(rules.dice):
+        count, face = max((dice.count(face), face) for face in dice)
+        heuristic.keeps.append(codes.get((face,) * count, 0))
+        heuristic.stops.append(row_bits(rules, (row for row in shapes if rules._points(row, dice))))
+    return heuristic
+
+
+class _Style(NamedTuple):
+    """A level maximises this turn's points plus `weight` times the expected points after it."""
+
+    weight: float
+    plays_for_bonus: bool = False
+    heuristic: Callable[[Rules], Heuristic] | None = None
+
+
+_STYLES = {
+    Level.BEGINNER: _Style(0.0, heuristic=_keep_the_commonest_face),
+    Level.EASY: _Style(0.0),
+    Level.MEDIUM: _Style(0.4),
+    Level.HARD: _Style(0.82),
+    Level.EXPERT: _Style(1.0, plays_for_bonus=True),
+    # This is how it plays alone. Against opponents, see champion.py.
+    Level.CHAMPION: _Style(1.0, plays_for_bonus=True),
+}
+
+
+class Recipe(NamedTuple):
+    """All that defines a level's moves under one set of rules, when it plays alone."""
+
+    rules: Rules
+    """The rules that it believes in: those of the game, less the bonus if it ignores that."""
+    weight: float
+    """How much the expected points after this turn count. With 0 it needs no table."""
+    heuristic: Heuristic | None
+    estimated: bool
+    """Whether it reads those points from an estimate rather than from an exact table."""
+
+    @property
+    def tables(self) -> RuleTables:
+        """Its `rules`, compiled to plain data."""
+        return rule_tables(self.rules)
+
+    def score_table(self, state: State) -> ScoreTable | None:
+        """The table that it needs to play on from a card."""
+        return level_table(self.rules, state, estimated=self.estimated) if self.weight else None
+
+    def native(self, state: State) -> _core.Level:
+        """The native player, for a card and all that can follow it."""
+        if table := self.score_table(state):
+            return _core.Level(solution_for_move(table), self.weight, self.heuristic)
+        return _core.Level.without_table(native_rules(self.rules), self.heuristic)
+
+
+@lru_cache(maxsize=64)
+def recipe(level: Level, rules: Rules) -> Recipe:
+    """What a level is made of under some rules."""
+    weight, plays_for_bonus, heuristic = _STYLES[level]
+    return Recipe(
+        rules if plays_for_bonus else rules._without_bonus(),
+        weight,
+        heuristic(rules) if heuristic else None,
+        estimated=weight > 0 and is_large(rules),
+    )
 
 
 @public
@@ -55,42 +139,30 @@ class Computer:
     level: Level
 
     def choose(self, position: Position, /) -> Move:
-        """Decides one move. Only Champion looks at the other cards.
-
-        Args:
-            position: The player's own turn, with the dice rolled.
-
-        Returns:
-            One of `position.moves`.
+        """The level's move in a position with the dice rolled. Only Champion looks at other cards.
 
         Raises:
             IllegalMoveError: The dice are not rolled, or the game is over.
-            InvalidRulesError: Champion has rivals under rules with saved rolls.
-            OverBudgetError: The level's tables are past `dicecore.memory_budget()`.
+            OverBudgetError: The level's tables do not fit in `dicecore.memory_budget()`.
         """
         check_type(position, Position)._check_rolled()
         if self.level is Level.CHAMPION and position._rivals:
-            return advise_win(position)[0].move
-        state = position.card._state
-        level = native_level(self.level, position.rules, None, state)
-        code = level.choose(state, position.dice, position.rolls_left)
-        return moves_by_code(position.rules)[code]
+            return champion_advice(position, job())[0].move
+        rules, state = position.rules, position.card._state
+        native = recipe(self.level, rules).native(state)
+        return moves_by_code(rules)[native.choose(state, position.dice, position.rolls_left)]
 
     def __repr__(self) -> str:
         return f"computer({self.level.value!r})"
 
 
 def computer(level: str = Level.EXPERT) -> Computer:
-    """The player for a level.
+    """The player for a level: beginner, easy, medium, hard, expert or champion.
+
+    Its first move under new rules builds any tables that it needs. `prepare` does that in advance.
 
     >>> computer("Hard")
     computer('hard')
-
-    Args:
-        level: beginner, easy, medium, hard, expert or champion.
-
-    Returns:
-        A player for any rules. Its first move under them builds its tables; see `prepare`.
 
     Raises:
         DiceError: There is no such level.
@@ -98,103 +170,61 @@ def computer(level: str = Level.EXPERT) -> Computer:
     return Computer(as_level(level))
 
 
-def as_level(level: str) -> Level:
+def as_level(name: str) -> Level:
     """The level of that name."""
-    return Level(known_name("level", level, Level, DiceError))
+    try:
+        return Level(known_name("level", name, Level, DiceError))
+    except DiceError as error:
+        if isinstance(name, Rules) or name in ALL_PRESETS:
+            error.args = (f"{name!r} is a set of rules, not a level: write rules={name!r}",)
+        raise
 
 
 def prepare(
     level: str = Level.EXPERT,
-    rules: RulesLike = "standard",
+    rules: RulesLike | None = None,
     *,
     card: Card | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> None:
-    """Builds a level's tables now, so that no move waits for them and forks share them.
+    """Builds a level's tables now, so that no move waits for them and forked workers share them.
 
     Args:
-        level: The level's name.
-        rules: A `Rules` value or a preset's name. A `card` brings its own.
-        card: Prepares only for what can follow this card, if the whole game would be slow.
-        threads: By default, every core.
-        progress: Is told the share done, from 0 to 1.
+        rules: By default those of `card`, or else the standard ones.
+        card: Prepares only for this card and those that can follow it.
 
     Raises:
-        OverBudgetError: A table is past `dicecore.memory_budget()`.
-        InvalidRulesError: The level is Champion and the rules have saved rolls.
+        OverBudgetError: The tables do not fit in `dicecore.memory_budget()`. None was built.
     """
-    native_player(as_level(level), start_card(rules, card), job(threads, progress))
+    level, card, work = as_level(level), start_card(rules, card), job(threads, progress)
+    build_all(level_tables(level, card), work, f"{level.title()} for {card.rules.name}")
+    work.finish()
 
 
 def table_bytes(
-    rules: RulesLike = "standard", card: Card | None = None, *, level: str = Level.EXPERT
+    rules: RulesLike | None = None, card: Card | None = None, *, level: str | None = None
 ) -> int:
-    """The memory that `solve` or a level needs for these rules, found without solving.
+    """The size of the exact table that `solve` builds, found without building it.
 
-    >>> table_bytes("maxi") // 2**20
-    250
+    >>> table_bytes("maxi") // 2**20, table_bytes("maxi", level="easy")
+    (250, 0)
 
     Args:
-        rules: A `Rules` value or a preset's name. A `card` brings its own.
-        card: Counts only what can follow this card.
-        level: Counts all that `prepare` needs for this level. Expert's is the table of `solve`.
-
-    Returns:
-        The size in bytes, whether or not the tables are in memory already.
-
-    Raises:
-        DiceError: There is no such level.
-        InvalidRulesError: The level is Champion and the rules have saved rolls.
+        rules: By default those of `card`, or else the standard ones.
+        card: Counts only this card and those that can follow it.
+        level: Counts instead the tables that `prepare` builds for this level.
     """
-    root, level = start_card(rules, card), as_level(level)
-    if level is Level.CHAMPION:
-        return champion_bytes(root.rules, root._state)
-    return solution_bytes(solved_rules(level, root.rules), root._state)
+    card = start_card(rules, card)
+    if level is None:
+        return ExactTable(card.rules, card._state).bytes
+    return total_bytes(level_tables(as_level(level), card))
 
 
-def solved_rules(level: Level, rules: Rules) -> Rules:
-    """The rules whose solution a level plays from."""
-    return _without_bonus(rules) if level in _FORESIGHT else rules
-
-
-def native_level(level: Level, rules: Rules, work: Job | None, state: State = EMPTY) -> _core.Level:
-    """A level as it plays alone, from a card on."""
-    its_rules = solved_rules(level, rules)
-    solved = held_solution(its_rules, state) or solution_for_play(its_rules, work or job(), state)
-    if level not in _FORESIGHT:
-        return expert(solved)
-    habit = _beginners_habit(rules) if level is Level.BEGINNER else None
-    return _core.Level(solved, _FORESIGHT[level], habit)
-
-
-def native_player(level: Level, card: Card, job: Job) -> _core.Level | _core.Champion:
-    """A level as it plays against others, from a card on."""
-    if level is Level.CHAMPION:
-        return native_champion(card.rules, job, card._state)
-    return native_level(level, card.rules, job, card._state)
-
-
-def is_ready(level: Level, card: Card) -> bool:
-    """Whether a level can play from a card with no wait that anybody would notice."""
-    if level is Level.CHAMPION:
-        return held_champion(card.rules, card._state) is not None
-    rules = solved_rules(level, card.rules)
-    return is_quick(rules, card._state) or held_solution(rules, card._state) is not None
-
-
-@lru_cache(maxsize=16)
-def _without_bonus(rules: Rules) -> Rules:
-    return rules._without_bonus()
-
-
-@lru_cache(maxsize=16)
-def _beginners_habit(rules: Rules) -> tuple[list[int], list[int]]:
-    """For each roll: keep the most common face, but stop for an open house or straight."""
-    shapes = [row for row, scoring in rules._scoring.items() if scoring.is_shape]
-    codes, keeps, stops = keep_codes(rules.dice), [], []
-    for dice in rolls_of(rules.dice):
-        count, face = max((dice.count(face), face) for face in dice)
-        keeps.append(codes.get((face,) * count, _WRITE))
-        stops.append(row_bits(rules, (row for row in shapes if rules._points(row, dice))))
-    return keeps, stops
+def level_tables(level: Level, card: Card, *, alone: bool = False) -> list[Table]:
+    """The tables that a level needs for games that start from a card."""
+    # Under large rules Champion starts as Expert, and builds small tables late in each game.
+    if level is Level.CHAMPION and not alone:
+        return champion_tables(card.rules, card._state)
+    table = recipe(level, card.rules).score_table(card._state)
+    return [table] if table else []

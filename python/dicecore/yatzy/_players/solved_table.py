@@ -17,7 +17,7 @@ class SolvedTable(TypedDict):
     filled: NDArray[np.bool_]
     """`(cards, rows)`: true for a filled row."""
     upper: NDArray[np.int32]
-    """The total of the upper rows, as far as the bonus's last threshold; 0 with no bonus."""
+    """The total of the upper rows, capped at the bonus's last threshold; 0 with no bonus."""
     armed: NDArray[np.bool_]
     """Whether the row for five alike holds points, under rules in which that matters."""
     to_come: NDArray[np.float64]
@@ -26,15 +26,15 @@ class SolvedTable(TypedDict):
     """The card's saved rolls, under rules that have them."""
 
 
-# Of `upper`, `armed`, `to_come` and `saved_rolls`.
-_BYTES_A_CARD = 4 + 1 + 8 + 4
+# The bytes of one entry in `upper`, `armed`, `to_come` and `saved_rolls`.
+_BYTES_PER_CARD = 4 + 1 + 8 + 4
 
 
-def solved_table(solved: _core.Solution, root: Card, job: Job) -> SolvedTable:
+def solved_table(solution: _core.Solution, root: Card, job: Job) -> SolvedTable:
     """The part of a solution that can follow `root`."""
     rules = root.rules
-    cards, rows = solved.count_cards(root._state), len(rules.rows)
-    CACHE.make_room(f"the table for {rules.name} as arrays", cards * (rows + _BYTES_A_CARD))
+    cards, rows = solution.count_cards(root._state), len(rules.rows)
+    CACHE.make_room(f"the table for {rules.name} as arrays", cards * (rows + _BYTES_PER_CARD))
     table = SolvedTable(
         filled=np.empty((cards, rows), np.bool_),
         upper=np.empty(cards, np.int32),
@@ -42,7 +42,7 @@ def solved_table(solved: _core.Solution, root: Card, job: Job) -> SolvedTable:
         to_come=np.empty(cards),
         saved_rolls=np.empty(cards, np.int32),
     )
-    solved.list_cards(root._state, {**table, "filled": table["filled"].reshape(-1)}, job)
+    solution.list_cards(root._state, {**table, "filled": table["filled"].reshape(-1)}, job)
     if not rules.saved_rolls:
         del table["saved_rolls"]
     return table

@@ -1,4 +1,4 @@
-"""Asking a batch player: the batch that it is shown, and what its answer means."""
+"""Showing positions to a batch player, and checking its answer."""
 
 from collections.abc import Callable
 from typing import Any
@@ -29,11 +29,11 @@ def batch_at(
 
 
 def batch_of(position: Position) -> Batch:
-    """A batch of one. Of several rivals it shows the one with the most points."""
+    """One position as a batch. If there are several rivals, it shows the one who leads."""
     position._check_rolled()
     cards = [position.card, *sorted(position._rivals, key=lambda card: card.total)[-1:]]
     games = _core.Lockstep(native_rules(position.rules), 1)
-    snapshot = list(map(native_sheet, cards)), 0, position.dice, (), position.rolls_left, 0
+    snapshot = list(map(native_card, cards)), 0, position.dice, (), position.rolls_left, 0
     games.restore(0, bytes(KEY_BYTES), 0, snapshot)
     return batch_at(games, np.arange(1), 0, len(cards), position.rules)
 
@@ -45,8 +45,8 @@ def ask(choose_batch: Callable[[Batch], ArrayLike], batch: Batch) -> NDArray[Any
         return action_array(answer, len(batch))
 
 
-def decode(action: int, position: Position) -> Move:
-    """The move that a player means by an action."""
+def move_of(action: int, position: Position) -> Move:
+    """The move that a player's action stands for."""
     count = action_count(position.rules)
     if not 0 <= action < count:
         message = f"the actions are 0 to {count - 1}, not {action}"
@@ -54,6 +54,6 @@ def decode(action: int, position: Position) -> Move:
     return action_move(action, position.dice, position.rules)
 
 
-def native_sheet(card: Card) -> tuple[State, list[int]]:
+def native_card(card: Card) -> tuple[State, list[int]]:
     """A card as the native games take it: its state, and each row's points."""
     return card._state, [card._points.get(row, 0) for row in card.rules.rows]
