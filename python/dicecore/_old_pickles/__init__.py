@@ -21,7 +21,7 @@ _MOVES = {
         yatzy._simulate.labelled yatzy._simulate.match_result yatzy._solver yatzy._target
         yatzy._winning
     """,
-    "dicecore.yatzy.text": "yatzy._parse",
+    "dicecore.yatzy.text": "yatzy._parse yatzy._sheet",
     "dicecore._old_pickles.environments": "yatzy._lockstep yatzy._players yatzy.gym._v1",
     "dicecore.yatzy._bulk.match_result": "yatzy._simulate.tally",
     "dicecore.yatzy._cards.card": "yatzy._card",

@@ -45,7 +45,7 @@ from ._cards.arrays import (
     position_arrays as position_arrays,
 )
 from ._cards.batch import Batch as Batch, CardArrays as CardArrays
-from ._cards.card import Card as Card, CardDict as CardDict, score as score
+from ._cards.card import Card as Card, CardDict as CardDict
 from ._cards.events import (
     Event as Event,
     EventDict as EventDict,
@@ -102,3 +102,4 @@ from ._rules.files import load_rules as load_rules
 from ._rules.house_rows import RowLike as RowLike
 from ._rules.presets import Joker as Joker, Order as Order
 from ._rules.rows import Row as Row
+from ._rules.score import score as score

@@ -1,4 +1,4 @@
-"""A game of Yatzy: the one thing in the package that changes."""
+"""`Game`: a game of Yatzy in progress. Cards and positions never change, but a game does."""
 
 import math
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from .._public import public
 from .._reading.documents import Table, naming
 from .._text import short_repr
 from ._cards.card import Card, start_card
-from ._cards.events import Event, LegalMoveDict, ViewDict
+from ._cards.events import Event, ViewDict, legal_moves, saved_action
 from ._cards.moves import Keep, Move, Write
 from ._cards.position import MAX_PLAYERS, Position, turn_of
 from ._players.player import PlayerLike, as_player
@@ -27,16 +27,13 @@ class Game(BaseGame[Position, Event]):
     Args:
         players: The players' names.
         rules: A preset's name, or house rules. By default those of `start`, or the standard ones.
-        seed: What fixes the dice. By default the operating system draws one.
+        seed: The same seed gives the same dice. By default the operating system picks one.
         game: Which of the seed's independent games this is.
         first: The index of the player who starts. By default the one to move in `start`, or 0.
-        real_dice: Whether each roll is given its faces.
+        real_dice: Whether you roll real dice, and pass their faces to `roll`.
         start: A position to play on from.
-        duplicate: Whether rolls go by turn, so that everybody who plays a seed alone meets the
-            same throws in each turn, whatever they did before.
-
-    Raises:
-        DiceError: An argument is out of range, or contradicts another.
+        duplicate: Gives each turn its own rolls, however many the earlier turns used. People who
+            play one seed separately then get the same dice in every turn.
 
     >>> game = Game(["Ada", "Bo"], seed=42)
     >>> game.roll()
@@ -90,13 +87,6 @@ class Game(BaseGame[Position, Event]):
     def view(self) -> ViewDict:
         """All that a spectator may see, as plain JSON data. Nothing in it depends on the seed."""
         position = self.position
-        options = position.options
-        moves: list[LegalMoveDict] = [
-            {"keep": list(move.faces)}
-            if isinstance(move, Keep)
-            else {"write": move.row, "points": options[move.row]}
-            for move in position.moves
-        ]
         return {
             **self._view(),
             **position.to_dict(),
@@ -104,7 +94,7 @@ class Game(BaseGame[Position, Event]):
             "turn": position.turn,
             "is_held": list(position.is_held),
             "dice_to_roll": position.dice_to_roll,
-            "moves": moves,
+            "moves": legal_moves(position),
             "can_undo": self.can_undo,
             "totals": list(position.totals),
             "winners": list(position.winners),
@@ -114,25 +104,17 @@ class Game(BaseGame[Position, Event]):
         }
 
     def roll(self, faces: DiceLike | None = None) -> tuple[int, ...]:
-        """Rolls the dice that are not held.
+        """Rolls the dice that are not held, and returns all the dice on the table.
 
-        Args:
-            faces: With real dice, the faces of those that were thrown.
-
-        Returns:
-            All the dice on the table.
+        With real dice, `faces` are those of the dice just thrown.
 
         Raises:
             IllegalMoveError: No rolls are left, all the dice are held, or the game is over.
-            InvalidDiceError: `faces` are not those of the dice thrown.
         """
         return self._roll(self.position, faces).dice
 
     def hold(self, faces: DiceLike) -> None:
-        """Holds just the dice with these faces, until they are changed or the turn ends.
-
-        Args:
-            faces: The faces to hold; none releases all the dice.
+        """Holds exactly these faces, until the next `hold` or the end of the turn.
 
         Raises:
             IllegalMoveError: The dice do not show them, or no roll can follow.
@@ -145,13 +127,7 @@ class Game(BaseGame[Position, Event]):
         self._hold(faces)
 
     def write(self, row: str) -> int:
-        """Ends the turn by writing the dice in a row.
-
-        Args:
-            row: The row's name, as in `rules.rows`.
-
-        Returns:
-            The points written there.
+        """Ends the turn by writing the dice in a row, and returns the points written.
 
         Raises:
             IllegalMoveError: The dice have not been rolled, or may not go in that row.
@@ -161,16 +137,10 @@ class Game(BaseGame[Position, Event]):
     def write_points(
         self, row: str, points: int, *, alike: bool = False, rolls_left: int | None = None
     ) -> None:
-        """Plays a whole turn of real dice as just its row and points. A review does not judge it.
+        """Records a whole turn of real dice as just its row and points. Reviews skip such a turn.
 
-        If dice are already on the table, they must give the points, and this is an ordinary write.
-
-        Args:
-            row: The row's name, as in `rules.rows`.
-            points: The points to write there.
-            alike: Whether the dice were all alike, which may earn an extra payment. It goes
-                without saying where no other dice give the points.
-            rolls_left: The rolls that the turn left unused, under rules that save them.
+        The arguments are those of `Card.write_points`. If dice are already on the table, they must
+        give these points, and this is an ordinary write.
 
         Raises:
             IllegalMoveError: The game rolls its own dice, or the row cannot take the points.
@@ -195,29 +165,19 @@ class Game(BaseGame[Position, Event]):
         self._fill(row, written)
 
     def play(self, move: Move, faces: DiceLike | None = None) -> None:
-        """Holds and rolls for a `Keep`, or writes for a `Write`.
+        """Plays one of `position.moves`: holds and rolls for a `Keep`, or writes for a `Write`.
 
-        Args:
-            move: One of `position.moves`.
-            faces: With real dice, the faces of those that a `Keep` throws.
-
-        Raises:
-            IllegalMoveError: The move is not legal now.
+        With real dice, `faces` are those of the dice that a `Keep` throws.
         """
         self._play(move, faces)
 
     def play_turn(
         self, player: PlayerLike = "expert", *, stand_in: bool = False
     ) -> tuple[Event, ...]:
-        """Plays what is left of the current turn.
+        """Lets a level, or any player, finish the current turn. Returns the new events.
 
-        Args:
-            player: A level, or any player, to choose the moves.
-            stand_in: Whether it plays for somebody else, as after a time-out. The events say so,
-                and a review does not count the moves as that player's.
-
-        Returns:
-            The events that this added to the history.
+        `stand_in` marks the moves as made for somebody else, as after a time-out, so that a review
+        does not count them as that person's.
 
         Raises:
             IllegalMoveError: The game is over or uses real dice, or the player chose an illegal
@@ -229,7 +189,7 @@ class Game(BaseGame[Position, Event]):
             raise IllegalMoveError(
                 "this game uses real dice, so a turn cannot play itself", code="needs_faces"
             )
-        before = self._steps[self._settled() :]
+        before = self._steps[self._steps_before_holds() :]
         first = len(self._steps) - len(before)
         if not self.position.dice:
             self._roll(self.position, None, stand_in)
@@ -269,26 +229,27 @@ class Game(BaseGame[Position, Event]):
             self._write(move.row, stand_in)
 
     def _roll(self, ready: Position, faces: DiceLike | None, stand_in: bool = False) -> Position:
-        """Rolls from the current position, or from that with other dice held."""
+        """Rolls from `ready`, which is the current position, perhaps with other dice held."""
         if not ready.dice:
             self._check_on()
         thrown, spent = self._draw(ready._check_can_roll(), faces)
         after, player, turn = ready._after_roll(thrown), ready.player, ready.turn
         roll = Event("roll", player, turn, after, thrown, stand_in)
         step = self._step(roll, after, spent)
-        # No undo crosses a roll, so of the holds before it only the outcome is worth keeping.
-        steps, settled = self._steps, self._settled()
-        if ready.held == (steps[settled - 1].position if settled else self._opening).held:
-            steps[settled:] = (step,)
+        # A roll cannot be undone, so the holds before it collapse into one, or into none if they
+        # changed nothing.
+        steps, kept = self._steps, self._steps_before_holds()
+        if ready.held == (steps[kept - 1].position if kept else self._opening).held:
+            steps[kept:] = (step,)
         elif steps and steps[-1].position is ready and steps[-1].event.stand_in == stand_in:
-            steps[settled:] = steps[-1], step
+            steps[kept:] = steps[-1], step
         else:
             hold = Event("hold", player, turn, ready, ready.held, stand_in)
-            steps[settled:] = self._step(hold, ready), step
+            steps[kept:] = self._step(hold, ready), step
         return after
 
-    def _settled(self) -> int:
-        """The number of steps before the holds that the history ends with."""
+    def _steps_before_holds(self) -> int:
+        """The number of steps, not counting any holds at the end of the history."""
         count = len(self._steps)
         while count and self._steps[count - 1].event.kind == "hold":
             count -= 1
@@ -309,7 +270,7 @@ class Game(BaseGame[Position, Event]):
         return self._fill(row, written, stand_in)
 
     def _fill(self, row: str, written: Card, stand_in: bool = False) -> int:
-        """Ends the turn with the mover's new card, and gives the points in the row."""
+        """Ends the turn with the mover's new card, and returns the points in the row."""
         now, points = self.position, written._points[row]
         extra = (written.extra_yatzys - now.card.extra_yatzys) * written.rules.extra_yatzy
         after = now._after_write(written)
@@ -333,25 +294,7 @@ class Game(BaseGame[Position, Event]):
                 options["start"] = Position.from_dict(options["start"])
         return cls(players, rules, first=setup["first"], **options)
 
-    @staticmethod
-    def _action(event: Event) -> Table:
-        action: Table
-        if event.kind == "resign":
-            action = {"resign": event.player}
-        elif event.row is None:
-            action = {event.kind: list(event.faces)}
-        elif event.faces:
-            action = {"write": event.row, "points": event.points}
-        else:
-            card = event.position.cards[event.player]
-            action = {"write_points": event.row, "points": event.points}
-            if event.extra:
-                action["alike"] = True
-            if card.rules.saved_rolls:
-                action["rolls_left"] = card.saved_rolls
-        if event.stand_in:
-            action["stand_in"] = True
-        return action
+    _action = staticmethod(saved_action)
 
     def _perform(self, action: Table) -> None:
         stand_in = "stand_in" in action
@@ -372,7 +315,7 @@ class Game(BaseGame[Position, Event]):
 
 
 def _check_start(start: Position, rules: RulesLike | None, first: int | None) -> Position:
-    """The position, which `rules` and `first` must agree with unless they were left out."""
+    """Returns `start`, after checking that it can be played and that any other arguments agree."""
     for parameter, agrees in [
         ("rules", rules is None or as_rules(rules) == start.rules),
         ("first", first in (None, start.player)),

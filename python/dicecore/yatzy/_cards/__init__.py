@@ -1,1 +1,1 @@
-"""Scorecards, positions and moves."""
+"""Scorecards, positions, moves and events, and their forms as arrays, codes and files."""

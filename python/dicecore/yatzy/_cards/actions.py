@@ -1,7 +1,7 @@
-"""Moves as numbers.
+"""Actions: moves as numbers, for batches and environments.
 
-An *action* numbers a position's moves densely. With `n` dice, actions 0 to `2**n - 2` hold the dice
-whose bits are set, bit 0 for the first die, and roll the rest. The rows follow, in order.
+With `n` dice, actions 0 to `2**n - 2` hold the dice whose bits are set (bit 0 is the first die) and
+roll the rest. Action `2**n - 1 + i` writes row `i`.
 """
 
 from ..._checks import Dice, DiceLike, check_dice, check_int
@@ -10,21 +10,13 @@ from .moves import Keep, Move, Write
 
 
 def action_move(action: int, dice: DiceLike, rules: RulesLike) -> Move:
-    """The move that an action stands for. A batch's own `move` knows its dice and its rules.
+    """The move that an action stands for. It need not be legal.
+
+    `dice` must be in the order that the action's bits refer to. A batch's own `move` method is
+    simpler, since it knows its dice and rules.
 
     >>> action_move(0b10100, (1, 2, 6, 3, 6), "standard")
     Keep(faces=(6, 6))
-
-    Args:
-        action: With `n` dice, 0 to `2**n - 2` for the holds, and `2**n - 1 + i` for row `i`.
-        dice: The faces, in the order that the action's bits refer to.
-        rules: The rules that the action was numbered under.
-
-    Returns:
-        A `Keep` or a `Write`, which need not be legal.
-
-    Raises:
-        DiceError: The rules have no such action, or another number of dice.
     """
     rules = as_rules(rules)
     faces, holds = check_dice(dice, rules.dice), hold_count(rules)
@@ -35,7 +27,7 @@ def action_move(action: int, dice: DiceLike, rules: RulesLike) -> Move:
 
 
 def move_action(move: Move, dice: Dice, rules: Rules) -> int:
-    """The first action that makes a legal move."""
+    """The lowest action that makes a legal move."""
     if isinstance(move, Write):
         return hold_count(rules) + rules.rows.index(move.row)
     return sum(
@@ -44,10 +36,9 @@ def move_action(move: Move, dice: Dice, rules: Rules) -> int:
 
 
 def hold_count(rules: Rules) -> int:
-    """The actions that hold dice, which come before those that write."""
+    """The number of actions that hold dice. They come before those that write."""
     return (1 << rules.dice) - 1
 
 
 def action_count(rules: Rules) -> int:
-    """All the actions."""
     return hold_count(rules) + len(rules.rows)

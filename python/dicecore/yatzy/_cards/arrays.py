@@ -1,4 +1,4 @@
-"""Positions as arrays, and what their actions are worth."""
+"""Positions as numpy arrays, and the values of their actions."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -14,12 +14,12 @@ from ..._public import public
 from .._frozen import Frozen
 from .._rules import Rules
 from .._rules.house_rows import MAX_POINTS
-from .._rules.possible import upper_totals
 from .._rules.rows import MAX_DICE
 from .actions import action_count, action_move
 from .card import check_card
 from .moves import Move
 from .position import Position
+from .possible import upper_totals
 
 # The fields of a record in the native module. The filled rows take two, the low half first.
 _FILLED, _FILLED_HIGH, _UPPER, _ARMED, _SAVED_ROLLS, ROLLS_LEFT, _FIRST_DIE = range(7)
@@ -52,7 +52,7 @@ class Evaluation(_EvaluationFields, Frozen):
         best: `(n,)`: Expert's action.
     """
 
-    # The rules and the dice that were evaluated. The tuple is released, and so gains no field.
+    # The rules and dice, for `move`. They are not a field, since callers unpack the tuple as three.
     _evaluated: tuple[Rules, NDArray[np.uint16]] | None = None
 
     @property
@@ -62,15 +62,10 @@ class Evaluation(_EvaluationFields, Frozen):
         return tied
 
     def move(self, index: int, action: int | None = None) -> Move:
-        """The move that an action stands for, under the rules that were evaluated.
-
-        Args:
-            index: Which position.
-            action: By default, the `best`.
+        """The move that an action stands for in position `index`. By default it is the best one.
 
         Raises:
-            DiceError: There is no such position or action, its card is full, or `evaluate` did not
-                make this value.
+            DiceError: There is no such position or action, or the card is full.
         """
         if self._evaluated is None:
             message = "this evaluation does not know its dice and rules: use action_move"
@@ -82,7 +77,7 @@ class Evaluation(_EvaluationFields, Frozen):
         return action_move(self.best[index] if action is None else action, dice[index], rules)
 
     def _loss_of(self, actions: NDArray[np.int64]) -> NDArray[np.float64]:
-        """What one action at each position gives up."""
+        """The expected points lost by playing one given action in each position."""
         return self._losses(self.values[np.arange(len(actions)), actions][:, np.newaxis])[:, 0]
 
     def _losses(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -92,17 +87,7 @@ class Evaluation(_EvaluationFields, Frozen):
 
 
 def position_arrays(positions: Iterable[Position]) -> PositionArrays:
-    """Positions as the arguments of `Solver.evaluate`.
-
-    Args:
-        positions: One or more, each after a roll, and all under the same rules.
-
-    Returns:
-        A dict of arrays, with a row for each position.
-
-    Raises:
-        DiceError: There are none, one has no dice yet, or their rules differ.
-    """
+    """Positions as the arguments of `Solver.evaluate`. All need dice, and the same rules."""
     positions = [check_type(position, Position) for position in positions]
     if not positions:
         raise DiceError("there are no positions", code="empty", parameter="positions")
@@ -111,7 +96,7 @@ def position_arrays(positions: Iterable[Position]) -> PositionArrays:
         position._check_rolled()
     states = [check_card(position.card, rules) for position in positions]
     arrays = PositionArrays(
-        filled=row_flags(np.array([state.filled for state in states]), rules),
+        filled=_row_flags(np.array([state.filled for state in states]), rules),
         upper=np.array([state.upper for state in states]),
         armed=np.array([state.armed for state in states]),
         dice=np.array([position.dice for position in positions]),
@@ -127,8 +112,8 @@ def most_saved(rules: Rules) -> int:
     return (rules.rolls - 1) * len(rules.rows) * rules.saved_rolls
 
 
-def row_flags(bits: NDArray[Any], rules: Rules) -> NDArray[np.bool_]:
-    """Sets of rows, each as a row of bools."""
+def _row_flags(bits: NDArray[Any], rules: Rules) -> NDArray[np.bool_]:
+    """Unpacks each bit set of rows into a row of bools."""
     flags: NDArray[np.bool_] = bits[:, None] >> np.arange(len(rules.rows)) & 1 == 1
     return flags
 
@@ -142,7 +127,7 @@ def pack(
     rolls_left: ArrayLike,
     saved_rolls: ArrayLike | None,
 ) -> NDArray[np.uint16]:
-    """The positions as records for the native module."""
+    """Checks the arrays, and packs each position into a record for the native module."""
     faces = integers("dice", dice, 1, len(FACES))
     if faces.ndim != 2 or faces.shape[1] != rules.dice:
         raise wrong_array("dice", f"have the shape (n, {rules.dice}), not {faces.shape}")
@@ -195,7 +180,7 @@ def _possible_uppers(rules: Rules) -> NDArray[np.bool_]:
 def evaluate(
     expert: _core.Level, rules: Rules, records: NDArray[np.uint16], job: Job
 ) -> Evaluation:
-    """Values packed positions."""
+    """Evaluates the positions that `pack` made."""
     shape = (len(records), action_count(rules))
     result = Evaluation(np.empty(shape), np.empty(shape, np.bool_), np.empty(shape[0], np.uint8))
     _core.evaluate(expert, records, *result, job)
@@ -204,7 +189,6 @@ def evaluate(
 
 
 def _whole_numbers(name: str, values: ArrayLike, *, or_bools: bool = False) -> NDArray[Any]:
-    """The values as an array of any integer type."""
     try:
         array = np.asarray(values)
     except ValueError:
@@ -235,7 +219,7 @@ def integers(name: str, values: ArrayLike, low: int, high: int) -> NDArray[Any]:
 
 
 def wrong_array(name: str, demand: str) -> DiceError:
-    """The refusal of an array that does not do what it must."""
+    """The error for an array of the wrong shape or type."""
     return DiceError(f"{name} must {demand}", code="wrong_array", parameter=name)
 
 

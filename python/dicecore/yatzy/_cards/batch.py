@@ -1,4 +1,4 @@
-"""What a batch player sees."""
+"""Many positions at once, as a batch player sees them."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,7 @@ class CardArrays:
     Attributes:
         filled: `(n, rows)`: true for a filled row.
         upper: `(n,)`: the total of the upper rows.
-        armed: `(n,)`: whether a further five alike pays.
+        armed: `(n,)`: whether `yatzy` holds points, so that a further five alike pays extra.
         saved_rolls: `(n,)`: the unused rolls of earlier turns; 0 under rules that save none.
         total: `(n,)`: all the points so far, bonuses included.
     """
@@ -39,7 +39,7 @@ class CardArrays:
 @public
 @dataclass(frozen=True, eq=False)
 class Batch(CardArrays):
-    """`n` positions, each after a roll. Its arrays are the caller's own, to keep or to change.
+    """`n` positions, each after a roll. You may keep or change its arrays.
 
     The mover's card is in `filled`, `upper`, `armed`, `saved_rolls` and `total`: see `CardArrays`.
 
@@ -65,15 +65,7 @@ class Batch(CardArrays):
         return hold_count(self.rules)
 
     def move(self, index: int, action: int) -> Move:
-        """The move that an action stands for, under the batch's rules.
-
-        Args:
-            index: Which position.
-            action: Any action, legal or not.
-
-        Raises:
-            DiceError: There is no such position or action.
-        """
+        """The move that an action stands for in position `index`. It need not be legal."""
         index = check_int("index", index, -len(self), len(self) - 1)
         return action_move(action, self.dice[index], self.rules)
 

@@ -1,4 +1,4 @@
-"""A player's card, and what dice score on it."""
+"""`Card`: one player's scorecard, and writing dice on it."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -12,19 +12,21 @@ from ..._text import listed, short_repr
 from .._frozen import Frozen
 from .._rules import Rules, RulesLike, as_rules
 from .._rules.house_rows import EXTRA_YATZYS, MAX_POINTS, MAX_ROWS, SAVED_ROLLS
-from .._rules.names import unknown_row
-from .._rules.possible import check_order, check_points, check_saved_rolls, runs
+from .._rules.patterns import UPPER_ROWS, is_alike
 from .._rules.presets import Order
-from .._rules.rows import UPPER_ROWS, is_alike, rolls_of
-from .sheet import sheet_html
+from .._rules.rows import rolls_of
+from .._rules.score import check_row
+from .possible import as_ranges, check_order, check_points, check_saved_rolls
+from .sheet import OPEN, Column, sheet_html
 
 
 class State(NamedTuple):
-    """A card as the native module sees it."""
+    """What the native module needs to know about a card."""
 
+    # One bit for each filled row.
     filled: int
     upper: int
-    # Whether the row for five alike holds points, under rules in which that matters.
+    # Whether `yatzy` holds points. Always false under rules in which that changes nothing.
     armed: bool
     total: int
     saved_rolls: int
@@ -42,28 +44,6 @@ class CardDict(TypedDict):
     total: int
 
 
-def score(
-    row: str, dice: DiceLike, rules: RulesLike = "standard", *, first_roll: bool = False
-) -> int:
-    """What the dice score in a row. With no card, there is no joker.
-
-    >>> score("small_straight", (1, 2, 3, 3, 4))
-    30
-
-    Args:
-        row: One of the rules' `rows`.
-        dice: A whole hand, in any order.
-        rules: A `Rules` value or a preset's name.
-        first_roll: Whether the dice are a turn's first roll, which some rules pay more for.
-
-    Raises:
-        DiceError: The rules have no such row, or the dice are no hand under them.
-    """
-    rules = as_rules(rules)
-    row, faces = check_row(row, rules, DiceError), tuple(sorted(check_dice(dice, rules.dice)))
-    return rules._points(row, faces, check_bool("first_roll", first_roll))
-
-
 @public
 class Card(Frozen):
     """The rows that a player has filled.
@@ -76,8 +56,7 @@ class Card(Frozen):
 
     Args:
         points: The filled rows, each with its points.
-        rules: A `Rules` value or a preset's name.
-        extra_yatzys: How many further five alike have been paid.
+        extra_yatzys: How many further five alike have earned the `extra_yatzy` payment.
         saved_rolls: The unused rolls of earlier turns, under rules that save them.
 
     Raises:
@@ -87,14 +66,11 @@ class Card(Frozen):
     __slots__ = ("_points", "_state", "extra_yatzys", "open_rows", "rules", "saved_rolls")
 
     rules: Rules
-    """The rules that the card is under."""
     extra_yatzys: int
-    """How many further five alike have been paid."""
     saved_rolls: int
-    """The unused rolls of earlier turns. It changes only at a write."""
+    """The unused rolls of earlier turns. It changes only when a row is written."""
     open_rows: tuple[str, ...]
     """The rows that are still empty, in the card's order."""
-    # In no particular order.
     _points: dict[str, int]
     _state: State
 
@@ -171,9 +147,9 @@ class Card(Frozen):
 
     @property
     def bonus_needs(self) -> int | None:
-        """The points that the upper rows lack for the bonus, or for its next step.
+        """The upper points still needed for the bonus, or for its next step.
 
-        It is 0 once the whole bonus is earned, and None if there is no more within reach.
+        It is 0 once the whole bonus is earned, and None if no more can be reached.
         """
         rules = self.rules
         lacking = [total - self.upper for total, _ in rules._bonus_steps if total > self.upper]
@@ -194,31 +170,20 @@ class Card(Frozen):
         return self.upper - round(self.rules._par_dice * faces)
 
     def options(self, dice: DiceLike, *, rolls_left: int | None = None) -> dict[str, int]:
-        """The rows that the dice may go in, with the points written there.
+        """The rows that the dice may go in, each with the points that it would get.
 
-        Args:
-            dice: A whole hand, in any order.
-            rolls_left: The rolls not yet used, saved ones included. It is required under rules
-                that pay more for a turn's first roll.
-
-        Raises:
-            DiceError: The dice are no hand, or `rolls_left` is missing or impossible.
+        `rolls_left` counts saved rolls too. It is required if the rules pay more for a first roll.
         """
         faces = tuple(sorted(check_dice(dice, self.rules.dice)))
         return self._options(faces, self._check_rolls_left(rolls_left, self.rules._first_roll))
 
     def write(self, row: str, dice: DiceLike, *, rolls_left: int | None = None) -> Self:
-        """The card with the dice written in a row, bonuses included.
+        """A new card with the dice written in a row.
 
-        Args:
-            row: One of `options`.
-            dice: A whole hand, in any order.
-            rolls_left: The rolls not yet used, saved ones included. It is required under rules
-                that save rolls, or that pay more for a turn's first roll.
+        `rolls_left` is required if the rules save rolls or pay more for a first roll.
 
         Raises:
-            IllegalMoveError: The row is unknown, filled, or not one that the dice may go in.
-            DiceError: The dice are no hand, or `rolls_left` is missing or impossible.
+            IllegalMoveError: The row is not one of `options`.
         """
         rules = self.rules
         faces = tuple(sorted(check_dice(dice, rules.dice)))
@@ -228,21 +193,19 @@ class Card(Frozen):
     def write_points(
         self, row: str, points: int, *, alike: bool = False, rolls_left: int | None = None
     ) -> Self:
-        """The card with points written in a row, for a table at which nobody notes the dice.
+        """A new card with points written in a row, for when nobody noted the dice.
 
         >>> Card({"yatzy": 50}).write_points("fours", 20).extra_yatzys
         1
 
         Args:
-            row: An open row.
-            points: What is written there, without any bonus or extra payment.
-            alike: Whether the dice were all alike, which may earn the extra payment. It goes
-                without saying where no other dice give these points.
+            points: What is written in the row, without any bonus or extra payment.
+            alike: Says that the dice were all alike, which may earn the extra payment. It is
+                assumed if no other dice give these points.
             rolls_left: The rolls not used. It is required under rules that save them.
 
         Raises:
             IllegalMoveError: The row may not be written, or no dice give it these points.
-            DiceError: `rolls_left` is missing or impossible.
         """
         rules = self.rules
         self._check_writable(row)
@@ -262,7 +225,7 @@ class Card(Frozen):
                 if offered is not None:
                     possible.add(offered)
         source = " from dice that are all alike" if alike else ""
-        instead = f", only {runs(possible)}" if possible else ""
+        instead = f", only {as_ranges(possible)}" if possible else ""
         raise IllegalMoveError(
             f"{row} cannot hold {points}{source}{instead}",
             code="impossible_points",
@@ -294,7 +257,7 @@ class Card(Frozen):
             )
 
     def _is_further_alike(self, dice: Dice) -> bool:
-        """Whether the joker's rule or the extra payment applies to the dice."""
+        """Whether the dice are all alike again, so that the joker and extra payment apply."""
         rules = self.rules
         if dice.count(dice[0]) < len(dice) or rules._alike_row not in self._points:
             return False
@@ -369,15 +332,9 @@ class Card(Frozen):
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], *, rules: RulesLike | None = None) -> Self:
-        """The inverse of `to_dict`, safe for whatever a client sends.
+        """The inverse of `to_dict`. It checks everything, so `data` may come from a client.
 
-        Args:
-            data: A `CardDict`, of which only `points` is required. Sums must be right if given.
-            rules: The rules if `data` names none, and which it must be under if it does.
-                With neither, they are the standard ones.
-
-        Raises:
-            DiceError: `data` is anything but a possible card.
+        Only `points` is required. If `data` names its rules, any `rules` given must be the same.
         """
         table = known_keys(_check_table("a card", data), CardDict.__annotations__, InvalidCardError)
         points = _check_table("points", table.get("points"))
@@ -395,7 +352,18 @@ class Card(Frozen):
         return card
 
     def _repr_html_(self) -> str:
-        return sheet_html([self], None, ["Points"], caption=self.rules.name)
+        return sheet_html(self.rules, [self._column()], ["Points"], self.rules.name)
+
+    def _column(self) -> Column:
+        """What a score sheet shows for this card."""
+        return self._points | {
+            "Upper sum": self.upper,
+            "Par": f"{self.par:+}" if self.par else 0,
+            "Bonus at": self.bonus or OPEN,
+            "Saved rolls": self.saved_rolls,
+            "Extra Yatzys": self.extra_yatzys * self.rules.extra_yatzy,
+            "Total": self.total,
+        }
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Card):
@@ -406,7 +374,7 @@ class Card(Frozen):
         )
 
     def __hash__(self) -> int:
-        return hash((frozenset(self._points.items()), self._state, self.saved_rolls, self.rules))
+        return hash((frozenset(self._points.items()), self._state, self.rules))
 
     def __reduce__(self) -> tuple[object, ...]:
         build = (
@@ -427,7 +395,7 @@ class Card(Frozen):
 
 
 def check_card(card: Card, rules: Rules) -> State:
-    """The state of a card that must be under `rules`."""
+    """Returns the card's state, after checking that the card is under `rules`."""
     if check_type(card, Card).rules is not rules and card.rules != rules:
         theirs, ours = (repr(r)[:80] for r in (card.rules, rules))
         raise InvalidCardError(
@@ -458,11 +426,3 @@ def _check_table(name: str, value: object) -> Mapping[str, Any]:
             f"{name} must be a table, not {short_repr(value)}", code="wrong_type"
         )
     return value
-
-
-def check_row(row: str, rules: Rules, error: type[DiceError]) -> str:
-    """`row`, which must be one of the rules' rows."""
-    if not isinstance(row, str) or row not in rules._scoring:
-        message = unknown_row(row, rules.rows, rules.dice)
-        raise error(message, code="unknown_row", parameter="row", choices=rules.rows)
-    return row

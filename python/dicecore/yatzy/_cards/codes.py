@@ -1,4 +1,7 @@
-"""Position codes: `rules.numbers.check`. docs/saves.md defines the format."""
+"""Position codes, which have three parts: `rules.numbers.checksum`.
+
+docs/saves.md defines the format.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,6 +11,7 @@ from ..._checks import Dice
 from ..._errors import InvalidRulesError, UnreadableInputError
 from ..._text import short_repr
 from .._rules import Rules, RulesLike, as_rules
+from .._rules.fingerprint import identities
 from .card import Card
 
 MAX_CODE = 1000
@@ -16,8 +20,8 @@ _HOUSE = "house-"
 _LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _BASE = len(_LETTERS)
 _CHECK_LETTERS = 4
-# The largest prime that the check's letters can hold. A changed character moves the text's value
-# by a multiple of a power of 256, which a prime this large never divides.
+# The largest prime that four letters can hold. Changing one character changes the text, read as a
+# number, by a small multiple of a power of 256. This prime never divides that, so it is detected.
 _CHECK_PRIME = 7_311_593
 _CODE = re.compile(r"(([a-z0-9-]+)\.((?:[0-9]{0,6}[a-zA-Z])+))\.([a-zA-Z]+)")
 
@@ -30,15 +34,14 @@ def write_code(rules: Rules, numbers: Iterable[int]) -> str:
 
 
 def read_code(code: object, rules: RulesLike | None) -> tuple[Rules, Iterator[int]]:
-    """The rules and the numbers of a code whose check holds."""
+    """Verifies the checksum, and returns the rules and the numbers of a code."""
     parts = isinstance(code, str) and len(code) <= MAX_CODE and _CODE.fullmatch(code.strip())
     if not parts or parts[4] != _check(parts[1]):
-        raise damaged(code)
+        raise _damaged(code)
     return _rules_named(parts[2], rules), _numbers(parts[3], code)
 
 
-def damaged(code: object) -> UnreadableInputError:
-    """The refusal of anything but a whole code."""
+def _damaged(code: object) -> UnreadableInputError:
     return UnreadableInputError(
         f"{short_repr(code)} is not a position's code, or has a character changed or missing",
         code="invalid_code",
@@ -72,11 +75,11 @@ def card_of(numbers: Iterator[int], rules: Rules) -> Card:
 def _numbers(text: str, code: object) -> Iterator[int]:
     for digits, letter in re.findall(r"([0-9]*)([a-zA-Z])", text):
         yield int(digits or 0) * _BASE + _LETTERS.index(letter)
-    raise damaged(code)
+    raise _damaged(code)
 
 
 def _check(body: str) -> str:
-    """A letter that any missing character alters, and four that any changed one does."""
+    """The checksum: one letter for the length, and four that any changed character alters."""
     value = int.from_bytes(body.encode(), "big") % _CHECK_PRIME
     places = [len(body), *(value // _BASE**place for place in range(_CHECK_LETTERS))]
     return "".join(_LETTERS[place % _BASE] for place in places)
@@ -89,7 +92,7 @@ def _name(rules: Rules) -> str:
 
 def _house_names(rules: Rules) -> list[str]:
     """The name that codes give these rules, and then any that stored codes may have."""
-    return [f"{_HOUSE}{crc32(identity):08x}" for identity in rules._identities()]
+    return [f"{_HOUSE}{crc32(identity):08x}" for identity in identities(rules._resolved)]
 
 
 def _rules_named(name: str, given: RulesLike | None) -> Rules:

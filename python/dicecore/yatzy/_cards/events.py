@@ -1,30 +1,31 @@
-"""What has happened in a game, and all that a spectator may see of it."""
+"""The events of a game, and the plain data that views and saves hold."""
 
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from ..._checks import Dice
 from ..._play.game import GameDict
 from ..._public import public
+from ..._reading.documents import Table
 from .card import CardDict
-from .moves import MoveDict
+from .moves import Keep, MoveDict
 from .position import Position, PositionDict
 
 
 class EventDict(TypedDict):
-    """An `Event` as plain data, from which a client can draw that moment without the rules."""
+    """An `Event` as plain data. A client can draw the moment from it without knowing the rules."""
 
     kind: Literal["roll", "hold", "write", "resign"]
     player: int
     turn: int
     stand_in: bool
     faces: NotRequired[list[int]]
-    """All but a resignation: the faces thrown, held or written."""
+    """Except in a resignation: the faces thrown, held or written."""
     dice: NotRequired[list[int]]
-    """A roll or a hold: the table after it, as are `is_held` and `rolls_left`."""
+    """In a roll or a hold: the dice afterwards. With them come `is_held` and `rolls_left`."""
     is_held: NotRequired[list[bool]]
     rolls_left: NotRequired[int]
     row: NotRequired[str]
-    """A write: the row, its `points`, any `extra` payment, and the player's `card` after it."""
+    """In a write: the row. With it come its `points`, `extra` and the new `card`."""
     points: NotRequired[int]
     extra: NotRequired[int]
     card: NotRequired[CardDict]
@@ -32,7 +33,7 @@ class EventDict(TypedDict):
 
 @public
 class Event(NamedTuple):
-    """One thing that happened in a game. It holds nothing of the seed.
+    """One thing that happened in a game. It reveals nothing about the seed.
 
     Attributes:
         kind: What happened.
@@ -43,7 +44,7 @@ class Event(NamedTuple):
         stand_in: Whether somebody else acted for the player, as after a time-out.
         row: The row that a write filled.
         points: The points written there.
-        extra: What the write was paid on top, for a further five alike.
+        extra: The extra payment for a further five alike.
     """
 
     kind: Literal["roll", "hold", "write", "resign"]
@@ -97,3 +98,35 @@ class ViewDict(GameDict, PositionDict):
     opening: PositionDict
     """The position before the first of the `events`."""
     events: list[EventDict]
+
+
+def saved_action(event: Event) -> Table:
+    """An event as a save records it. `Game._perform` plays it again."""
+    action: Table
+    if event.kind == "resign":
+        action = {"resign": event.player}
+    elif event.row is None:
+        action = {event.kind: list(event.faces)}
+    elif event.faces:
+        action = {"write": event.row, "points": event.points}
+    else:
+        card = event.position.cards[event.player]
+        action = {"write_points": event.row, "points": event.points}
+        if event.extra:
+            action["alike"] = True
+        if card.rules.saved_rolls:
+            action["rolls_left"] = card.saved_rolls
+    if event.stand_in:
+        action["stand_in"] = True
+    return action
+
+
+def legal_moves(position: Position) -> list[LegalMoveDict]:
+    """The legal moves as a view lists them."""
+    options = position.options
+    return [
+        {"keep": list(move.faces)}
+        if isinstance(move, Keep)
+        else {"write": move.row, "points": options[move.row]}
+        for move in position.moves
+    ]

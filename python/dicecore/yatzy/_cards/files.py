@@ -1,4 +1,4 @@
-"""Cards in files and in text. docs/rules.md describes them."""
+"""Reading a card from a file or from typed text. docs/rules.md describes both."""
 
 import re
 from collections.abc import Iterable
@@ -18,15 +18,13 @@ _MAX_CARD_TEXT = 1000
 
 
 def load_card(path: PathLike, rules: RulesLike = "standard") -> Card:
-    """The card in a file.
+    """Reads a card from a JSON or TOML file.
 
-    Args:
-        path: A JSON or TOML file of at most 256 KiB. It holds a flat table of rows and points,
-            with `extra_yatzys` and `saved_rolls` if there are any, or else a `Card.to_dict()`.
-        rules: A `Rules` value or a preset's name.
+    The file holds a flat table of rows and points, with `extra_yatzys` and `saved_rolls` if there
+    are any. It may also hold a `Card.to_dict()`.
 
     Raises:
-        DiceError: The file cannot be read, or holds no possible card under these rules.
+        DiceError: The file cannot be read, or the card is impossible under these rules.
     """
     rules = as_rules(rules)
     with naming(path):
@@ -34,17 +32,10 @@ def load_card(path: PathLike, rules: RulesLike = "standard") -> Card:
 
 
 def parse_card(text: str, rules: RulesLike = "standard") -> Card:
-    """The card that somebody typed.
+    """Reads a card typed as `row=points` pairs or as JSON, in up to 1,000 characters.
 
     >>> parse_card("4s=12, Full House: 25")
     Card({'fours': 12, 'full_house': 25})
-
-    Args:
-        text: Up to 1,000 characters of `row=points`, or a JSON table.
-        rules: A `Rules` value or a preset's name.
-
-    Raises:
-        DiceError: The text cannot be read, or is no possible card under these rules.
     """
     if len(check_type(text, str)) > _MAX_CARD_TEXT:
         message = f"a card is at most {_MAX_CARD_TEXT:,} characters"

@@ -1,4 +1,4 @@
-"""The two kinds of move, and moves with their worth."""
+"""The two kinds of move, and a move together with its value."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from ..._reading.plain_data import expect_keys, expect_list
 from ..._text import short_repr, spaced, when
 from .._rules.rows import MAX_DICE
 
-# What a view or advice puts beside a move, and a client may send back with it.
+# Views and advice add these keys to a move, and a client may send them back with it.
 _BESIDE_A_MOVE = ("points", "expected", "loss", "probability")
 _DRAWN_MOVES = 8
 
@@ -24,14 +24,14 @@ class MoveDict(TypedDict, total=False):
 
 
 class AdviceDict(MoveDict):
-    """`Advice` as plain data: the move's own key, and its worth."""
+    """`Advice` as plain data: the keys of its move, and these."""
 
     expected: float
     loss: float
 
 
 class ChanceDict(MoveDict):
-    """A `Chance` as plain data: the move's own key, and its chance."""
+    """A `Chance` as plain data: the keys of its move, and this one."""
 
     probability: float
 
@@ -39,15 +39,7 @@ class ChanceDict(MoveDict):
 @public
 @dataclass(frozen=True, slots=True)
 class Keep:
-    """Hold these faces and roll the other dice, of which there must be at least one.
-
-    Args:
-        faces: The faces to hold, in any order.
-
-    Raises:
-        InvalidDiceError: One of them is not a face.
-        IllegalMoveError: There are six, which no rules allow. A game refuses five of five.
-    """
+    """Hold these faces, in any order, and roll the other dice. At least one must be rolled."""
 
     faces: Dice
 
@@ -66,21 +58,8 @@ class Keep:
 
     @classmethod
     def from_dict(cls, data: object) -> Self:
-        """The inverse of `to_dict`. `move_from_dict` reads either kind of move.
-
-        Args:
-            data: Anything that a client sent.
-
-        Returns:
-            The move.
-
-        Raises:
-            DiceError: The data is not such a move.
-        """
+        """The inverse of `to_dict`. `move_from_dict` reads either kind of move."""
         return cls(expect_list(expect_keys(data, ["keep"], _BESIDE_A_MOVE), "keep"))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.faces,)
 
     def __str__(self) -> str:
         return f"keep {spaced(self.faces) or 'nothing'}"
@@ -89,11 +68,7 @@ class Keep:
 @public
 @dataclass(frozen=True, slots=True)
 class Write:
-    """End the turn by writing the dice in this row.
-
-    Args:
-        row: The row's name, as in `Rules.rows`.
-    """
+    """End the turn by writing the dice in a row, named as in `Rules.rows`."""
 
     row: str
 
@@ -107,26 +82,13 @@ class Write:
 
     @classmethod
     def from_dict(cls, data: object) -> Self:
-        """The inverse of `to_dict`. `move_from_dict` reads either kind of move.
-
-        Args:
-            data: Anything that a client sent.
-
-        Returns:
-            The move.
-
-        Raises:
-            DiceError: The data is not such a move.
-        """
+        """The inverse of `to_dict`. `move_from_dict` reads either kind of move."""
         row = expect_keys(data, ["write"], _BESIDE_A_MOVE)["write"]
         if not isinstance(row, str):
             raise UnreadableInputError(
                 f"write must be a row's name, not {short_repr(row)}", code="wrong_type", key="write"
             )
         return cls(row)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.row,)
 
     def __str__(self) -> str:
         return f"write {self.row}"
@@ -137,16 +99,9 @@ Move: TypeAlias = Keep | Write
 
 
 def move_from_dict(data: object) -> Move:
-    """Reads a move of either kind, alone or as it stands in a view or in advice.
+    """Reads a move of either kind, including one copied from a view or from advice.
 
-    Args:
-        data: Anything that a client sent.
-
-    Returns:
-        The move. Whether it is legal is for a game to say.
-
-    Raises:
-        DiceError: The data is not a move.
+    It may come from a client. Whether the move is legal is for the game to check.
 
     >>> move_from_dict({"keep": [6, 6]}), move_from_dict({"write": "sixes", "points": 12})
     (Keep(faces=(6, 6)), Write(row='sixes'))

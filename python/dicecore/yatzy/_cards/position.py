@@ -1,10 +1,11 @@
-"""What the players can see, and how a turn moves on."""
+"""`Position`: what the players can see, and how each roll, hold and write changes it."""
 
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Self, TypedDict
 
 from ..._checks import Dice, check_dice, check_int
+from ..._display.json_data import fields_dict
 from ..._errors import IllegalMoveError
 from ..._play.standings import check_seats, impossible, leaders
 from ..._public import public
@@ -13,10 +14,10 @@ from ..._reading.plain_data import expect_keys, expect_list
 from ..._text import NUMBER_WORDS, counted, spaced, when
 from .._rules import Rules, RulesLike
 from .._rules.rows import keeps_within
-from . import codes as _codes
+from . import codes
 from .card import Card, CardDict, check_card
 from .moves import Keep, Move, Write
-from .sheet import sheet_html
+from .sheet import Column, sheet_html
 
 MAX_PLAYERS = 8
 
@@ -35,18 +36,15 @@ class PositionDict(TypedDict):
 @public
 @dataclass(frozen=True)
 class Position:
-    """The cards and the dice on the table: never the seed or a roll to come.
+    """The cards and the dice on the table. It holds nothing about the seed or future rolls.
 
     Args:
         cards: A card for each player, all under the same rules.
         player: The index of the player to move.
         dice: The dice on the table; none before the turn's first roll.
-        held: The faces that the next roll leaves alone.
+        held: The faces that the next roll leaves alone. They are stored sorted.
         rolls_left: The rolls that the turn still has, saved ones included.
         out: The indexes of the players who have resigned.
-
-    Raises:
-        DiceError: A field is out of range, or contradicts another.
 
     >>> position = Position((Card({"sixes": 24}),), 0, (1, 4, 4, 4, 3), (), 2)
     >>> Position.from_code(position.code) == Position.from_dict(position.to_dict()) == position
@@ -55,14 +53,10 @@ class Position:
 
     cards: tuple[Card, ...]
     player: int
-    """The index of the player to move."""
     dice: Dice
-    """Empty before the turn's first roll."""
     held: Dice
-    """The faces that the next roll leaves alone, sorted."""
     rolls_left: int
     out: tuple[int, ...] = field(default=(), kw_only=True)
-    """The indexes of the players who have resigned, in order."""
 
     def __post_init__(self) -> None:
         cards = tuple(self.cards)
@@ -102,7 +96,7 @@ class Position:
 
     @property
     def turn(self) -> int:
-        """The number of the mover's turn, from 1; with a full card, that of their last."""
+        """The number of the mover's turn, from 1. Once their card is full, it stays at the last."""
         card = self.cards[self.player]
         return len(card._points) + bool(card.open_rows)
 
@@ -150,28 +144,12 @@ class Position:
 
     def to_dict(self) -> PositionDict:
         """The position as plain JSON data."""
-        return {
-            "cards": [card.to_dict() for card in self.cards],
-            "player": self.player,
-            "dice": list(self.dice),
-            "held": list(self.held),
-            "rolls_left": self.rolls_left,
-            "out": list(self.out),
-        }
+        data: PositionDict = fields_dict(self)
+        return data
 
     @classmethod
     def from_dict(cls, data: object) -> Self:
-        """The inverse of `to_dict`, with all the constructor's checks.
-
-        Args:
-            data: Anything that a client sent.
-
-        Returns:
-            The position.
-
-        Raises:
-            DiceError: The data is not a position of one to eight players.
-        """
+        """The inverse of `to_dict`. It checks everything, so `data` may come from a client."""
         table = expect_keys(data, ("cards", "player", "dice", "held", "rolls_left"), ["out"])
         cards = []
         for number, card in enumerate(expect_list(table, "cards", MAX_PLAYERS), 1):
@@ -184,34 +162,27 @@ class Position:
     def code(self) -> str:
         """The position as one short line of ASCII, for a link or a bug report."""
         out = sum(1 << seat for seat in self.out)
-        dice, held = _codes.dice_number(self.dice), _codes.dice_number(self.held)
+        dice, held = codes.dice_number(self.dice), codes.dice_number(self.held)
         numbers = [len(self.cards), self.player, dice, held, self.rolls_left, out]
         for card in self.cards:
-            numbers += _codes.card_numbers(card)
-        return _codes.write_code(self.rules, numbers)
+            numbers += codes.card_numbers(card)
+        return codes.write_code(self.rules, numbers)
 
     @classmethod
     def from_code(cls, code: str, *, rules: RulesLike | None = None) -> Self:
-        """The inverse of `code`.
-
-        Args:
-            code: Anything that a client sent.
-            rules: The house rules that the code was made under. A preset is named in the code.
-
-        Returns:
-            The position.
+        """The inverse of `code`. A code names a preset, but house rules must be given again.
 
         Raises:
             DiceError: A character is changed or missing, or the rules are not the code's.
         """
-        rules, numbers = _codes.read_code(code, rules)
+        rules, numbers = codes.read_code(code, rules)
         players, player, dice, held, rolls_left, out = [next(numbers) for _ in range(6)]
         seats = range(check_int("players", players, 1, MAX_PLAYERS))
         return cls(
-            tuple([_codes.card_of(numbers, rules) for _ in seats]),
+            tuple([codes.card_of(numbers, rules) for _ in seats]),
             player,
-            _codes.dice_of(dice),
-            _codes.dice_of(held),
+            codes.dice_of(dice),
+            codes.dice_of(held),
             rolls_left,
             out=tuple(seat for seat in seats if out >> seat & 1),
         )
@@ -230,7 +201,7 @@ class Position:
         raise IllegalMoveError("roll the dice first", code="not_rolled")
 
     def _check_can_roll(self) -> int:
-        """How many dice the next roll throws."""
+        """Checks that a roll is allowed, and returns how many dice it throws."""
         if not self.rolls_left:
             raise _no_rolls_left()
         hand = self.cards[0].rules.dice
@@ -255,7 +226,7 @@ class Position:
         return _unchecked(self.cards, self.player, faces, self.held, self.rolls_left - 1, self.out)
 
     def _after_hold(self, held: Dice) -> "Position":
-        """`held` is sorted faces."""
+        """`held` must be sorted."""
         if not (self.dice and self.rolls_left):
             self._check_rolled()
             raise _no_rolls_left()
@@ -280,19 +251,29 @@ class Position:
         held = when(self.held, f", holding {spaced(self.held)}")
         table = f"{spaced(self.dice)}{held}" if self.dice else "to roll"
         turn = f"{names[self.player]}: {table}, {counted(self.rolls_left, 'roll')} left"
-        return sheet_html(self.cards, self, names, "Game over" if self.over else turn)
+        columns = self._columns(with_offers=True)
+        return sheet_html(self.rules, columns, names, "Game over" if self.over else turn)
+
+    def _columns(self, *, with_offers: bool) -> list[Column]:
+        """Each player's column of the score sheet, perhaps with the mover's offers in brackets."""
+        columns = [card._column() for card in self.cards]
+        offers = {row: f"({points})" for row, points in self.options.items() if with_offers}
+        # The card's count changes only at the write, but the mover may be spending them now.
+        saved = min(self.card.saved_rolls, self.rolls_left)
+        columns[self.player] = {**columns[self.player], **offers, "Saved rolls": saved}
+        return columns
 
     def __reduce__(self) -> tuple[object, ...]:
         fields = (self.cards, self.player, self.dice, self.held, self.rolls_left)
         return partial(type(self), out=self.out), fields
 
     def __setstate__(self, state: list[object]) -> None:
-        # Version 0.1.0 pickled the values of its five fields.
+        # The earliest pickles hold a list of the five fields that there were.
         vars(self).update(zip(self.__match_args__, state, strict=True), out=())
 
 
 def turn_of(cards: tuple[Card, ...], seat: int, out: tuple[int, ...] = ()) -> Position:
-    """The start of a turn, for the first player from `seat` on who has one to play."""
+    """The position at the start of a turn, for the first player from `seat` on who can play."""
     player = seat % len(cards)
     if out or not cards[player].open_rows:
         in_order = [*range(player, len(cards)), *range(player)]
@@ -308,7 +289,7 @@ def _unchecked(
     rolls_left: int,
     out: tuple[int, ...],
 ) -> Position:
-    """A position that follows from a checked one by a legal step. Checks would take far longer."""
+    """Builds a position without the slow checks. Only for a legal step from a valid position."""
     position = object.__new__(Position)
     fields = position.__dict__
     fields["cards"] = cards

@@ -1,17 +1,17 @@
-"""Cards side by side as cells of text, for any front end to lay out."""
+"""A score sheet as cells of text, for any front end to lay out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ..._text import plain
+from .._rules import Rules
 from .._rules.names import label
 
-if TYPE_CHECKING:
-    from .card import Card
-    from .position import Position
-
 OPEN = "."
+
+# What one player has in each filled row, and under each heading such as "Total".
+Column: TypeAlias = Mapping[str, int | str]
 
 
 class Line(NamedTuple):
@@ -30,58 +30,40 @@ class Line(NamedTuple):
     is_sum: bool = False
 
 
+# As `@public` does, but the module that exports this class is in another folder.
+Line.__module__ = "dicecore.yatzy.text"
+
+
 def halves(
-    cards: Sequence["Card"], position: "Position | None", labels: Mapping[str, str]
+    rules: Rules, columns: Sequence[Column], offers: Mapping[str, int], labels: Mapping[str, str]
 ) -> tuple[tuple[Line, ...], tuple[Line, ...]]:
-    """The upper and the lower half, each with its sums. `position` adds the turn in progress."""
-    offers = position.options if position else {}
-    rules = cards[0].rules
+    """The upper and the lower half of the sheet, each with its sums."""
 
-    def row(name: str) -> Line:
-        cells = tuple(str(card._points.get(name, OPEN)) for card in cards)
-        return Line(plain(labels.get(name, label(name))), cells, str(offers.get(name, "")))
+    def line(name: str) -> Line:
+        is_sum = name not in rules.rows
+        text = plain(labels.get(name, name if is_sum else label(name)))
+        if name == "Bonus at":
+            text += f" {rules.bonus_threshold}{'+' if len(rules.bonus_steps) > 1 else ''}"
+        cells = tuple(str(column.get(name, OPEN)) for column in columns)
+        return Line(text, cells, str(offers.get(name, "")), is_sum)
 
-    def sum_of(heading: str, value: Callable[["Card"], object], after: str = "") -> Line:
-        cells = tuple(str(value(card)) for card in cards)
-        return Line(plain(labels.get(heading, heading)) + after, cells, is_sum=True)
-
-    upper = [row(name) for name in rules.upper_rows]
-    lower = [row(name) for name in rules.rows[len(upper) :]]
+    upper, lower = list(rules.upper_rows), list(rules.rows[len(rules.upper_rows) :])
     if rules.bonus:
-        upper.append(sum_of("Upper sum", lambda card: card.upper))
-        upper.append(sum_of("Par", lambda card: f"{card.par:+}" if card.par else 0))
-        threshold = f" {rules.bonus_threshold}{'+' if len(rules.bonus_steps) > 1 else ''}"
-        upper.append(sum_of("Bonus at", lambda card: card.bonus or OPEN, threshold))
+        upper += ["Upper sum", "Par", "Bonus at"]
     if rules.saved_rolls:
-        saved = [card.saved_rolls for card in cards]
-        if position:
-            # A card's own count changes only at the write, but the mover may be spending them now.
-            saved[position.player] = min(saved[position.player], position.rolls_left)
-        heading = plain(labels.get("Saved rolls", "Saved rolls"))
-        upper.append(Line(heading, tuple(map(str, saved)), is_sum=True))
-    if any(card.extra_yatzys for card in cards):
-        lower.append(sum_of("Extra Yatzys", lambda card: card.extra_yatzys * rules.extra_yatzy))
-    lower.append(sum_of("Total", lambda card: card.total))
-    return tuple(upper), tuple(lower)
+        upper.append("Saved rolls")
+    if any(column["Extra Yatzys"] for column in columns):
+        lower.append("Extra Yatzys")
+    return tuple(map(line, upper)), tuple(map(line, [*lower, "Total"]))
 
 
-def grid(
-    cards: Sequence["Card"], position: "Position | None", labels: Mapping[str, str]
-) -> list[list[str]]:
-    """The whole sheet as rows of cells, with the offers in brackets in the mover's column."""
-    rows = []
-    for line in chain(*halves(cards, position, labels)):
-        cells = list(line.cells)
-        if position and line.offer:
-            cells[position.player] = f"({line.offer})"
-        rows.append([line.label, *cells])
-    return rows
+def grid(rules: Rules, columns: Sequence[Column], labels: Mapping[str, str]) -> list[list[str]]:
+    """The whole sheet as rows of cells, each starting with its label."""
+    return [[line.label, *line.cells] for line in chain(*halves(rules, columns, {}, labels))]
 
 
-def sheet_html(
-    cards: Sequence["Card"], position: "Position | None", names: Sequence[str], caption: str
-) -> str:
-    """The cards as a table for a notebook."""
+def sheet_html(rules: Rules, columns: Sequence[Column], names: Sequence[str], caption: str) -> str:
+    """The sheet as a table for a notebook."""
     from ..._display.html import table
 
-    return table(grid(cards, position, {}), ("", *names), caption)
+    return table(grid(rules, columns, {}), ("", *names), caption)

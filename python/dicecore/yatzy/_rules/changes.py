@@ -1,4 +1,4 @@
-"""What a house changes in a preset: each argument of `Rules` checked alone, and kept as given."""
+"""Checking the arguments of `Rules` one by one. `resolve` checks how they fit together."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
@@ -27,7 +27,7 @@ _RANGES = {
 
 
 class Changes(NamedTuple):
-    """A preset's name and the keys of a rules file, each None unless it was given."""
+    """A preset's name and the changes to it, which are the keys of a rules file."""
 
     preset: str
     name: str | None = None
@@ -41,13 +41,13 @@ class Changes(NamedTuple):
     order: str | None = None
     saved_rolls: bool | None = None
     bonus_steps: dict[int, int] | None = None
-    # The whole table, with whatever it keeps of the preset's.
+    # The whole table, including the entries inherited from the preset.
     first_roll: dict[str, int] | None = None
     drop: tuple[str, ...] | None = None
     rows: dict[str, Definition] | None = None
 
     def given(self) -> Table:
-        """The keys that were given, after `preset`."""
+        """The keys that have a value, starting with `preset`."""
         return {key: value for key, value in self._asdict().items() if value is not None}
 
 
@@ -61,9 +61,9 @@ def amend(
     first_roll: Mapping[str, int] | None,
     **settings: object,
 ) -> Changes:
-    """`before`, with further changes checked and laid over it."""
+    """Checks further changes and applies them on top of `before`."""
     given = {key: _check(key, value) for key, value in settings.items() if value is not None}
-    changes = _make_way_for_bonus(before, given)._replace(**given)
+    changes = _clear_other_bonus_form(before, given)._replace(**given)
     preset = BY_NAME[changes.preset]
     dice = changes.dice or preset.settings.dice
     known = {**rows_for(dice, preset.rows), **(before.rows or {})}
@@ -73,7 +73,7 @@ def amend(
     if both := [name for name in dropped if name in changed]:
         message = f"{both[0]} is in both drop and rows"
         raise InvalidRulesError(message, code="conflicting_rules", parameter="drop")
-    # An earlier change to a row gives way to a later one.
+    # A later change to a row replaces an earlier one.
     kept = {name: row for name, row in (before.rows or {}).items() if name not in dropped}
     gone = {*dropped, *(name for name in before.drop or () if name not in changed)}
     extras = before.first_roll
@@ -83,7 +83,7 @@ def amend(
         extras = {row: extra for row, extra in extras.items() if row not in gone}
         given = _check_first_roll({} if first_roll is None else first_roll, {**known, **changed})
         extras |= {row: extra for row, extra in given.items() if extra or row not in gone}
-    # A row that the house added needs no dropping: it is enough to forget it.
+    # Only the preset's rows are listed as dropped. An added row is simply left out of `rows`.
     drop = tuple(name for name in preset.rows if name in gone)
     return changes._replace(drop=drop or None, rows=kept | changed or None, first_roll=extras)
 
@@ -111,18 +111,18 @@ def refuse_ambiguous_blanks(table: Table, preset: str) -> None:
             )
 
 
-def _make_way_for_bonus(before: Changes, given: Table) -> Changes:
-    """A bonus is given whole or in steps, and the later form replaces the earlier."""
-    plainly = given.keys() & {"bonus", "bonus_threshold"}
+def _clear_other_bonus_form(before: Changes, given: Table) -> Changes:
+    """A bonus is given as one amount or as steps. The later form replaces the earlier one."""
+    single_keys = given.keys() & {"bonus", "bonus_threshold"}
     if "bonus_steps" in given:
-        if plainly:
+        if single_keys:
             raise InvalidRulesError(
-                f"give bonus_steps or {min(plainly)}, not both",
+                f"give bonus_steps or {min(single_keys)}, not both",
                 code="conflicting_rules",
                 parameter="bonus_steps",
             )
         return before._replace(bonus=None, bonus_threshold=None)
-    if plainly and before.bonus_steps is not None:
+    if single_keys and before.bonus_steps is not None:
         threshold, bonus = min(before.bonus_steps.items(), default=(None, 0))
         return before._replace(bonus=bonus, bonus_threshold=threshold, bonus_steps=None)
     return before

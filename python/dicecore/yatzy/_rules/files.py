@@ -1,4 +1,4 @@
-"""Rules files. docs/rules.md describes them."""
+"""Reading rules files, which docs/rules.md describes."""
 
 from datetime import date
 from pathlib import Path
@@ -31,14 +31,10 @@ _SPREADSHEETS = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
 
 
 def load_rules(path: PathLike) -> Rules:
-    """The house rules in a file. `json.dump(rules.to_dict(), file)` writes one that loads equal.
-
-    Args:
-        path: A JSON or TOML file of at most 256 KiB, whose keys are the arguments of `Rules`.
+    """Reads house rules from a JSON or TOML file whose keys are the arguments of `Rules`.
 
     Raises:
-        DiceError: The file cannot be read, or its rules are not valid. The message names both the
-            file and the key.
+        DiceError: The file cannot be read, or its rules are not valid. The message names the key.
     """
     with naming(path):
         table = known_keys(read_table(path, example="bonus = 40"), KEYS, InvalidRulesError)
@@ -65,7 +61,7 @@ def read_table(path: PathLike, example: str) -> Table:
 
 
 def _tidy_values(table: Table) -> None:
-    """Gives numbers and truths their proper types."""
+    """Converts values that people write loosely, such as "40" or "yes", to their proper types."""
     for key, value in table.items():
         if key in _NUMBERS:
             table[key] = as_number(value, key)
@@ -92,7 +88,7 @@ def _tidy_row(row: Any, place: str) -> Any:
 
 
 def _tidy_names(table: Table) -> None:
-    """Gives rows their proper names. What is too long or of the wrong type is left to `Rules`."""
+    """Replaces aliases by row names. Values of the wrong type or size are left for `Rules`."""
     preset = BY_NAME[preset_name(table.get("preset", "standard"))]
     dice = table.get("dice", preset.settings.dice)
     dice = check_int("dice", dice, MIN_DICE, MAX_DICE, InvalidRulesError)

@@ -10,14 +10,15 @@ from ..._checks import DICE, Dice, check_bool, check_int
 from ..._errors import AmbiguousInputError, InvalidRulesError
 from ..._reading.documents import known_keys, known_name, naming
 from ..._text import JOINERS, fold, is_mark, short_repr, unknown
-from .rows import PATTERNS, PRICES, UPPER_ROWS, Definition, Row, ScoreTable, rolls_of
+from .patterns import PATTERNS, UPPER_ROWS
+from .rows import PRICES, Definition, Row, ScoreTable, rolls_of
 
 MAX_ROWS = 20
 MAX_POINTS = 1000
 MAX_ROW_NAME = 20
 EXTRA_YATZYS = "extra_yatzys"
 SAVED_ROLLS = "saved_rolls"
-# `new` only tells a rules file to take the row's name as it stands.
+# `new` tells a rules file that the name is a new row, and not an alias of an existing one.
 ROW_KEYS = ("pattern", "points", "joker", "new")
 
 RowLike: TypeAlias = (
@@ -28,11 +29,11 @@ RowLike: TypeAlias = (
     | Sequence[int]
     | Mapping[str, int | str | Callable[[Dice], int] | Sequence[int]]
 )
-"""A row of house rules: a price, a `Row`, a function of the dice, its scores, or a table."""
+"""A row of house rules: its points, a `Row`, a function of the dice, a list of scores or a dict."""
 
 
 def rows_for(dice: int, preset: Mapping[str, Row]) -> dict[str, Row]:
-    """A preset's rows for a hand of any size, in which the row for five alike takes all alike."""
+    """A preset's rows for any number of dice: the row for five alike then needs all alike."""
     return {
         name: Row("all_alike", row.points) if dice != DICE and row.pattern == "five_alike" else row
         for name, row in preset.items()
@@ -42,11 +43,11 @@ def rows_for(dice: int, preset: Mapping[str, Row]) -> dict[str, Row]:
 def check_drop(drop: Iterable[str], known: Collection[str]) -> tuple[str, ...]:
     """The rows to drop, in the card's order."""
     if isinstance(drop, str | Mapping) or not isinstance(drop, Iterable):
-        raise _refusal("drop", "wrong_type", f"drop must be a list of rows, not {short_repr(drop)}")
+        raise _invalid("drop", "wrong_type", f"drop must be a list of rows, not {short_repr(drop)}")
     with naming("drop", parameter="drop"):
         names = list(islice(drop, MAX_ROWS + 1))
         if len(names) > MAX_ROWS:
-            raise _refusal("drop", "too_many_rows", f"a card has at most {MAX_ROWS} rows to drop")
+            raise _invalid("drop", "too_many_rows", f"a card has at most {MAX_ROWS} rows to drop")
         dropped = {known_name("row", name, known, InvalidRulesError) for name in names}
     return tuple(name for name in known if name in dropped)
 
@@ -54,25 +55,25 @@ def check_drop(drop: Iterable[str], known: Collection[str]) -> tuple[str, ...]:
 def check_rows(
     rows: Mapping[str, RowLike], known: Mapping[str, Definition], dice: int
 ) -> dict[str, Definition]:
-    """The rows to re-price or add, each in its plainest form."""
+    """The rows to re-price or add, each as a `Row` or a `ScoreTable`."""
     if not isinstance(rows, Mapping):
         message = f"rows must be a table of rows, not {short_repr(rows)}"
-        raise _refusal("rows", "wrong_type", message)
+        raise _invalid("rows", "wrong_type", message)
     if len(rows) > MAX_ROWS:
         message = f"rows: {len(rows):,} are given, but a card has at most {MAX_ROWS} rows"
-        raise _refusal("rows", "too_many_rows", message)
+        raise _invalid("rows", "too_many_rows", message)
     checked = {}
     taken = {fold(name): name for name in (*known, EXTRA_YATZYS)}
     for name, row in rows.items():
         if not (isinstance(name, str) and _is_row_name(name)):
             message = (
-                f"rows: {short_repr(name)} is no row name: use up to {MAX_ROW_NAME} lower-case"
+                f"rows: {short_repr(name)} is not a row name: use up to {MAX_ROW_NAME} lower-case"
                 " letters, digits and underscores"
             )
-            raise _refusal("rows", "bad_row_name", message)
+            raise _invalid("rows", "bad_row_name", message)
         if name == EXTRA_YATZYS or taken.setdefault(fold(name), name) != name:
-            message = f"rows: {name} cannot be told from {taken[fold(name)]}"
-            raise _refusal("rows", "bad_row_name", message)
+            message = f"rows: {name} is too much like {taken[fold(name)]}"
+            raise _invalid("rows", "bad_row_name", message)
         with naming(f"rows.{name}", parameter="rows", row=name):
             checked[name] = _check_row(name, row, known, dice)
     return checked
@@ -84,14 +85,14 @@ def arrange(
     """The card's rows in order: the preset's that remain, then the new ones."""
     card = {name: row for name, row in {**preset, **rows}.items() if name not in drop}
     if not card:
-        raise _refusal("drop", "no_rows", f"drop: a card has 1 to {MAX_ROWS} rows, not 0")
+        raise _invalid("drop", "no_rows", f"drop: a card has 1 to {MAX_ROWS} rows, not 0")
     if len(card) > MAX_ROWS:
         kept = len(preset) - len(drop)
         message = (
             f"rows: a card has at most {MAX_ROWS} rows, not {len(card)}"
             f" ({kept} of the preset's and {len(card) - kept} added)"
         )
-        raise _refusal("rows", "too_many_rows", message)
+        raise _invalid("rows", "too_many_rows", message)
     return card
 
 
@@ -103,7 +104,7 @@ def row_data(row: Definition) -> Any:
     return scores if row.joker is None else {"points": scores, "joker": row.joker}
 
 
-def _refusal(parameter: str, code: str, message: str) -> InvalidRulesError:
+def _invalid(parameter: str, code: str, message: str) -> InvalidRulesError:
     return InvalidRulesError(message, code=code, parameter=parameter)
 
 
@@ -132,7 +133,7 @@ def _check_row(name: str, row: RowLike, known: Mapping[str, Definition], dice: i
         return ScoreTable(_check_scores(fields["points"], dice), joker)
     if "joker" in fields:
         message = "joker is only for a row whose points are a function or a list of scores"
-        raise _refusal("rows", "conflicting_rules", message)
+        raise _invalid("rows", "conflicting_rules", message)
 
     if "pattern" in fields:
         pattern = known_name("pattern", fields["pattern"], PATTERNS, InvalidRulesError)
@@ -143,9 +144,9 @@ def _check_row(name: str, row: RowLike, known: Mapping[str, Definition], dice: i
     else:
         names = dict.fromkeys([*known, *(name for name in PATTERNS if name not in UPPER_ROWS)])
         cause = "it was given roll by roll" if before else unknown("row", name, names)
-        raise _refusal("rows", "missing_pattern", f"{cause} (a new row needs a pattern)")
+        raise _invalid("rows", "missing_pattern", f"{cause} (a new row needs a pattern)")
     if "points" not in fields:
-        raise _refusal("rows", "missing_points", "points is missing: give a number, sum or matched")
+        raise _invalid("rows", "missing_points", "points is missing: give a number, sum or matched")
     return Row(pattern, _check_price("points", fields["points"]))
 
 
@@ -156,7 +157,7 @@ def _check_price(key: str, price: object) -> int | str:
     word = plus[1] if plus else price
     counted = known_name(key, word, (*PRICES, "sum+N"), InvalidRulesError)
     if counted not in PRICES:
-        raise _refusal("rows", "unknown_points", "write a number for N, as in sum+30")
+        raise _invalid("rows", "unknown_points", "write a number for N, as in sum+30")
     # `known_name` ignores punctuation, which here would drop a sign.
     if any(c in "*/%^" or category(c) in ("Pd", "Sm") for c in word.strip().removeprefix("+")):
         raise AmbiguousInputError(
@@ -173,7 +174,7 @@ def _check_scores(scores: Callable[[Dice], int] | Collection[object], dice: int)
         scores = [scores(roll) for roll in rolls]
     if len(scores) != len(rolls):
         message = f"a table has {len(rolls)} scores for {dice} dice, not {len(scores)}"
-        raise _refusal("rows", "wrong_table_size", message)
+        raise _invalid("rows", "wrong_table_size", message)
     return tuple(
         check_int(f"the score of {roll}", points, 0, MAX_POINTS, InvalidRulesError)
         for roll, points in zip(rolls, scores, strict=True)

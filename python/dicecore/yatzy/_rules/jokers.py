@@ -1,21 +1,25 @@
-"""Where a further five alike may go, and what they score there."""
+"""The joker: where five alike may go once their own row is filled, and what they score there."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from .patterns import UPPER_ROWS
 from .presets import Joker
-from .rows import UPPER_ROWS, Scoring
+from .rows import Scoring
 
 
 class Tier(NamedTuple):
-    """Where a further five alike may go. The first tier with a row of `when_open` open applies."""
+    """One step of a joker rule: if any row in `when_open` is open, `points` lists the choices.
+
+    A rule is a list of tiers, and the first that applies is used.
+    """
 
     when_open: tuple[str, ...]
     points: dict[str, int]
 
 
 def tiers(joker: Joker, scoring: Mapping[str, Scoring], face: int, roll: int) -> list[Tier]:
-    """The joker's rule for all dice showing `face`, which is the roll numbered `roll`."""
+    """The rule for a joker that shows `face`. `roll` is that roll's index in `rolls_of`."""
     rows = tuple(scoring)
     upper = tuple(row for row in rows if row in UPPER_ROWS)
     own = tuple(row for row in upper if row == UPPER_ROWS[face - 1])

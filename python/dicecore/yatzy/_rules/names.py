@@ -1,4 +1,4 @@
-"""Rows as people name them."""
+"""The other names that people use for rows, and what to say when a name is unknown."""
 
 import re
 import unicodedata
@@ -8,12 +8,13 @@ from ..._checks import DICE, check_type
 from ..._errors import UnreadableInputError
 from ..._text import fold, nearest, short_repr, unknown
 from .house_rows import EXTRA_YATZYS, SAVED_ROLLS
-from .rows import PATTERNS, Row, rolls_of
+from .patterns import PATTERNS
+from .rows import Row, rolls_of
 
 _FIVE_OF_A_KIND = ("five of a kind", "5 of a kind", "5k")
 _SIX_OF_A_KIND = ("six of a kind", "6 of a kind", "6k", "maxi yatzy")
 _OTHER_GAMES = ("kniffel", "yams", "generala")
-# What the row for all dice alike is called, whichever of these names it has.
+# Names for the row for all dice alike. Any of them finds it, whichever it has on the card.
 _ALL_ALIKE = ("yatzy", "yahtzee", "yatzee", "yacht", *_OTHER_GAMES)
 _PATTERNS_BY_FOLDED = {fold(name): name for name in PATTERNS}
 _ALIASES = {
@@ -64,7 +65,7 @@ def label(row: str) -> str:
 
 
 def spellings(rows: Collection[str], dice: int) -> dict[str, str]:
-    """The rows by every folded name that they go by. A row's own name outranks an alias."""
+    """Maps every accepted name, after `fold`, to its row. A row's own name beats an alias."""
     alike = (*_ALL_ALIKE, *{DICE: _FIVE_OF_A_KIND, 6: _SIX_OF_A_KIND}.get(dice, ()))
     known = {fold(name): row for row in reversed(_ALL_ALIKE) if row in rows for name in alike}
     known |= {fold(alias): row for row in rows for alias in _ALIASES.get(row, ())}

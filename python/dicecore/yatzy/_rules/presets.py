@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ..._checks import DICE
 from ..._public import public
-from .rows import UPPER_ROWS, Row
+from .patterns import UPPER_ROWS
+from .rows import Row
 
 
 @public
@@ -35,7 +36,7 @@ class Order(StrEnum):
 
 
 class Settings(NamedTuple):
-    """All of a rule set but its rows."""
+    """Everything in a rule set except its rows."""
 
     dice: int = DICE
     rolls: int = 3
@@ -121,7 +122,7 @@ _GENERALA = {
     "four_of_a_kind": Row("four_of_a_kind", 40),
     "generala": Row("five_alike", 50),
 }
-_SERVED = (("straight", 5), ("full_house", 5), ("four_of_a_kind", 5))
+_GENERALA_FIRST_ROLL = (("straight", 5), ("full_house", 5), ("four_of_a_kind", 5))
 
 BY_NAME = {
     "standard": Preset(_STANDARD, Settings(bonus=35, joker=Joker.FORCED, extra_yatzy=100)),
@@ -136,7 +137,7 @@ BY_NAME = {
     "forced-order": Preset(
         _SCANDINAVIAN, Settings(order=Order.FORCED, bonus=50, bonus_threshold=42)
     ),
-    "generala": Preset(_GENERALA, Settings(first_roll=_SERVED)),
+    "generala": Preset(_GENERALA, Settings(first_roll=_GENERALA_FIRST_ROLL)),
 }
 
 ALL_PRESETS: tuple[str, ...] = tuple(BY_NAME)

@@ -1,4 +1,4 @@
-"""From a preset and its changes to the rules in force, refusing those that contradict."""
+"""Applying checked changes to a preset, and refusing those that contradict each other."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -8,19 +8,9 @@ from ..._errors import InvalidRulesError
 from ..._text import listed
 from .changes import Changes
 from .house_rows import MAX_POINTS, SAVED_ROLLS, arrange, rows_for
+from .patterns import HOUSE, UPPER_ROWS, is_alike
 from .presets import BY_NAME, Joker, Order, Settings
-from .rows import (
-    ALIKE_ROWS,
-    HOUSE,
-    UPPER_ROWS,
-    Definition,
-    Row,
-    ScoreTable,
-    Scoring,
-    is_alike,
-    rolls_of,
-    scoring_of,
-)
+from .rows import ALIKE_ROWS, Definition, Row, ScoreTable, Scoring, rolls_of, scoring_of
 
 
 class Resolved(NamedTuple):
@@ -29,12 +19,11 @@ class Resolved(NamedTuple):
     settings: Settings
     definitions: dict[str, Definition]
     scoring: dict[str, Scoring]
-    # The row whose filling brings the joker and the extra payment into play, if they exist.
+    # The row that must be filled before the joker and `extra_yatzy` apply. None if neither exists.
     alike_row: str | None
 
 
 def resolve(changes: Changes) -> Resolved:
-    """The rules that the changes make of their preset."""
     preset = BY_NAME[changes.preset]
     settings = _settings(preset.settings, changes)
     card = arrange(rows_for(settings.dice, preset.rows), changes.drop or (), changes.rows or {})
@@ -88,7 +77,7 @@ def _asks_for_alike_row(changes: Changes) -> bool:
 
 
 def _alike_row(scoring: Mapping[str, Scoring], dice: int, *, asked: bool) -> str | None:
-    """`yatzy` or `yacht`; or, for a house that asks for a joker, a row that scores like them."""
+    """`yatzy` or `yacht`. If house rules ask for a joker, a row that scores like them will do."""
     rows = [row for row in scoring if row in ALIKE_ROWS]
     if asked and not rows:
         alike = list(map(is_alike, rolls_of(dice)))
@@ -99,7 +88,10 @@ def _alike_row(scoring: Mapping[str, Scoring], dice: int, *, asked: bool) -> str
 def _fit_to_card(
     settings: Settings, changes: Changes, card: Mapping[str, Definition], alike_row: str | None
 ) -> Settings:
-    """What the preset brought goes with its rows; what the house asked for cannot."""
+    """Turns off the preset's settings that need a row which has been dropped.
+
+    A setting that the house rules asked for explicitly is refused instead.
+    """
 
     def refuse_if(asked: object, key: str, needs: str) -> None:
         if asked:
@@ -125,7 +117,7 @@ def _fit_to_card(
 
 
 def _check_reach(rules: Resolved, changes: Changes) -> None:
-    """No row may pay too much, and the upper rows must be able to earn the whole bonus."""
+    """No row may pay over the limit, and the upper rows must be able to earn the whole bonus."""
     settings, extras = rules.settings, dict(rules.settings.first_roll)
     reach = 0
     for row, scoring in rules.scoring.items():

@@ -1,22 +1,24 @@
-"""A rule set: a preset and the changes that a house makes to it."""
+"""`Rules`: a preset, and any changes that house rules make to it."""
 
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, Self, TypeAlias
 
-from ..._checks import DICE, FACES, Dice
+from ..._checks import FACES, Dice
 from ..._errors import InvalidRulesError
 from ..._public import public
 from ..._reading.documents import known_keys, known_name
 from ..._text import fold, short_repr
 from .._frozen import Frozen
 from .changes import KEYS, Changes, amend, refuse_ambiguous_blanks
+from .fingerprint import identities, setting_terms
 from .house_rows import RowLike, row_data, rows_for
 from .jokers import Tier, tiers
 from .names import row_in_file
-from .presets import ALL_PRESETS, BY_NAME, Joker, Order, Settings
+from .patterns import UPPER_ROWS
+from .presets import ALL_PRESETS, BY_NAME, Joker, Order
 from .resolve import Resolved, resolve
-from .rows import UPPER_ROWS, Definition, Scoring, implies_shape, roll_numbers
+from .rows import Scoring, roll_numbers
 
 _PRESET_ALIASES = {"yahtzee": "standard", "maxiyatzy": "maxi", "maxiyahtzee": "maxi"}
 
@@ -35,66 +37,57 @@ class Rules(Frozen):
 
     Args:
         preset: Where to start: one of `ALL_PRESETS`, or a `Rules` value.
-        name: What the house calls its rules, in up to 40 characters.
+        name: A name to show, of up to 40 characters.
         bonus: What the upper rows earn once they add up to `bonus_threshold`.
-        bonus_threshold: From 1 to 255, and within the upper rows' reach.
-        bonus_steps: In place of those two, the whole bonus from each upper total on.
+        bonus_threshold: From 1 to 255. The upper rows must be able to reach it.
+        bonus_steps: Replaces those two with a bonus that rises, such as `{63: 35, 71: 55}`.
         joker: Where a further five alike may go: a `Joker` or its name.
-        extra_yatzy: What each further five alike pays while their own row holds points.
+        extra_yatzy: What each further five alike pays once `yatzy` holds points.
         rolls: The rolls in a turn, from 1 to 10.
         five_alike_is_house: Whether five alike count as a full house.
-        dice: The size of a hand, from 3 to 6. The row for five alike then takes all dice alike.
+        dice: The number of dice, from 3 to 6. The `yatzy` row then needs all of them alike.
         order: "free", or "forced" to fill the card from the top down.
         saved_rolls: Whether the rolls that a turn leaves unused may be used in later turns.
         first_roll: For each row, what it pays extra if it scores with a turn's first roll. Rows
             that are left out keep their payment, and 0 removes one.
         drop: Rows to take off the card.
-        rows: Rows to re-price or add, up to 20 on the card. Each is a price (a number, "sum",
-            "matched" or the like of "sum+30"), a `Row`, or a function of the sorted dice. As
-            `{"points": function, "joker": price}`, a function also takes a joker.
+        rows: Rows to re-price or add, up to 20 on the card. Each is its points (a number, "sum",
+            "matched" or "sum+30"), a `Row`, or a function of the sorted dice. Write
+            `{"points": function, "joker": points}` to say what a joker scores in such a row.
 
     Raises:
         InvalidRulesError: The rules are misspelt, contradict themselves or pass a limit.
     """
 
     name: str
-    """The preset's name, or what the house calls its rules."""
+    """The preset's name, or the name given to house rules."""
     rows: tuple[str, ...]
     """The rows of the card, in order."""
     upper_rows: tuple[str, ...]
     """The rows that count towards the bonus."""
     dice: int
-    """How many dice make a hand."""
     rolls: int
-    """The rolls in a turn, saved ones aside."""
     order: Order
-    """Which of the open rows may be written."""
     saved_rolls: bool
-    """Whether the rolls that a turn leaves unused may be used in later turns."""
     bonus: int
     """The upper bonus, or its first step; 0 if there is none."""
     bonus_threshold: int
-    """The upper total that earns `bonus`."""
     joker: Joker
-    """Where a further five alike may go."""
     extra_yatzy: int
-    """What each further five alike pays while their own row holds points."""
     five_alike_is_house: bool
-    """Whether five alike count as a full house."""
 
     _changes: Changes
-    _definitions: dict[str, Definition]
+    _resolved: Resolved
     _scoring: dict[str, Scoring]
     _roll_numbers: dict[Dice, int]
     _row_bits: dict[str, int]
-    # Each as an upper total and the whole bonus from there on, ascending.
+    # Pairs of an upper total and the whole bonus from there on, in ascending order.
     _bonus_steps: tuple[tuple[int, int], ...]
     _first_roll: dict[str, int]
-    # The row whose filling brings the joker and the extra payment into play, if they exist.
     _alike_row: str | None
-    # Whether a zero in that row leaves the joker out of play.
+    # Whether a zero in `_alike_row` turns the joker off.
     _joker_needs_points: bool
-    _terms: tuple[object, ...]
+    _identity: tuple[object, ...]
     _hash: int
 
     def __init__(
@@ -136,9 +129,9 @@ class Rules(Frozen):
         self._assign(changes, resolve(changes))
 
     def _assign(self, changes: Changes, resolved: Resolved) -> None:
-        settings, definitions, scoring, alike_row = resolved
+        settings, scoring = resolved.settings, resolved.scoring
         first_step = (settings.bonus_threshold, settings.bonus)
-        terms = _terms(settings)
+        identity = (setting_terms(settings), *scoring.items())
         self._set(
             name=changes.name or ("house rules" if len(changes.given()) > 1 else changes.preset),
             rows=tuple(scoring),
@@ -153,26 +146,26 @@ class Rules(Frozen):
             extra_yatzy=settings.extra_yatzy,
             five_alike_is_house=settings.five_alike_is_house,
             _changes=changes,
-            _definitions=definitions,
+            _resolved=resolved,
             _scoring=scoring,
             _roll_numbers=roll_numbers(settings.dice),
             _row_bits={row: 1 << bit for bit, row in enumerate(scoring)},
             _bonus_steps=(first_step, *settings.further_steps) if settings.bonus else (),
             _first_roll=dict(settings.first_roll),
-            _alike_row=alike_row,
+            _alike_row=resolved.alike_row,
             _joker_needs_points=settings.joker == Joker.KNIFFEL,
-            _terms=terms,
-            _hash=hash((*scoring.items(), terms)),
+            _identity=identity,
+            _hash=hash(identity),
         )
 
     @property
     def bonus_steps(self) -> dict[int, int]:
-        """The whole bonus from each upper total on, as a new dict; empty if there is none."""
+        """The whole bonus that each upper total earns; empty if there is no bonus."""
         return dict(self._bonus_steps)
 
     @property
     def first_roll(self) -> dict[str, int]:
-        """What rows pay more if they score with a turn's first roll, as a new dict."""
+        """The extra points that rows pay if they score with a turn's first roll."""
         return dict(self._first_roll)
 
     @property
@@ -184,7 +177,7 @@ class Rules(Frozen):
         """The fingerprint, and then any other that a stored table may carry for these rules."""
         from hashlib import sha256
 
-        return [sha256(identity).hexdigest() for identity in self._identities()]
+        return [sha256(identity).hexdigest() for identity in identities(self._resolved)]
 
     def to_dict(self) -> dict[str, Any]:
         """The rules as plain JSON data. Saved as a rules file, it loads equal."""
@@ -203,11 +196,7 @@ class Rules(Frozen):
 
     @classmethod
     def from_dict(cls, table: Mapping[str, Any]) -> Self:
-        """The inverse of `to_dict`. Here `first_roll` is the whole table, not a change to it.
-
-        Raises:
-            DiceError: `table` is anything but valid rules.
-        """
+        """The inverse of `to_dict`. Here `first_roll` is the whole table, not a change to it."""
         if not isinstance(table, Mapping):
             message = f"rules must be a table, not {short_repr(table)}"
             raise InvalidRulesError(message, code="wrong_type", parameter="rules")
@@ -223,8 +212,8 @@ class Rules(Frozen):
         return cls(preset, **table)
 
     def _row_data(self, name: str) -> object:
-        """A changed row as data, marked as new if a rules file would take it for another."""
-        changes, data = self._changes, row_data(self._definitions[name])
+        """A changed row as data, marked `new` if a rules file would read its name as an alias."""
+        changes, data = self._changes, row_data(self._resolved.definitions[name])
         preset = rows_for(self.dice, BY_NAME[changes.preset].rows)
         if row_in_file(name, data, preset, self.dice, changes.drop or ()) == name:
             return data
@@ -237,68 +226,43 @@ class Rules(Frozen):
         return self.bonus_threshold / sum(faces)
 
     def _points(self, row: str, dice: Dice, first_roll: bool = False) -> int:
-        """What sorted dice score in a row, jokers aside."""
+        """What sorted dice score in a row, ignoring jokers."""
         points = self._scoring[row].by_roll[self._roll_numbers[dice]]
-        return self._served(row, points) if first_roll else points
+        return self._with_first_roll_extra(row, points) if first_roll else points
 
-    def _served(self, row: str, points: int) -> int:
-        """What points come to on a turn's first roll."""
+    def _with_first_roll_extra(self, row: str, points: int) -> int:
         return points and points + self._first_roll.get(row, 0)
 
     def _by_roll(self, row: str, first_roll: bool = False) -> tuple[int, ...]:
-        """What each of `rolls_of` scores in a row, jokers aside."""
+        """What each roll in `rolls_of` scores in a row, ignoring jokers."""
         by_roll = self._scoring[row].by_roll
         if first_roll and row in self._first_roll:
-            return tuple(self._served(row, points) for points in by_roll)
+            return tuple(self._with_first_roll_extra(row, points) for points in by_roll)
         return by_roll
 
     def _tiers(self, face: int, first_roll: bool = False) -> list[Tier]:
-        """The joker's rule for a further five alike of one face."""
+        """Where a joker of this face may be written, and for how many points."""
         found = tiers(self.joker, self._scoring, face, self._roll_numbers[(face,) * self.dice])
         if not first_roll:
             return found
         return [
-            Tier(when_open, {row: self._served(row, n) for row, n in points.items()})
+            Tier(when_open, {row: self._with_first_roll_extra(row, n) for row, n in points.items()})
             for when_open, points in found
         ]
 
     def _bonus_at(self, upper: int) -> int:
-        """The bonus that an upper total has earned."""
         for total, bonus in reversed(self._bonus_steps):
             if upper >= total:
                 return bonus
         return 0
 
     def _without_bonus(self) -> "Rules":
-        """The same rules with no upper bonus."""
         return Rules(self, bonus=0) if self.bonus else self
-
-    def _identities(self) -> list[bytes]:
-        """The bytes that `fingerprint` hashes, and then any that stored data may have used.
-
-        Version 0.1.0 left out which rows the Kniffel joker treats as shapes. They are added only
-        where the scores do not imply them, so that no other fingerprint changes.
-        """
-        rows = [
-            [row, *scoring.by_roll, *scoring.as_joker] for row, scoring in self._scoring.items()
-        ]
-        terms = [rows, [self.bonus, self.bonus and self.bonus_threshold], *self._terms[1:]]
-        unusual = [
-            row
-            for row, scoring in self._scoring.items()
-            if self.joker is Joker.KNIFFEL
-            and row != self._alike_row
-            and scoring.is_shape != implies_shape(scoring, self.dice)
-        ]
-        forms = [[*terms, ("shapes", unusual)], terms] if unusual else [terms]
-        return [str(form).encode() for form in forms]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rules):
             return NotImplemented
-        return self is other or (
-            (self._terms, self.rows, self._scoring) == (other._terms, other.rows, other._scoring)
-        )
+        return self is other or self._identity == other._identity
 
     def __hash__(self) -> int:
         return self._hash
@@ -340,24 +304,3 @@ def preset_name(name: object, parameter: str = "preset") -> str:
     """The preset that a name stands for, in any letter case and spacing."""
     alias = _PRESET_ALIASES.get(fold(name[:80])) if isinstance(name, str) else None
     return alias or known_name(parameter, name, ALL_PRESETS, InvalidRulesError)
-
-
-def _terms(settings: Settings) -> tuple[object, ...]:
-    """What tells rules apart besides their rows.
-
-    Fingerprints are made of this, so a setting beyond the first four is there only when in use.
-    """
-    wider = {
-        "dice": settings.dice != DICE and settings.dice,
-        "order": settings.order != Order.FREE and str(settings.order),
-        "saved_rolls": settings.saved_rolls,
-        "bonus_steps": settings.further_steps,
-        "first_roll": settings.first_roll,
-    }
-    return (
-        (settings.bonus, settings.bonus and settings.bonus_threshold),
-        str(settings.joker),
-        settings.extra_yatzy,
-        settings.rolls,
-        *((key, value) for key, value in wider.items() if value),
-    )

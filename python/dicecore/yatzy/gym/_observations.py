@@ -11,21 +11,17 @@ from .._cards.arrays import most_saved
 from .._cards.batch import Batch, CardArrays
 from .._rules import Rules
 
-# By face, from 1.
+# Row `f` is the one-hot code of face `f`. Row 0 is unused.
 _ONE_HOT = np.eye(1 + len(FACES), len(FACES), -1, np.float32)
-# The same in the bytes of one word, so that a sum counts all the faces at once. A product of
-# matrices would too, but BLAS would start threads for it.
+# The same codes packed into the bytes of one integer, so that one sum counts all six faces.
+# A matrix product would also do that, but BLAS would start threads for it.
 _ONE_HOT_WORD = np.eye(1 + len(FACES), 8, -1, np.uint8).view(np.uint64).ravel()
 
 
 def flat_observations(batch: Batch) -> NDArray[np.float32]:
-    """A batch as `dicecore/Yatzy-v1` shows it, so that what learnt there can be a `BatchPlayer`.
+    """A batch as `dicecore/Yatzy-v1` shows it, so that a trained policy can be a `BatchPlayer`.
 
-    Args:
-        batch: Any positions. Those with a rival have more columns.
-
-    Returns:
-        A row for each position, whose columns docs/learning.md lists.
+    There is a row for each position. docs/learning.md lists the columns.
     """
     rules, count = check_type(batch, Batch).rules, len(batch)
     shown = _ONE_HOT.take(batch.dice, axis=0).reshape(count, rules.dice * len(FACES))

@@ -8,8 +8,7 @@ from .._cards.files import parse_card
 from .._cards.sheet import Line
 from .._rules.names import label
 from ._describe import describe_row, describe_rules, joker_note
-from ._parse import Command, parse, parse_dice
-from ._resolve import resolve
+from ._parse import Command, parse, parse_dice, resolve
 from ._view import sheet, show_dice, view
 from ._words import VERBS
 

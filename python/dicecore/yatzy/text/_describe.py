@@ -1,15 +1,16 @@
-"""Rules in English."""
+"""Describing rules in English."""
 
 from ..._checks import check_int, check_type
 from ..._display.layout import table, wrap
 from ..._errors import DiceError
 from ..._text import NUMBER_WORDS, counted, listed, when
-from .._cards.card import check_row
 from .._cards.position import Position
 from .._rules import Rules, RulesLike, as_rules
 from .._rules.names import label
+from .._rules.patterns import PATTERNS, UPPER_ROWS
 from .._rules.presets import Joker, Order
-from .._rules.rows import PATTERNS, UPPER_ROWS, Row
+from .._rules.rows import Row
+from .._rules.score import check_row
 
 _PRICES = {"sum": "sum of all dice", "matched": "sum of those dice"}
 _AS_JOKER = "a house or a straight scores in full"
@@ -25,29 +26,17 @@ _JOKERS = {
 
 
 def describe_row(row: str, rules: RulesLike = "standard") -> str:
-    """What a row asks for and what it pays.
+    """What a row needs and what it pays.
 
     >>> describe_row("full_house", "generala")
     'three and two alike: 30, or 5 more on the first roll'
-
-    Args:
-        row: One of the rules' `rows`.
-        rules: A `Rules` value or a preset's name.
-
-    Raises:
-        DiceError: The rules have no such row.
     """
     rules = as_rules(rules)
     return ": ".join(_needs_and_pays(check_row(row, rules, DiceError), rules))
 
 
 def describe_rules(rules: RulesLike = "standard", *, width: int = 80) -> str:
-    """The rules in full, as plain text for a fixed-width font.
-
-    Args:
-        rules: A `Rules` value or a preset's name.
-        width: The columns that a paragraph may fill.
-    """
+    """The rules in full, as text for a fixed-width font. Paragraphs wrap at `width` columns."""
     rules, width = as_rules(rules), check_int("width", width, 1, 10_000)
 
     def paragraph(sentences: list[str]) -> str:
@@ -62,7 +51,7 @@ def describe_rules(rules: RulesLike = "standard", *, width: int = 80) -> str:
 
 
 def joker_note(position: Position) -> str:
-    """What a further five alike means in this position; empty for any other dice."""
+    """Explains the joker and the extra payment if they apply to these dice. Otherwise empty."""
     card, rules, dice = check_type(position, Position).card, position.rules, position.dice
     if not dice or not card._is_further_alike(dice):
         return ""
@@ -82,7 +71,7 @@ def _alike(rules: Rules) -> str:
 
 
 def _needs_and_pays(name: str, rules: Rules) -> tuple[str, str]:
-    row = rules._definitions[name]
+    row = rules._resolved.definitions[name]
     if not isinstance(row, Row):
         needs, pays = "the house's own rule", f"up to {max(row.by_roll)}"
     else:

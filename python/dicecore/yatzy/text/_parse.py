@@ -1,23 +1,27 @@
-"""What a line typed at a game of Yatzy means."""
+"""Reading a line that a player typed."""
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..._checks import Dice, check_dice
+from ..._checks import Dice, check_dice, check_type
 from ..._errors import IllegalMoveError, UnreadableInputError
 from ..._public import public
 from ..._reading.typed_lines import complete, is_faces, read_faces, tidy
-from ..._text import NUMBER_WORDS, fold, nearest, short_repr
+from ..._text import NUMBER_WORDS, fold, nearest, short_repr, spaced
 from .._cards.moves import Keep, Move, Write
+from .._cards.position import Position
 from .._rules import Rules, RulesLike, as_rules
-from .._rules.rows import UPPER_ROWS
+from .._rules.patterns import UPPER_ROWS
+from ._view import show_dice
 from ._words import Words, check_aliases, check_labels
 
 _TAKE_FACES = ("roll", "keep", "reroll", "hold", "release", "retype")
 _TAKE_WORDS = ("hint", "set", "help", "why", "resign")
+_NEED_THE_DICE = ("keep every", "reroll", "hold", "release")
 _NO_FACES = ("none", "nothing", "[]", "()")
 # A row, its points, and perhaps a word to say that the dice were all alike.
 _POINTS = re.compile(r"(.*[^\s=:])[\s=:]+(\d{1,4})(?: (\D+))?")
@@ -26,7 +30,7 @@ _PRINTED_WRITE = re.compile(r"(.+)\( ?\d{1,4} ?\)")
 
 @public
 class Command(NamedTuple):
-    """A line that is no move by itself.
+    """A typed line that is not a move by itself.
 
     Attributes:
         verb: A word such as "roll", "hold", "release", "hint", "why" or "undo"; "" for an empty
@@ -70,7 +74,6 @@ def parse(
 
     Args:
         line: Up to 500 characters.
-        rules: A `Rules` value or a preset's name.
         labels: Your own label for each row, as for `view`. It may be typed whole or cut short.
         aliases: Your own words, each for a row, one of `VERBS`, or "all", "none", "again",
             "alike" or "win". The English ones go on working.
@@ -108,17 +111,67 @@ def parse(
     raise UnreadableInputError(message, code="unknown_command", suggestion=suggestion)
 
 
-def parse_dice(text: str) -> tuple[int, ...]:
-    """The faces in text such as `11666`, `1, 1, 6, 6, 6` or `⚀⚂⚄`.
+def resolve(
+    line: str | Move | Command,
+    position: Position,
+    *,
+    labels: Mapping[str, str] | None = None,
+    aliases: Mapping[str, str] | None = None,
+) -> Move | Command:
+    """Like `parse`, but it also works out commands that depend on the dice on the table.
+
+    `keep sixes` and `reroll 1 2` become a `Keep`. `hold` and `release` become a "hold" command with
+    all the faces that are then held, ready for `Game.hold`. `line` may be what `parse` returned.
+
+    >>> from dicecore.yatzy import Card
+    >>> position = Position((Card(),), 0, (6, 1, 6, 2, 3), (), 2)
+    >>> resolve("keep sixes", position), resolve("reroll 1 2", position)
+    (Keep(faces=(6, 6)), Keep(faces=(3, 6, 6)))
 
     Raises:
-        DiceError: The text is not up to 20 faces from 1 to 6.
+        DiceError: The line cannot be read, or names dice that are not there.
     """
+    rules = check_type(position, Position).rules
+    said = parse(line, rules, labels=labels, aliases=aliases) if isinstance(line, str) else line
+    if not isinstance(said, Command) or said.verb not in _NEED_THE_DICE:
+        return said
+    position._check_rolled()
+    match said.verb:
+        case "keep every":
+            _without(position.dice, said.faces, "keep", position)
+            return _keeping(tuple(face for face in position.dice if face in said.faces), rules)
+        case "reroll":
+            return _keeping(_without(position.dice, said.faces, "reroll", position), rules)
+        case "release":
+            held = _without(position.held, said.faces, "release", position) if said.faces else ()
+        case _:
+            _without(position.dice, said.faces, "hold", position)
+            before, named = Counter(position.held), Counter(said.faces)
+            # `hold 6` adds a six to those held. If there are too few dice for that, the player
+            # must have listed the held ones again.
+            adds_up = before + named <= Counter(position.dice)
+            held = tuple((before + named if adds_up else before | named).elements())
+    return Command("hold", tuple(sorted(held)))
+
+
+def _without(dice: Dice, faces: Dice, verb: str, position: Position) -> Dice:
+    """The dice that remain once the faces are taken, which must be among them."""
+    if not Counter(faces) <= Counter(dice):
+        raise IllegalMoveError(
+            f"cannot {verb} {spaced(faces)}: the dice are {show_dice(position)}",
+            code="faces_not_there",
+            faces=faces,
+        )
+    return tuple((Counter(dice) - Counter(faces)).elements())
+
+
+def parse_dice(text: str) -> tuple[int, ...]:
+    """The faces in text such as `11666`, `1, 1, 6, 6, 6` or `⚀⚂⚄`, up to 20 of them."""
     return read_faces(text)
 
 
 def _first_word(text: str) -> tuple[str, str]:
-    """The letters or the question mark that a line starts with, and the rest."""
+    """Splits off the letters, or the question mark, that a line starts with."""
     text = text.removeprefix("/")
     letters = takewhile(lambda c: unicodedata.category(c)[0] in "LM", text)
     word = "?" if text.startswith("?") else "".join(letters)
@@ -182,10 +235,10 @@ def _with_faces(verb: str, rest: str, rules: Rules, words: Words) -> Move | Comm
     if verb == "keep" and row in UPPER_ROWS and not is_faces(rest):
         return Command("keep every", (UPPER_ROWS.index(row) + 1,))
     faces = read_faces(rest)
-    return keeping(faces, rules) if verb == "keep" else Command(verb, faces)
+    return _keeping(faces, rules) if verb == "keep" else Command(verb, faces)
 
 
-def keeping(faces: Dice, rules: Rules) -> Keep:
+def _keeping(faces: Dice, rules: Rules) -> Keep:
     """The move that keeps these faces, which must leave a die to roll."""
     if len(check_dice(faces, rules.dice, or_fewer=True)) == rules.dice:
         raise IllegalMoveError(

@@ -14,17 +14,12 @@ from ._words import check_labels
 def sheet(
     position: Position, *, labels: Mapping[str, str] | None = None
 ) -> tuple[tuple[Line, ...], tuple[Line, ...]]:
-    """The score sheet as cells of text, for a front end that lays it out itself.
+    """The upper and lower half of the score sheet, for a front end that lays it out itself.
 
-    Args:
-        position: Its cards are the columns, and its dice make the offers.
-        labels: As for `view`.
-
-    Returns:
-        The lines of the upper half and of the lower, each with its sums.
+    `labels` is as for `view`.
     """
-    rules = check_type(position, Position).rules
-    return halves(position.cards, position, check_labels(labels, rules))
+    labels = check_labels(labels, check_type(position, Position).rules)
+    return halves(position.rules, position._columns(with_offers=False), position.options, labels)
 
 
 def show_dice(position: Position) -> str:
@@ -42,7 +37,6 @@ def view(
     """The cards and the dice as text for a fixed-width font, with the offers in brackets.
 
     Args:
-        position: What to show.
         names: One for each player; P1, P2 and so on by default.
         labels: Your own words for rows, and for "Upper sum", "Par", "Bonus at", "Saved rolls",
             "Extra Yatzys", "Total", "now", "holding", "roll left", "rolls left" and "to roll".
@@ -64,7 +58,7 @@ def view(
     heading = ["", *names]
     if position.dice:
         heading[1 + position.player] += f" ({say('now')})"
-    lines = [table([heading, *grid(position.cards, position, words)])]
+    lines = [table([heading, *grid(position.rules, position._columns(with_offers=True), words)])]
     if position.dice:
         held = f", {say('holding')} {spaced(position.held)}" if position.held else ""
         left = counted(position.rolls_left, say("roll left"), say("rolls left"))

@@ -18,7 +18,7 @@ VERBS: tuple[str, ...] = (
 # These count only when typed whole.
 _SHORTHANDS = {"r": "roll", "k": "keep", "w": "write", "y": "yes", "n": "no", "?": "help"}
 _SHORTHANDS |= {"throw": "roll", "score": "write", "exit": "quit"}
-# Stored house rules may have rows whose names start like these, and they come first.
+# If a line starts both one of these verbs and a row's name, it means the row.
 _YIELD_TO_ROWS = ("why", "resign")
 _AFTER_VERBS = ("all", "none", "again", "alike", "win")
 _LONGEST_PHRASE = 4
@@ -30,7 +30,7 @@ _PRESET_ROWS = {row for preset in BY_NAME.values() for row in preset.rows}
 
 
 class Words:
-    """What each folded word means under some rules, for reading one line."""
+    """The rows and verbs that a line can name, keyed by their spelling after `fold`."""
 
     def __init__(
         self, line: str, rules: Rules, labels: Mapping[str, str], aliases: Mapping[str, str]
@@ -38,7 +38,7 @@ class Words:
         self._rules = rules
         labelled = [(name, row) for row, name in labels.items() if row in rules.rows]
         own = _by_folded([*labelled, *aliases.items()])
-        # The names that may be cut short, and then all that rows go by.
+        # `_names` may be abbreviated. `rows` also has the aliases, which must be typed whole.
         self._names = {fold(row): row for row in rules.rows} | _by_folded(labelled)
         self.rows = spellings(rules.rows, rules.dice)
         self.rows |= {name: row for name, row in own.items() if row in rules.rows}
@@ -48,28 +48,28 @@ class Words:
         self._own = own
 
     def whole_verb(self, word: str) -> str | None:
-        """The verb that a word is, unless the front end has made it a row's name."""
+        """The verb that a word spells in full, unless the front end uses that word for a row."""
         folded = fold(word) or word
         if self._own.get(folded) in self._rules.rows:
             return None
         return self.verbs.get(folded) or _SHORTHANDS.get(folded)
 
     def verb_phrase(self, text: str) -> str:
-        """The first words of the text, if there are several and the front end made them a verb."""
+        """The front end's alias of several words that the text starts with, if there is one."""
         parts = text.split(" ", _LONGEST_PHRASE)
         phrases = (" ".join(parts[:n]) for n in range(min(len(parts), _LONGEST_PHRASE), 1, -1))
         return next((words for words in phrases if self._own.get(fold(words)) in VERBS), "")
 
     def after_verb(self, text: str) -> str:
-        """What follows a verb, with the front end's word for the like of `all` put in English."""
+        """Translates the front end's word for `all`, `none` and so on. Other text is unchanged."""
         meant = self._own.get(fold(text))
         return meant if meant in _AFTER_VERBS else text
 
     def row_names(self, text: str) -> dict[str, str]:
-        """The names to complete `text` from.
+        """The row names that `text` may be the start of.
 
-        An alias counts only whole, or `s` would be everything, and only if it starts no row's name:
-        `three` could be threes or three of a kind. The front end's own aliases always count.
+        A built-in alias must be typed whole, or `s` would match nearly everything. It is ignored if
+        it starts a row's name: `three` could be threes or three of a kind.
         """
         typed = fold(text)
         is_start = typed not in self._own and any(name.startswith(typed) for name in self._names)

@@ -1,4 +1,4 @@
-"""Which cards play can lead to."""
+"""Checking that a card could have come from real play."""
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
@@ -6,9 +6,9 @@ from functools import lru_cache
 from ..._checks import FACES, check_int
 from ..._errors import InvalidCardError
 from ..._text import counted, listed
-from .house_rows import EXTRA_YATZYS, SAVED_ROLLS
-from .presets import Order
-from .rules import Rules
+from .._rules import Rules
+from .._rules.house_rows import EXTRA_YATZYS, SAVED_ROLLS
+from .._rules.presets import Order
 
 
 def check_order(rules: Rules, filled: Collection[str]) -> None:
@@ -26,7 +26,7 @@ def check_order(rules: Rules, filled: Collection[str]) -> None:
 
 
 def check_saved_rolls(rules: Rules, saved_rolls: int, turns: int) -> int:
-    """`saved_rolls`, which so many turns must have been able to save."""
+    """Returns `saved_rolls`, if that many could have been saved in `turns` turns."""
     if not rules.saved_rolls and isinstance(saved_rolls, int) and saved_rolls:
         message = f"{SAVED_ROLLS}: these rules save no rolls"
         raise InvalidCardError(message, code="no_saved_rolls", parameter=SAVED_ROLLS)
@@ -45,7 +45,7 @@ def check_points(rules: Rules, points: Mapping[str, int], extra_yatzys: int) -> 
             possible |= from_alike
             further += written in from_alike
         if written not in possible:
-            message = f"{row} cannot hold {written}, only {runs(possible)}"
+            message = f"{row} cannot hold {written}, only {as_ranges(possible)}"
             raise InvalidCardError(message, code="impossible_points", row=row, points=written)
     if not extra_yatzys:
         return
@@ -72,8 +72,8 @@ def upper_totals(rules: Rules, filled: Iterable[str]) -> set[int]:
     return totals
 
 
-def runs(numbers: Collection[int]) -> str:
-    """`0 or 5 to 30`."""
+def as_ranges(numbers: Collection[int]) -> str:
+    """The numbers as text for a message, such as `0 or 5 to 30`."""
     starts = sorted(number for number in numbers if number - 1 not in numbers)
     ends = sorted(number for number in numbers if number + 1 not in numbers)
     spans = zip(starts, ends, strict=True)
@@ -82,7 +82,7 @@ def runs(numbers: Collection[int]) -> str:
 
 @lru_cache(maxsize=256)
 def _possible_points(rules: Rules, row: str) -> tuple[frozenset[int], frozenset[int]]:
-    """What a row can hold from any dice, and from a further five alike."""
+    """The points that a row can get from an ordinary roll, and those it can get from a joker."""
     stages = (True,) if rules.rolls == 1 else (False, True)
     ordinary = frozenset(points for first in stages for points in rules._by_roll(row, first))
     alike_row = rules._alike_row or row
