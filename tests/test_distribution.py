@@ -148,7 +148,7 @@ def test_a_margin_survives_pickle_and_json():
         (lambda: DIE.at_least(float("nan")), "score"),
     ],
 )
-def test_refusals(call, parameter):
-    with pytest.raises(DiceError) as refusal:
+def test_errors(call, parameter):
+    with pytest.raises(DiceError) as caught:
         call()
-    assert refusal.value.parameter == parameter
+    assert caught.value.parameter == parameter

@@ -88,7 +88,7 @@ def test_a_wrong_out_is_refused_untouched(out, cause):
         (lambda: DiceStream(1).rolls(2, threads=0), "threads"),
     ],
 )
-def test_refusals(call, cause):
+def test_errors(call, cause):
     with pytest.raises(DiceError, match=cause):
         call()
 

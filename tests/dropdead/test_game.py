@@ -83,7 +83,7 @@ def test_worked_turns(throws, rules, points):
         (lambda: thrown("2 2 1", dice=1, rounds=1), "over"),
     ],
 )
-def test_refusals(call, cause):
+def test_errors(call, cause):
     with pytest.raises(DiceError, match=cause):
         call()
 

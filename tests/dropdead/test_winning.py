@@ -257,6 +257,6 @@ def test_the_moment_of_dropping_dead_has_the_chances_of_the_next_turn(hold, to_w
     game.throw((2, 4))
     dropped = game.history[-1].before_passing
     assert shares(dropped, to_win=to_win) == pytest.approx(shares(game.position, to_win=to_win))
-    with pytest.raises(IllegalMoveError) as refusal:
+    with pytest.raises(IllegalMoveError) as caught:
         advise_win(dropped)
-    assert refusal.value.code == "no_dice_left"
+    assert caught.value.code == "no_dice_left"

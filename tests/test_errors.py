@@ -1,4 +1,4 @@
-"""docs/refusals.md lists the codes that the library gives, and no others."""
+"""docs/errors.md lists the codes that the library gives, and no others."""
 
 import re
 from pathlib import Path
@@ -7,8 +7,10 @@ import dicecore
 from support import ROOT
 
 FILES = (path for path in Path(dicecore.__file__).parent.rglob("*.py"))
-SOURCE = "".join(path.read_text("utf-8") for path in FILES if "_console" not in path.parts)
-FIRST_CELLS = re.findall(r"^\| (`.*?) \|", (ROOT / "docs" / "refusals.md").read_text("utf-8"), re.M)
+# The front ends document their own codes.
+FRONT_ENDS = {"_console", "_store", "_web"}
+SOURCE = "".join(path.read_text("utf-8") for path in FILES if FRONT_ENDS.isdisjoint(path.parts))
+FIRST_CELLS = re.findall(r"^\| (`.*?) \|", (ROOT / "docs" / "errors.md").read_text("utf-8"), re.M)
 LISTED = set(re.findall(r"`(\w+)`", " ".join(FIRST_CELLS)))
 
 
