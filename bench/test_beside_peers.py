@@ -20,6 +20,7 @@ from measuring import seconds
 MEAN = 254.587728734496
 ROLLS = 10**7
 CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+WITHOUT_FASTER_SETS = {"avx2": ["-mno-avx512f"], "sse4.2": ["-mno-avx"]}
 VARIANT = yatzy_solver.Variant("american+forced-joker")
 
 
@@ -36,9 +37,9 @@ def solved(threads):
 
 def test_solve_on_one_thread(table, isa, request, tmp_path):
     source = request.config.getoption("--floor")
-    if not source.exists() or not shutil.which("cc"):
+    if source is None or not shutil.which("cc"):
         pytest.skip("needs a C compiler, and --floor with the path of solve_floor.c")
-    flags = ["-O3", "-march=native", *["-mno-avx512f"] * (isa == "avx2")]
+    flags = ["-O3", "-march=native", *WITHOUT_FASTER_SETS.get(isa, [])]
     subprocess.run(["cc", *flags, "-o", tmp_path / "floor", source], check=True)
 
     def floor():

@@ -47,7 +47,7 @@ def test_free_choice(table, isa, program, tmp_path):
         assert mean == pytest.approx(254.5896, abs=1e-3)
         return milliseconds / 1000
 
-    race_a_solve(table, "free-choice", "easy-yahtzee", peer, goal=1, rounds=5)
+    race_a_solve(table, "free-choice", "easy-yahtzee", peer, goal=8.5, rounds=5)
 
 
 def test_scandinavian(table, isa, program, tmp_path):
@@ -77,9 +77,10 @@ def test_scandinavian_games(table, isa, program, tmp_path):
     )
     (tmp_path / "data" / "strategy_tables" / "oracle.bin").unlink()
     work = "2 million scandinavian games / dlangk"
-    table.add(work, theirs / ours, "x as fast", at_least=3.5, result=run.totals.tobytes())
+    table.add(work, theirs / ours, "x as fast", at_least=4, result=run.totals.tobytes())
 
 
+@pytest.mark.long
 def test_maxi(table, program, tmp_path):
     command = [program("maxiyatzy-solve"), "--quiet", "--threads", str(os.cpu_count())]
 

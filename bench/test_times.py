@@ -150,7 +150,7 @@ JOBS = [
 
 
 def run_in_turn(pythons, job):
-    """Each Python's seconds and checksum. They alternate round by round, as noise comes in spells."""
+    """Each Python's seconds and checksum. They take turns, so noise falls on both."""
     program = PROGRAM.format(setup=job.setup, work=job.work)
     with ExitStack() as stack:
         sides = {
