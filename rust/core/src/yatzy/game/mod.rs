@@ -6,6 +6,7 @@ pub mod moves;
 pub mod multiset;
 pub mod rows;
 pub mod rules;
+mod scorecard;
 pub mod state;
 pub mod state_space;
 pub mod tables;
