@@ -1,8 +1,10 @@
 import io
+import json
 from subprocess import CompletedProcess
 
 import pytest
 
+import dicecore
 from dicecore._console.main import main
 
 
@@ -10,13 +12,34 @@ from dicecore._console.main import main
 def command(capsys, monkeypatch):
     """As `support.run`, but in this process: far quicker, and open to mocks."""
 
-    def run(*arguments, lines=()):
-        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+    def run(*arguments, lines=(), terminal=False):
+        stdin = io.StringIO("".join(f"{line}\n" for line in lines))
+        stdin.isatty = lambda: terminal
+        monkeypatch.setattr("sys.stdin", stdin)
         try:
             status = main([str(argument) for argument in arguments])
         except SystemExit as leaving:
             status = leaving.code
         return CompletedProcess(arguments, status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(autouse=True)
+def usual_budget():
+    """A command's `--memory` would otherwise last into the next test."""
+    yield
+    dicecore.set_memory_budget(None)
+
+
+@pytest.fixture
+def data(command):
+    """What a command prints under `--json`."""
+
+    def run(*arguments):
+        result = command(*arguments, "--json")
+        assert (result.returncode, result.stderr) == (0, "")
+        return json.loads(result.stdout)
 
     return run
 

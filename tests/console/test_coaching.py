@@ -1,27 +1,18 @@
 """`hint` with other cards and reasons, `review`, `train`, and analysis from a card."""
 
 import json
+import random
 import re
 
 import pytest
 
 from dicecore import yatzy
-from dicecore._console.arguments import COMMANDS
+from dicecore._console.commands import COMMANDS
 from dicecore._store import records
 from dicecore._store.session import Session
 from support import ROOT, play_out, small_rules
 
 RULES = small_rules("fives", "sixes", "full_house", "small_straight", "chance", "yatzy", bonus=0)
-
-
-@pytest.fixture
-def data(command):
-    def run(*arguments):
-        result = command(*arguments, "--json")
-        assert (result.returncode, result.stderr) == (0, "")
-        return json.loads(result.stdout)
-
-    return run
 
 
 @pytest.fixture
@@ -64,7 +55,7 @@ def test_a_hint_against_a_finished_rival_is_exact(data, command, rules):
     best, *_ = (found := data("hint", *options))["moves"]
     assert (found["exact"], best["keep"]) == (True, [6] * 4)
     assert best["probability"] == pytest.approx(1 / 6 / 2)
-    assert "are exact" in said(command("hint", *options))
+    assert "~" not in said(command("hint", *options))
     assert data("hint", found["code"], *rules, "--win") == found
 
 
@@ -74,7 +65,7 @@ def test_a_hint_against_several_rivals_is_an_estimate(data, command, rules):
     position = yatzy.Position.from_code(found["code"], rules=RULES)
     assert (position.totals, found["exact"]) == ((0, 24, 5), False)
     assert found["moves"][0]["probability"] == yatzy.advise_win(position)[0].probability
-    assert "are estimates" in said(command(*options))
+    assert f"~{found['moves'][0]['probability']:.2%}" in said(command(*options))
 
 
 @pytest.mark.parametrize("columns", [80, 60])
@@ -88,7 +79,7 @@ def test_a_review_fits_the_screen(players, columns, command, monkeypatch):
 
 
 def test_a_review_lists_every_mistake_with_a_code_that_hint_takes(command, data, rules):
-    mistakes = yatzy.review(keep_game(["Ada"]))[0].mistakes
+    mistakes = yatzy.judge(keep_game(["Ada"])).verdicts[0].mistakes
     shown = command("review", "--all").stdout
     codes = re.findall(r"^  code +(\S+)", shown, re.M)
     assert codes == [mistake.position.code for mistake in mistakes]
@@ -98,12 +89,12 @@ def test_a_review_lists_every_mistake_with_a_code_that_hint_takes(command, data,
 
 
 def test_training_starts_with_your_own_mistakes(command, data, rules):
-    worst, second, *_ = yatzy.review(keep_game(["Ada"]))[0].mistakes
+    worst, second, *_ = yatzy.judge(keep_game(["Ada"])).verdicts[0].mistakes
     lines = ["", "nonsense", "keep 7", str(worst.move), str(second.best), "quit"]
     shown = said(command("train", *rules, lines=lines))
     assert "1 of 10, from a game of yours" in shown
     assert f"That gives up {worst.loss:.2f}." in shown
-    assert f"1 of 2 best. You gave up {worst.loss:.2f} points" in shown
+    assert f"1 of 2 right. You gave up {worst.loss:.2f} points" in shown
     assert "of yours" not in command("train", *rules, "--fresh").stdout
 
 
@@ -174,3 +165,73 @@ def test_why_does_not_promise_points_in_the_row_that_a_turn_fills(command):
     said = " ".join(command("hint", "11666", "--why").stdout.split())
     assert "most often fills" in said
     assert "with points or a zero" in said
+
+
+def test_training_gives_hints_and_does_not_score_after_one(command, rules):
+    best = next(yatzy.practice(rules=RULES, seed=1)).best
+    lines = ["hint", "why", str(best.move)]
+    shown = said(command("train", *rules, "--seed", 1, "--count", 1, lines=lines))
+    assert f"{best.expected:.2f} best" in shown
+    assert "On average" in shown
+    assert shown.endswith("Right. After a hint it is not scored.")
+
+
+def mixed_game(seed):
+    """A game that may have real dice, typed points, stand-ins and a resignation."""
+    rng, real_dice = random.Random(seed), seed % 2 == 1
+    names = ["Ada", "Bo", "Cy"][: 1 + seed % 3]
+    game = yatzy.Game(names, RULES, None if real_dice else seed, real_dice=real_dice)
+
+    def faces(count):
+        return rng.choices(range(1, 7), k=count) if real_dice else None
+
+    while not game.over:
+        now, luck = game.position, rng.random()
+        if now.dice:
+            move = rng.choice([rng.choice(now.moves), yatzy.computer().choose(now)])
+            game.play(move, faces(5 - len(move.faces)) if isinstance(move, yatzy.Keep) else None)
+        elif luck < 0.05 and now.turn > 2:
+            game.resign(now.player)
+        elif luck < 0.3 and real_dice:
+            row = now.card.open_rows[0]
+            game.write_points(row, yatzy.score(row, (1, 2, 5, 6, 6), RULES))
+        elif luck < 0.3:
+            game.play_turn("easy", stand_in=True)
+        else:
+            game.roll(faces(5))
+    return game
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_the_screen_the_json_and_the_library_agree_on_luck_and_loss(seed, command, data, tmp_path):
+    game, path = mixed_game(seed), tmp_path / "game.json"
+    path.write_text(game.to_json())
+    found, lines = data("review", path), command("review", path).stdout.splitlines()
+    for seat, review in enumerate(yatzy.review(game)):
+        player, verdict = found["players"][seat], found["judgement"]["verdicts"][seat]
+        assert "resembles" not in player
+        assert (player["luck"], player["loss"]) == (review.luck, review.loss)
+        assert verdict["luck"] == pytest.approx(review.luck)
+        assert verdict["loss"] + verdict["gambled"] == pytest.approx(review.loss)
+        total, expected, luck, *losses = map(float, lines[1 + seat].split()[1:])
+        assert (luck, sum(losses)) == pytest.approx((review.luck, review.loss), abs=0.101)
+        assert total == pytest.approx(expected + luck - sum(losses), abs=0.251)
+
+
+def test_the_chance_of_winning_has_round_numbers(command):
+    game = keep_game(["Ada", "Bo"])
+    ends = [event.position for event in game.history if event.kind == "write" and event.player]
+    chances = " ".join(f"{100 * yatzy.win_chances(position)[0]:.0f}" for position in ends)
+    shown = said(command("review")).replace("~", "")
+    assert re.search(rf"After round 0 1 2 3 4 5 6 Ada, % to win \d+ {chances} ", shown)
+
+
+def test_a_gamble_is_explained_by_its_two_chances(command, tmp_path):
+    # Only a total of 30 in chance beats Bo, so Ada rolls again although 21 is above average.
+    rules = small_rules("sixes", "chance", bonus=0)
+    cards = (yatzy.Card({"sixes": 6}, rules), yatzy.Card({"sixes": 30, "chance": 5}, rules))
+    game = yatzy.Game(["Ada", "Bo"], seed=1, start=yatzy.Position(cards, 0, (4, 4, 4, 4, 5), (), 1))
+    game.play(yatzy.Keep())
+    (path := tmp_path / "game.json").write_text(game.to_json())
+    shown = said(command("review", path, "--all"))
+    assert re.search(r"1 gamble, right for winning.* why wins [^%]*% of the time, against", shown)

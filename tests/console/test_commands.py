@@ -6,14 +6,9 @@ import numpy as np
 import pytest
 
 from dicecore import DiceStream, dropdead, yatzy
-from dicecore._console.arguments import COMMANDS, parse_arguments
+from dicecore._console.arguments import parse_arguments
+from dicecore._console.commands import COMMANDS
 from support import finished_game, run
-
-
-def data(*arguments):
-    result = run(*arguments, "--json")
-    assert (result.returncode, result.stderr) == (0, "")
-    return json.loads(result.stdout)
 
 
 def test_help_lists_every_command():
@@ -29,7 +24,7 @@ def test_help_has_an_example_that_parses(name, command):
     assert parse_arguments(example).run
 
 
-def test_hint(tmp_path):
+def test_hint(data, tmp_path):
     (tmp_path / "card.toml").write_text("Fours: 12\nFull House = # open\nfive of a kind = 50")
     advice = yatzy.solve().advise(yatzy.Card({"fours": 12, "yatzy": 50}), (1, 1, 6, 6, 6), 1)
     for card in ("fours=12,yatzy=50", tmp_path / "card.toml"):
@@ -58,7 +53,7 @@ def test_hint_takes_a_code(command, tmp_path):
         assert cause in command("hint", *words).stderr
 
 
-def test_hint_and_solve_for_a_target():
+def test_hint_and_solve_for_a_target(data):
     chase = yatzy.solve_target(200, "yacht")
     best = chase.advise(yatzy.Card(rules="yacht"), (1, 1, 6, 6, 6), 2)[0]
     options = ("--rules", "yacht", "--target", 200)
@@ -74,13 +69,13 @@ def test_a_hint_for_a_settled_target_is_for_the_mean(target, state):
     assert moves == run(*options).stdout.split("\n\n")[1]
 
 
-def test_solve_under_house_rules(tmp_path):
+def test_solve_under_house_rules(data, tmp_path):
     (tmp_path / "ours.json").write_text('{"preset": "no-joker", "extra_yatzy": 100}')
     found = data("solve", "--rules", tmp_path / "ours.json")["expected"]
     assert found == pytest.approx(253.9702411898, abs=1e-9)
 
 
-def test_odds(tmp_path):
+def test_odds(data, tmp_path):
     assert data("odds")["rows"]["yatzy"]["fraction"] == "1/1296"
     assert (
         data("odds", "yatzy", "23455", "--rolls-left", 2)["rows"]["large_straight"]["fraction"]
@@ -95,7 +90,7 @@ def test_odds(tmp_path):
     assert held["distribution"]["simulated_mean"] == pytest.approx(2 * 9.067, abs=0.3)
 
 
-def test_simulate_and_match():
+def test_simulate_and_match(data):
     options = ("--games", "1,000", "--seed", "0x10")
     assert data("simulate", "hard", *options)["mean"] == yatzy.simulate("hard", 1000, seed=16).mean
     turns = dropdead.simulate(dropdead.Rules(mud=True), 1000, seed=16)
@@ -108,7 +103,7 @@ def test_simulate_and_match():
     assert data("simulate", "--games", 1, "--seed", drawn["seed"]) == drawn
 
 
-def test_roll(tmp_path):
+def test_roll(data, tmp_path):
     rolls, options = DiceStream(7).rolls(300_000, 5), ("roll", 300_000, "--seed", 7, "--start", 5)
     assert data(*options)["rolls"] == rolls.tolist()
     assert run(*options).stdout.split() == list(map(str, rolls.ravel()))
@@ -122,12 +117,12 @@ def test_roll(tmp_path):
         assert np.array_equal(load(tmp_path / name), rolls)
 
 
-def test_audit():
+def test_audit(data):
     found = data("audit", "--seed", 1)
     assert (found["passed"], sum(found["faces"])) == (True, 10_000_000)
 
 
-def test_review_and_verify(tmp_path):
+def test_review_and_verify(data, tmp_path):
     game, path = finished_game("easy", "expert", seed=1), tmp_path / "game.json"
     path.write_text(game.to_json(), "utf-16")
     losses = [player["loss"] for player in data("review", path)["players"]]
@@ -145,6 +140,11 @@ def test_review_and_verify(tmp_path):
     ("arguments", "cause"),
     [
         ("hnit", "did you mean hint"),
+        ("solve --rules=--", "-- cannot be a value"),
+        ("hint 11666 --rival=--", "-- cannot be a value"),
+        ("simulate --seed=--", "-- cannot be a value"),
+        ("verify -- --", "-- cannot be a value"),
+        ("odds drop-dead --plot a.nonsense", "a.nonsense"),
         ("hint 1166", "expected 5 dice"),
         ("hint 11667", "1 to 6"),
         ("hint 11666 --rolls-left 3", "--rolls-left must"),
@@ -180,9 +180,69 @@ def test_review_and_verify(tmp_path):
         ("play --players Ada Bo", "commas"),
     ],
 )
-def test_a_refusal_is_one_line_and_status_2(arguments, cause, home, command):
+def test_an_error_is_one_line_and_status_2(arguments, cause, home, command):
     result = command(*arguments.split())
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr
     assert result.stderr.removesuffix("\n").isprintable()
     assert not home.exists()
+
+
+WRITERS = {
+    "odds drop-dead --plot chart": "chart.png",
+    "odds --level easy --rules yacht --plot chart.": "chart.png",
+    "simulate drop-dead --games 9 --plot chart.svg": "chart.svg",
+    "simulate easy --games 9 --rules yacht --plot chart": "chart.png",
+    "roll --output rolls": "rolls",
+    "records --export last --output game": "game",
+}
+
+
+@pytest.mark.parametrize(("arguments", "name"), WRITERS.items())
+def test_a_file_is_replaced_only_with_force(arguments, name, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    command("play", "--solo", lines=["resign"])
+    (path := tmp_path / name).write_bytes(b"mine")
+    result = command(*arguments.split())
+    assert (result.returncode, result.stdout, path.read_bytes()) == (2, "", b"mine")
+    assert f"{name} exists; --force replaces it" in result.stderr
+    assert f" in {name}." in command(*arguments.split(), "--force").stdout
+    assert path.read_bytes() != b"mine"
+    assert {file.name for file in tmp_path.iterdir()} == {name, "home"}
+
+
+def test_a_plot_that_cannot_be_drawn_leaves_the_old_file(command, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")  # This hides LaTeX, which the format needs.
+    (path := tmp_path / "x.pgf").write_text("mine")
+    result = command("odds", "drop-dead", "--plot", path, "--force")
+    assert (result.returncode, result.stderr.count("\n"), path.read_text()) == (2, 1, "mine")
+    assert "cannot draw x.pgf" in result.stderr
+
+
+YACHT_CARD = yatzy.Card({"fours": 12}, "yacht")
+YACHT_CODE = yatzy.Position((YACHT_CARD,) * 2, 0, (1, 1, 6, 6, 6), (), 2).code
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        *(f"{name} --card CARD --rules standard" for name in ("solve", "odds", "simulate")),
+        "hint 11666 --card CARD --rules standard",
+        "hint 11666 --rival CARD --rules standard",
+        "hint CODE --rules standard",
+        "hint CODE --rolls-left 1",
+        "hint CODE --rival ones=1",
+        "play CODE --rules standard",
+        "play CODE --first you",
+        "play CODE --solo",
+        "play CODE --position CODE",
+    ],
+)
+def test_a_flag_that_contradicts_a_card_or_a_code_is_an_error(arguments, command, tmp_path):
+    (path := tmp_path / "card.json").write_text(json.dumps(YACHT_CARD.to_dict()))
+    words = [{"CARD": path, "CODE": YACHT_CODE}.get(word, word) for word in arguments.split()]
+    result = command(*words)
+    assert (result.returncode, result.stdout) == (2, "")
+    if arguments.endswith("--rules standard"):
+        assert "yacht" in result.stderr
+        assert command(*words[:-1], "yacht").returncode == 0

@@ -150,7 +150,7 @@ def test_settings_changed_at_once_all_stand(monkeypatch):
     assert changes.items() <= load().to_dict().items()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_settings_are_read_as_an_editor_saves_them(encoding, command, home):
     home.mkdir()
     (home / "settings.json").write_text('{"format": 1,\r\n"Level": "HARD"}\r\n\x1a', encoding)

@@ -1,4 +1,4 @@
-"""The console is a user of the library like any other."""
+"""For anything about a game, the console uses only the library's public names."""
 
 import ast
 from importlib import import_module
@@ -6,16 +6,14 @@ from importlib.util import resolve_name
 
 import pytest
 
-from dicecore import _text
-from dicecore._console import text
-from support import ROOT
+from support import ROOT, run_python
 
-CONSOLE = ROOT / "python" / "dicecore" / "_console"
+SOURCES = sorted((ROOT / "python" / "dicecore" / "_console").rglob("*.py"))
 PUBLIC_MODULES = ("dicecore", "dicecore.yatzy", "dicecore.yatzy.text", "dicecore.dropdead")
-# Named tuples have these, and they are public in spite of their looks.
+# These private modules know nothing of a game's rules.
+HELPERS = ("_checks", "_console", "_display", "_files", "_reading", "_store", "_text")
+# Named tuples have these methods, which are public in spite of their names.
 TUPLE_METHODS = ("_asdict", "_fields", "_make", "_replace")
-SHARED = ("dicecore._console", "dicecore._store", "dicecore._files")
-SOURCES = sorted(CONSOLE.rglob("*.py"))
 
 
 def is_private(name):
@@ -23,16 +21,17 @@ def is_private(name):
 
 
 def is_forbidden(module, name=None):
-    if module.partition(".")[0] != "dicecore" or module.startswith(SHARED):
+    package, *inside = module.split(".")
+    if package != "dicecore" or (inside and inside[0] in HELPERS):
         return False
     if module not in PUBLIC_MODULES:
-        return True
+        return (module, name) != ("dicecore._tables.budget", "show_size")
     if name in (None, "__version__") or f"{module}.{name}" in PUBLIC_MODULES:
         return False
     return name not in import_module(module).__all__
 
 
-def trespasses(source, package):
+def private_names(source, package):
     for node in ast.walk(ast.parse(source)):
         match node:
             case ast.Import(names):
@@ -56,7 +55,7 @@ def test_the_console_uses_only_public_names():
         (path.name, name)
         for path in SOURCES
         for package in [".".join(path.parent.relative_to(ROOT / "python").parts)]
-        for name in trespasses(path.read_text("utf-8"), package)
+        for name in private_names(path.read_text("utf-8"), package)
     ]
     assert found == []
 
@@ -66,19 +65,23 @@ def test_the_console_uses_only_public_names():
     [
         "import dicecore._core",
         "from .. import _core",
-        "from .._text import plain",
-        "from ..yatzy._card import Card",
-        "from ..yatzy import lazy_exports",
-        "yatzy.lazy_exports",
+        "from .._tables.cache import CACHE",
+        "from ..yatzy._cards.card import Card",
+        "from ..yatzy import _engine",
+        "yatzy.is_large",
         "self.game._actions",
         "getattr(card, '_state', None)",
     ],
 )
-def test_a_trespass_is_noticed(source):
-    assert list(trespasses(source, "dicecore._console"))
+def test_a_private_name_is_noticed(source):
+    assert list(private_names(source, "dicecore._console"))
 
 
-def test_the_console_folds_names_as_the_library_does():
-    characters = [chr(code) for code in range(0x10000)]
-    assert list(map(text.fold, characters)) == list(map(_text.fold, characters))
-    assert text.fold("राम") != text.fold("रमा")
+@pytest.mark.parametrize("flags", [[], ["--why"], ["--json"], ["--rival", "ones=3"]])
+def test_a_hint_imports_nothing_slow(flags):
+    result = run_python(
+        "import sys; from dicecore._console.main import main;"
+        f"status = main(['hint', '11666', '--rules', 'yacht', *{flags}]);"
+        "print(status, {'numpy', 'rich.console', 'sqlite3', 'platformdirs'} & sys.modules.keys())"
+    )
+    assert result.stdout.endswith("0 set()\n")

@@ -21,7 +21,7 @@ def records():
 
 
 def drop_dead(*options, **how):
-    result = run("play", "drop-dead", *options, lines=ENTERS, **how)
+    result = run("play", "drop-dead", *options, lines=["commitment", *ENTERS], **how)
     assert (result.returncode, result.stderr) == (0, "")
     assert "Game over" in result.stdout
     return " ".join(result.stdout.split())
@@ -34,7 +34,7 @@ def test_results_are_recorded_and_can_be_exported_and_verified(home, tmp_path):
     assert f"won {record['wins']}, drew {record['draws']}, lost {record['losses']}" in shown[-1]
     assert not list(home.glob("saves/*"))
     run("records", "--export", 2, "--output", tmp_path / "game.json")
-    commitment = shown[1].split("commitment: ")[1][:64]
+    commitment = shown[1].split("--commitment ")[1][:64]
     assert run("verify", tmp_path / "game.json", "--commitment", commitment).returncode == 0
 
 

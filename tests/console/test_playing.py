@@ -24,10 +24,36 @@ def saved(home):
 def test_a_whole_game(play, rules):
     lines, game = typed_game("easy", "hard", rules=rules)
     review = ["review"] * (rules == "standard")
-    shown = play(*lines, *review, options=f"--seed 1 --level hard --rules {rules}")
+    shown = play("commitment", *lines, *review, options=f"--seed 1 --level hard --rules {rules}")
     assert "{} to {}".format(*sorted(game.totals, reverse=True)) in shown.split("Game over")[1]
     assert shown.index(game.commitment) < shown.index("Game over") < shown.index("Seed: 1 ")
     assert ("You played like" in shown) == bool(review)
+
+
+@pytest.mark.parametrize("game", ["yatzy", "drop-dead"])
+def test_the_commitment_is_shown_only_when_asked_for(play, game):
+    before, after = play("commitment", options=f"{game} --seed 42").split("> commitment")
+    assert not re.search("[0-9a-f]{16}", before)
+    assert DiceStream(42).commitment in after
+
+
+def test_a_bare_row_with_real_dice_suggests_its_points(play, home):
+    shown = play("yatzy", "fours", "yatzy 50", options="--real-dice")
+    assert ("as in yatzy 50." in shown, "as in fours 12." in shown) == (True, True)
+    assert saved(home).totals == (50,)
+
+
+def test_a_printed_move_can_be_typed_back(play):
+    assert "You write 16 in chance" in play("", "write chance (16)")
+
+
+@pytest.mark.parametrize("options", ["--rounds 1", "--players 3", "--tie roll-off", "--target 30"])
+def test_the_prompt_and_the_hint_of_drop_dead_give_one_chance(play, options):
+    shown = play("", "hint", options=f"drop-dead --seed 42 --hold {options}")
+    prompt, choice, throw, bank = re.search(
+        r"\((\S+) to win\)> hint (\w+)\. .* win (\S+) if you throw and (\S+) if", shown
+    ).groups()
+    assert prompt == (bank if choice == "Bank" else throw)
 
 
 def test_the_computer_waits_so_that_a_write_can_be_undone(play, home):
@@ -69,7 +95,7 @@ def test_naming_the_dice_to_roll_or_every_die_of_a_face(play):
     assert shown.count("You keep 4 4 4:") == 2
 
 
-def test_refusals_name_rows_as_the_card_does(play):
+def test_errors_name_rows_as_the_card_does(play):
     assert "could be threes or three of a kind" in play("", "three")
 
 
@@ -99,7 +125,7 @@ def test_retyping_takes_back_what_a_computer_made_of_the_dice(play, home):
 def test_hints_and_the_coach(play):
     shown = play("roll", "hint", "hint win", "keep 1", options="--seed 42 --coach")
     assert "keep 4 4 4 261.45 best" in shown
-    assert re.search(r"Chance to win keep 4 4 4 5\d\.\d\d%", shown)
+    assert re.search(r"Chance to win keep 4 4 4 ~5\d\.\d\d%", shown)
     assert re.search(r"Coach: that gave up [\d.]+ points. Best was keep 4 4 4", shown)
 
 

@@ -73,9 +73,9 @@ def test_a_loss_is_unknown_until_it_is_judged(listing, command, monkeypatch):
     monkeypatch.setattr("dicecore._console.commands.records._JUDGING_SECONDS", -1)
     assert listing()["trends"][0]["periods"][0]["mean_loss"] is None
     assert "not known yet for 2 games" in said(command("records"))
-    trend.note_losses(2, reviews := yatzy.review(games[1]))
+    trend.judge(trend.unjudged(1))
     (period,) = listing()["trends"][0]["periods"]
-    assert (period["judged"], period["mean_loss"]) == (1, reviews[0].loss)
+    assert (period["judged"], period["mean_loss"]) == (1, yatzy.review(games[1])[0].loss)
 
 
 def test_a_hint_is_remembered_in_the_save(command, home):

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, strategies as st
 
 from dicecore import yatzy
-from dicecore._console.play.names import Names
+from dicecore._console.names import Names
 from dicecore._console.play.yatzy_guide import example_move
 from dicecore._console.play.yatzy_view import draw_sheet
-from dicecore._console.text import columns
+from dicecore._display.layout import text_width
 
 
 def sheet(names, rules="standard", width=80, **options):
@@ -32,7 +32,15 @@ def test_every_card_fits_with_every_player_on_it(rules, width):
 
 
 def test_the_heading_has_the_turn_and_marks_the_mover():
-    assert sheet(["Ada", "Bo"])[0].split()[:5] == ["Turn", "1/13", "Ada", ">Bo", "now"]
+    assert sheet(["Ada", "Bo"])[0].split()[:5] == ["Turn", "1/13", "Ada", ">Bo", "Ada"]
+
+
+@pytest.mark.parametrize("mover", [0, 1, 2])
+def test_what_the_dice_would_score_is_in_the_column_of_the_mover(mover):
+    position = yatzy.Position((yatzy.Card(),) * 3, mover, (4, 4, 4, 1, 3), (), 2)
+    lines = draw_sheet(position, Names("ABC"), 80).plain.splitlines()
+    cells = next(line for line in lines if line.startswith("Fours")).split()[1:4]
+    assert cells == ["(12)" if seat == mover else "." for seat in range(3)]
 
 
 def test_what_the_bonus_still_needs():
@@ -49,7 +57,7 @@ def test_what_the_bonus_still_needs():
 def test_cut_names_fit_and_differ(names, room):
     short = Names(names).cut(room)
     assert len(set(short)) == len(names)
-    assert max(map(columns, short)) <= room
+    assert max(map(text_width, short)) <= room
 
 
 def test_names_that_start_alike_show_their_ends():

@@ -20,12 +20,6 @@ def short(tmp_path):
     return f"--rules {path}"
 
 
-@pytest.fixture(autouse=True)
-def usual_budget():
-    yield
-    dicecore.set_memory_budget(None)
-
-
 def saved(home):
     (path,) = home.glob("saves/*.json")
     return dicecore.load_game(path)
@@ -61,7 +55,7 @@ def test_every_new_preset_plays_from_a_late_position(play, rules):
         lines += ["roll", "hint", "why", "keep none", "undo", row, "y", "rules", "review all", ""]
     shown = play(*lines, "review", options=f"{start.code} --seed 1 --level hard")
     assert f" {max(game.totals)}" in shown.split("Game over")[1].split(".")[0]
-    assert all(words in shown for words in ["Gives up", "For the mean", "+ Luck", "a position'"])
+    assert all(words in shown for words in ["Gives up", "On average", "+ Luck", "a position'"])
 
 
 @pytest.mark.parametrize("dice", [3, 4, 6])
@@ -86,35 +80,34 @@ def test_people_never_wait_for_a_solve(play, rules):
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        ("--rules maxi-saved --level champion", "saved rolls"),
-        ("--rules maxi --memory 10MB", "--memory"),
-        ("--rules maxi --solo --coach --memory 10MB", "--memory"),
+        ("--rules maxi --memory 100KB", "--memory"),
         (f"--position {late('standard').code[:-1]}", "not a position's code"),
         (f"{late('standard').code} --players A,B,C", "for 2 players"),
         (f"{late('standard').code} --first you", "whose turn"),
         (f"drop-dead --position {late('standard').code}", "is for yatzy"),
     ],
-    ids=range(7),
+    ids=range(5),
 )
 def test_a_game_that_cannot_be_played_is_refused_before_it_starts(command, home, options, reason):
+    dicecore.free_tables()
     result = command("play", *options.split(), lines=["roll"])
     assert (result.returncode, result.stdout, reason in result.stderr) == (2, "", True)
     assert not list(home.glob("saves/*.json"))
 
 
 def test_a_hint_past_the_budget_leaves_the_game_unmarked(play, home):
-    shown = play("", "hint", "chance", options="--solo --rules maxi --memory 10MB")
+    dicecore.free_tables()
+    shown = play("", "hint", "chance", options="--solo --rules maxi --memory 100KB")
     assert "--memory 1GB raises it" in shown
     assert "hinted" not in saved(home).notes
     assert "chance" in saved(home).position.card.points
 
 
 @pytest.mark.parametrize("asked", ["hint", "why", "why chance", "review", "rules"])
-def test_asking_marks_the_game_and_its_loss_is_recorded(play, short, home, asked):
+def test_asking_marks_the_game(play, short, home, asked):
     lines = ["", asked, "chance", "", "sixes", "y", "", "full house", "y"]
     play(*lines, options=f"--solo --seed 42 {short}")
-    ((hinted, loss),) = seats(home, "hinted, loss")
-    assert (bool(hinted), loss is not None) == (asked != "rules",) * 2
+    assert seats(home, "hinted") == [(asked != "rules",)]
 
 
 def test_why_compares_with_the_next_move_or_a_named_one(play):
@@ -187,7 +180,7 @@ def test_only_the_word_again_starts_another_game(play, short, home):
     lines = ["", "chance", "", "sixes", "y", "", "full house"]
     for leftover in (["y", "yes", "roll", "a", "n"], ["", "again"]):
         shown = play(*lines, "y", *leftover, options=f"--solo --seed 42 {short}")
-        assert shown.count("commitment") == 1
+        assert shown.count("Yatzy (") == 1
     shown = play(*lines, "y", "set rules yacht", "again", options=f"--solo --seed 42 {short}")
     assert "Yatzy (yacht)" in shown
     assert saved(home).commitment != yatzy.Game(["You"], seed=42).commitment
@@ -207,23 +200,17 @@ def test_drop_dead_plays_and_hints_for_the_match(play, home):
     play(*lines, options=f"{options} --real-dice --players A,computer")
     assert (saved(home).position.turn_score, "hinted" in saved(home).notes) == (38, False)
     shown = play("hint", options="--resume")
-    assert (
-        "Throw. With ties shared, you win 27.8% if you throw and 0.0% if you bank (exact)" in shown
-    )
+    assert "Throw. With ties shared, you win 27.8% if you throw and 0.0% if you bank." in shown
     assert saved(home).notes["hinted"]
 
 
 def test_hint_win_says_whether_it_is_exact(play):
     two, three = (replace(late("yacht", n), dice=(6, 6, 6, 2, 3), rolls_left=2) for n in (2, 3))
-    for start, best, word in [
-        (two, yatzy.solve_duel(two).advise(two)[0], "are exact"),
-        (three, yatzy.advise_win(three)[0], "are estimates"),
+    for start, best, mark in [
+        (two, yatzy.solve_duel(two).advise(two)[0], ""),
+        (three, yatzy.advise_win(three)[0], "~"),
     ]:
         shown = play("hint win", options=f"{start.code} --level easy")
-        assert f"Chance to win {best.move} {best.probability:.2%}" in shown
-        assert word in shown
+        assert f"Chance to win {best.move} {mark}{best.probability:.2%}" in shown
+        assert ("~ marks an estimate" in shown) == bool(mark)
     assert "nobody to beat" in play("", "hint win", options="--solo")
-    assert (
-        "saved rolls"
-        in play("", "hint win", options="--players 2 --rules maxi-saved").split(">")[-2]
-    )

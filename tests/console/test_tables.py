@@ -1,14 +1,17 @@
-"""The tables that the console keeps. Here a tiny table counts as slow, and a small one as large."""
+"""Exact tables on disk, and the memory budget. Here even a tiny table is worth keeping."""
 
 import json
+import re
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 import dicecore
 from dicecore import yatzy
-from dicecore._console import output, tables
+from dicecore._console import exact
+from dicecore._console.progress import progress
 
 YACHT = 166.955067704572
 LATE = "ones=3,twos=6,threes=9,fours=12,fives=15,sixes=18"
@@ -18,21 +21,19 @@ MAXI_LATE = f"{LATE},1p=12,2p=22,three pairs=0,3k=18,4k=0,5k=0,ss=15,ls=20,full 
 @pytest.fixture(autouse=True)
 def afresh():
     dicecore.free_tables()
-    yield
-    dicecore.set_memory_budget(None)
 
 
 @pytest.fixture
 def solves(monkeypatch):
     """The bytes of each table that is solved rather than found."""
-    monkeypatch.setattr(tables, "_QUICK_BYTES", 1024)
+    monkeypatch.setattr(exact, "_KEEP_BYTES", 1024)
     solve, sizes = yatzy.solve, []
 
-    def watched(rules="standard", *arguments, card=None, **options):
+    def watched(*arguments, card=None, **options):
         before = dicecore.held_tables()
-        solver = solve(rules, *arguments, card=card, **options)
+        solver = solve(*arguments, card=card, **options)
         if len(dicecore.held_tables()) > len(before):
-            sizes.append(yatzy.table_bytes(rules, card))
+            sizes.append(yatzy.table_bytes(card=solver.card))
         return solver
 
     monkeypatch.setattr(yatzy, "solve", watched)
@@ -81,12 +82,31 @@ def test_a_bad_table_is_solved_again(damage, solves, solve_yacht, home):
     assert path.read_bytes() == sound
 
 
-def test_another_version_s_table_is_replaced(solves, solve_yacht, home):
+def test_a_table_that_version_0_1_kept_is_used(solves, solve_yacht, home):
     solve_yacht()
     (path,) = (home / "cache").iterdir()
-    path.rename(path.with_name(path.name.replace(dicecore.__version__, "0.0.1")))
-    solve_yacht()
-    assert (len(solves), list(path.parent.iterdir())) == (2, [path])
+    old = path.rename(path.with_stem(f"{path.stem}-0.1.0"))
+    assert (solve_yacht(), len(solves), list(path.parent.iterdir())) == ("", 1, [old])
+
+
+def test_two_consoles_keep_one_table_at_once(solves, solve_yacht, home, monkeypatch):
+    replace, second = Path.replace, []
+
+    def let_another_console_finish_first(draft, target):
+        monkeypatch.setattr(Path, "replace", replace)
+        second.append(solve_yacht())
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", let_another_console_finish_first)
+    assert (solve_yacht(), second, len(solves)) == ("", [""], 2)
+    assert (solve_yacht(), len(solves), len(list((home / "cache").iterdir()))) == ("", 2, 1)
+
+
+def test_an_exact_hint_early_in_a_game_keeps_the_whole_table(solves, command, home):
+    for card in ("ones=3", "ones=3,twos=6"):
+        dicecore.free_tables()
+        assert command("hint", 11666, "--rules", "yacht", "--card", card, "--exact").stderr == ""
+    assert solves == [yatzy.table_bytes("yacht")]
 
 
 def test_a_table_that_cannot_be_kept_is_used_all_the_same(solves, solve_yacht, home):
@@ -97,6 +117,7 @@ def test_a_table_that_cannot_be_kept_is_used_all_the_same(solves, solve_yacht, h
 @pytest.mark.parametrize("rules", ["maxi", "maxi-saved"])
 def test_a_late_hint_solves_only_from_its_card(rules, solves, command, home):
     result = command("hint", "666655", "--rules", rules, "--card", MAXI_LATE, "--memory", "8MB")
+    assert "~" not in result.stdout
     assert "write tower (34)" in result.stdout
     assert (len(solves), home.exists()) == (1, False)
 
@@ -110,10 +131,10 @@ def test_a_quick_table_is_not_kept(solve_yacht, home):
     [(None, [], False), (None, ["--yes"], True), ("n", [], False), ("Y", [], True)],
 )
 def test_it_asks_before_a_large_table(answer, flags, made, solves, command, home, monkeypatch):
-    monkeypatch.setattr(tables, "_ASK_BYTES", 1024)
+    monkeypatch.setattr(exact, "_CONFIRM_BYTES", 1024)
     if answer:
-        monkeypatch.setattr(output, "_at_a_terminal", lambda: True)
-    result = command("solve", "--rules", "yacht", *flags, lines=[answer or "y"])
+        monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    result = command("solve", "--rules", "yacht", *flags, lines=[answer or "y"], terminal=True)
     assert ("Go on?" in " ".join(result.stderr.split())) == bool(answer)
     assert (result.returncode == 0, bool(solves), home.exists()) == (made, made, made)
 
@@ -121,47 +142,29 @@ def test_it_asks_before_a_large_table(answer, flags, made, solves, command, home
 @pytest.mark.parametrize(
     "arguments",
     [
-        "match",
-        "match easy easy --remove-luck",
-        "hint 666655 --rival ones=3",
-        "play --level champion",
+        "solve",
+        "hint 666655 --exact",
+        "hint 666655 --target 400",
+        "odds --level expert",
+        "odds --level easy --against expert",
+        "simulate --plot totals.svg",
     ],
 )
-def test_it_asks_before_champion_s_large_tables(arguments, command):
-    result = command(*arguments.split(), "--rules", "maxi", "--memory", "16GB")
-    assert "GB of memory; --yes agrees" in result.stderr
-    assert dicecore.held_tables() == ()
-
-
-def test_a_review_does_without_champion_s_large_tables(command, tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "_ASK_BYTES", 1024)
-    game = yatzy.Game(["Ada", "Bo"], "generala", seed=1)
-    game.play_turn("easy")
-    (path := tmp_path / "game.json").write_text(game.to_json())
-    assert "Gambles count as mistakes" in command("review", path).stdout
-    assert "Chance to win" in command("review", path, "--yes").stdout
-
-
-@pytest.mark.parametrize(
-    "arguments", ["solve", "hint 666655", "simulate", "match expert easy", "odds --level expert"]
-)
-def test_past_the_budget_it_names_the_flag(arguments, command):
+def test_a_job_past_the_budget_fails_before_any_work(arguments, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     result = command(*arguments.split(), "--rules", "maxi", "--memory", "100MB")
-    assert result.stderr.endswith("budget of 100 MB; --memory 1GB raises it\n")
-    assert dicecore.held_tables() == ()
+    assert re.search(r"budget of 100 MB; --memory \d+GB raises it\n$", result.stderr)
+    assert (dicecore.held_tables(), list(tmp_path.iterdir())) == ((), [])
 
 
-@pytest.mark.parametrize(("share", "sign"), [(None, " s)"), (0.5, "]  50%")])
-def test_slow_work_is_shown_and_then_wiped(share, sign, capsys, monkeypatch):
+def test_slow_work_shows_the_time_left_and_is_then_erased(capsys, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    monkeypatch.setattr(output, "_QUIET_SECONDS", 0.01)
     monkeypatch.setenv("TERM", "xterm")
-    shown, deadline = "", time.monotonic() + 60
-    with output.progress("Working") as draw:
-        if share:
-            draw(share)
-        while sign not in shown and time.monotonic() < deadline:
+    shown, start = "", time.monotonic()
+    with progress("Working") as update:
+        while not re.search(r"\d:\d\d:\d\d", shown) and time.monotonic() < start + 60:
             time.sleep(0.02)
+            update((time.monotonic() - start) / 100)
             shown += capsys.readouterr().err
-    assert sign in shown
-    assert (shown + capsys.readouterr().err).endswith("     \r")
+    assert re.search(r"Working.*%.*\d:\d\d:\d\d", shown)
+    assert capsys.readouterr().err.endswith("\x1b[2K")

@@ -6,7 +6,9 @@ import os
 import random
 import re
 import signal
+import sys
 import time
+from unittest.mock import MagicMock
 
 import pexpect
 import pytest
@@ -16,7 +18,7 @@ from dicecore._console.play.terminal import Terminal
 from support import PATIENCE, PROGRAM, typed_game
 
 PROMPT = "> $"
-PROGRESS = re.compile(r"(\r[^\r\n]+)+\r(?!\n)")
+PROGRESS = re.compile(r"\x1b\[\?25l.*?\x1b\[1A\x1b\[2K", re.S)
 STYLE = re.compile(r"\x1b\[[\d;?]*[a-zA-Z]")
 
 
@@ -70,10 +72,9 @@ def test_every_screen_fits(options, lines, columns):
     with console(f"{options} --seed 1 --pace instant", columns) as child:
         for number, screen in enumerate(screens(child, lines)):
             # What was typed, and the blank line after it, may scroll away.
-            text = PROGRESS.sub("", STYLE.sub("", screen))
+            text = STYLE.sub("", PROGRESS.sub("", screen))
             rows = text.partition("\n")[2].lstrip("\r\n").splitlines()
-            # The commitment stays whole, so that it can be copied.
-            assert all(len(row) <= columns or re.fullmatch(r"\w{64}", row) for row in rows)
+            assert all(len(row) <= columns for row in rows)
             assert len(rows) <= 24 or (number == 0 and "--rules" in options), screen
 
 
@@ -88,7 +89,24 @@ def test_drop_dead_shows_clean_throws_in_green_and_killers_in_red():
 def test_a_throw_takes_the_place_of_its_prompt(variables, wiped):
     with console("drop-dead --seed 42 --pace instant", **variables) as child:
         shown = "".join(screens(child, ["", "hint", "nonsense", ""]))
-    assert shown.count("\x1b[A") == wiped
+    assert PROGRESS.sub("", shown).count("\x1b[1A") == wiped
+
+
+def test_the_classic_windows_console_gets_no_escape_codes(command, monkeypatch):
+    # There, rich calls the system through this module, which loads only on Windows.
+    system = MagicMock()
+    system.LegacyWindowsTerm().write_text.side_effect = sys.stdout.write
+    monkeypatch.setitem(sys.modules, "rich._win32_console", system)
+    monkeypatch.delitem(sys.modules, "rich._windows_renderer", raising=False)
+    monkeypatch.setattr("rich.console.WINDOWS", True)
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: True)
+    monkeypatch.setattr("rich.console.get_fileno", lambda file: 1)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "")
+    shown = command("play", "drop-dead", "--seed", 42, lines=["", ""], terminal=True).stdout
+    assert "Enter throws 5 dice" in shown
+    assert "\x1b" not in shown
+    assert system.LegacyWindowsTerm().erase_line.call_count == 2
 
 
 def test_a_keyboard_confirms_resigning_and_is_offered_another_match():
@@ -103,7 +121,7 @@ def test_a_keyboard_confirms_resigning_and_is_offered_another_match():
 def test_plain_terminals_get_no_escape_codes(variables):
     with console("--seed 42 --pace slow", **variables) as child:
         shown = "".join(screens(child, ["", "hold 4", "fours", ""]))
-    assert "\x1b" not in shown
+    assert "\x1b" not in (PROGRESS.sub("", shown) if "NO_COLOR" in variables else shown)
     assert "[1] *4* [4] [4] [3]" in shown
 
 

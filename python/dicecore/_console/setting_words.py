@@ -3,10 +3,10 @@
 from typing import Any
 
 from .. import DiceError, yatzy
+from .._display.layout import table
 from .._store.settings import CHOICES, NAMES, Settings
-from .flags import rules_named
-from .refusals import choice
-from .text import listed, table
+from .._text import listed
+from .flags import choice, read_rules
 
 
 def typed_setting(name: str, value: str | None) -> dict[str, Any]:
@@ -15,7 +15,7 @@ def typed_setting(name: str, value: str | None) -> dict[str, Any]:
     if not value:
         choices = CHOICES.get(name, (*yatzy.ALL_PRESETS, "a file"))
         raise DiceError(f"{name} needs a value: {listed(choices, 'or')}", code="usage")
-    return {name: rules_named(value) if name == "rules" else value}
+    return {name: read_rules(value) if name == "rules" else value}
 
 
 def settings_table(settings: Settings) -> str:

@@ -1,4 +1,4 @@
-"""The standard streams, which may be closed, or lead to a reader who has left."""
+"""Coping with standard streams that are closed, such as a pipe into `head`."""
 
 import errno
 import io
@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from typing import Any, TextIO
 
+from .._text import plain
+
 
 class OutputClosedError(Exception):
-    """Nobody reads the output. It is no `OSError`, so that nothing reports it and carries on."""
+    """Standard output is closed. This is not an `OSError`, so no handler of those hides it."""
 
 
 class _Output:
@@ -20,18 +22,18 @@ class _Output:
         self._stream = stream
 
     def write(self, text: str) -> int:
-        with self._watched():
+        with self._reporting_errors():
             return self._stream.write(text)
 
     def flush(self) -> None:
-        with self._watched():
+        with self._reporting_errors():
             self._stream.flush()
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
 
     @contextmanager
-    def _watched(self) -> Iterator[None]:
+    def _reporting_errors(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
@@ -49,7 +51,7 @@ def standard_streams() -> Iterator[None]:
     sys.stdin = sys.stdin or io.StringIO()
     sys.stderr = sys.stderr or io.StringIO()
     sys.stdout = sys.stdout or _unread_pipe()
-    # Text that a terminal cannot encode or decode is shown or read as a stand-in.
+    # Characters that the terminal's encoding lacks are replaced, rather than raising an error.
     for stream, errors in [(sys.stdin, "replace"), (sys.stdout, "backslashreplace")]:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=errors)
@@ -61,9 +63,9 @@ def standard_streams() -> Iterator[None]:
 
 
 def complain(text: str) -> None:
-    """Prints a line on standard error, if anybody is there."""
+    """Prints a line on standard error, if that is open."""
     try:
-        print(f"dicecore: {text}", file=sys.stderr, flush=True)
+        print(f"dicecore: {plain(text)}", file=sys.stderr, flush=True)
     except OSError:
         _discard(sys.stderr)
 
@@ -75,6 +77,6 @@ def _unread_pipe() -> TextIO:
 
 
 def _discard(stream: TextIO) -> None:
-    """Sends what is left nowhere, since Python flushes once more on its way out."""
+    """Redirects the stream to the null device, since Python flushes it once more at exit."""
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -7,14 +7,13 @@ it is not done when the game ends, but later by `judge`.
 import math
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count, groupby
 from operator import itemgetter
 from statistics import fmean
 from typing import NamedTuple
 
-from .. import DiceError, yatzy
+from .. import yatzy
 from .database import reading, writing
 from .session import YATZY
 
@@ -41,13 +40,14 @@ class Trend(NamedTuple):
     rules: str
     player: str
     periods: list[Period]
+    # False under large rules, where losses are estimated.
+    exact: bool
 
 
 class Unjudged(NamedTuple):
     """A recorded game whose loss is unknown."""
 
     number: int
-    rules: str
     save: str
 
 
@@ -57,15 +57,16 @@ def trends_in(database: sqlite3.Connection) -> list[Trend]:
         f"SELECT rules, player, finished, total, loss FROM {_SEATS} ORDER BY rules, player, number"
     )
     return [
-        Trend(rules, player, _periods([row[2:] for row in games]))
+        Trend(rules, player, _periods([row[2:] for row in games]), _is_exact(database, rules))
         for (rules, player), games in groupby(rows, itemgetter(0, 1))
     ]
 
 
-def note_losses(number: int, reviews: Sequence[yatzy.Review]) -> None:
-    """Stores the losses of a recorded game. If that fails, `judge` computes them again later."""
-    with suppress(DiceError, OSError):
-        _store({number: [review.loss for review in reviews]})
+def _is_exact(database: sqlite3.Connection, rules_name: str) -> bool:
+    query = f"SELECT save FROM games WHERE kind = '{YATZY}' AND rules = ?"
+    rules = yatzy.Game.from_json(database.execute(query, [rules_name]).fetchone()[0]).rules
+    # A review is exact where Expert plays from the exact table.
+    return yatzy.table_bytes(rules, level="expert") == yatzy.table_bytes(rules)
 
 
 def unjudged(most: int = -1) -> list[Unjudged]:
@@ -73,38 +74,27 @@ def unjudged(most: int = -1) -> list[Unjudged]:
     # The saves are fetched now, so that the database is not locked while they are judged.
     with reading(check_pages=False) as database:
         rows = database.execute(
-            f"""SELECT number, rules, save FROM {_SEATS} AND loss IS NULL
+            f"""SELECT number, save FROM {_SEATS} AND loss IS NULL
             GROUP BY number ORDER BY number DESC LIMIT ?""",
             [most],
         )
         return [Unjudged(*row) for row in rows]
 
 
-def rules_of(games: Iterable[Unjudged]) -> list[yatzy.Rules]:
-    """Each set of rules among the games."""
-    return [yatzy.Game.from_json(save).rules for save in {g.rules: g.save for g in games}.values()]
-
-
 def judge(
     games: Sequence[Unjudged],
-    is_solved: Callable[[yatzy.Rules], bool],
     *,
     seconds: float = math.inf,
     progress: Callable[[float], object] | None = None,
 ) -> None:
-    """Computes and stores the losses of the games whose rules `is_solved`, for about `seconds`."""
-    deadline, skipped = time.monotonic() + seconds, set()
+    """Computes and stores the games' losses. It starts no new game after `seconds`."""
+    deadline = time.monotonic() + seconds
     losses: dict[int, list[float]] = {}
     try:
-        for done, (number, rules, save) in enumerate(games):
+        for done, (number, save) in enumerate(games):
             if time.monotonic() > deadline:
                 break
-            if rules in skipped:
-                continue
-            if is_solved((game := yatzy.Game.from_json(save)).rules):
-                losses[number] = [review.loss for review in yatzy.review(game)]
-            else:
-                skipped.add(rules)
+            losses[number] = [review.loss for review in yatzy.review(yatzy.Game.from_json(save))]
             if progress:
                 progress(done / len(games))
     finally:

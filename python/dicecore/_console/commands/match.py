@@ -1,46 +1,40 @@
 """`match`: one level against another."""
 
 from ... import yatzy
+from ..._display.layout import table
+from ..._text import counted, listed, when
 from ..arguments import Arguments, Parser
-from ..flags import LEVELS, declare_games, declare_rules, level_named, rules_named, seed_note
-from ..output import declare_json, progress, prose, report
-from ..tables import Tables, declare_tables
-from ..text import counted, table, when
+from ..flags import declare_games, declare_memory, declare_rules, read_level, read_rules, seed_note
+from ..output import declare_json, prose, report, with_interval
+from ..progress import progress
 
 
 def declare(parser: Parser) -> None:
-    """Adds the flags."""
-    parser.add_argument("level", nargs="?", default=yatzy.Level.CHAMPION, help=LEVELS)
+    parser.add_argument("level", nargs="?", default="champion", help=listed(yatzy.Level, "or"))
     parser.add_argument("opponent", nargs="?", help="default: expert")
     declare_games(parser)
     declare_rules(parser)
-    parser.flag("--remove-luck", "also give the share with the luck taken out")
-    declare_tables(parser)
+    parser.flag("--remove-luck", "also give the share of wins with the luck taken out")
+    declare_memory(parser)
     declare_json(parser)
 
 
 def run(arguments: Arguments) -> None:
-    """One level against another, in all and by seat."""
-    level, opponent = level_named(arguments.level), level_named(arguments.opponent)
-    rules, games, tables = rules_named(arguments.rules), arguments.games, Tables(arguments)
-    remove_luck = bool(arguments.remove_luck)
-    # Champion's tables also measure the luck. The strongest goes first, so a refusal is at once.
-    needed = {level, opponent, *[yatzy.Level.CHAMPION] * remove_luck}
-    for player in filter(needed.__contains__, reversed(yatzy.Level)):
-        tables.prepare(player, rules)
+    level, opponent = read_level(arguments.level), read_level(arguments.opponent)
+    rules, games = read_rules(arguments.rules), arguments.games
     options = {name: vars(arguments)[name] for name in ("seed", "start", "threads")}
-    with progress("Playing") as draw:
-        result = yatzy.match(
-            level, opponent, games, rules, **options, remove_luck=remove_luck, progress=draw
-        )
+    options["remove_luck"] = bool(arguments.remove_luck)
+    with progress("Playing") as update:
+        result = yatzy.match(level, opponent, games, rules, **options, progress=update)
     data = result.to_dict()
     text = [
         f"{level.title()} against {opponent.title()}, {counted(games, 'game')} ({rules.name}):",
         f"won {result.wins:,}, drew {result.draws:,}, lost {result.losses:,}.",
-        f"Its share is {_share_words(data['share'], data['interval'])}.",
+        f"Its share of the wins is {with_interval(data['share'], data['interval'], '.2%')}.",
     ]
     if adjusted := data.get("luck_removed"):
-        text.append(f"With the luck taken out, it is {_share_words(**adjusted)}.")
+        share = with_interval(adjusted["share"], adjusted["interval"], ".2%")
+        text.append(f"With the luck taken out, it is {share}.")
     report(
         arguments,
         {"players": [level, opponent], **data},
@@ -48,12 +42,6 @@ def run(arguments: Arguments) -> None:
         _by_seat(result),
         seed_note(arguments, result.seed),
     )
-
-
-def _share_words(share: float, interval: list[float] | None) -> str:
-    if interval is None:
-        return f"{share:.2%}"
-    return f"{share:.2%} (95% interval {interval[0]:.2%} to {interval[1]:.2%})"
 
 
 def _by_seat(result: yatzy.MatchResult) -> str:

@@ -2,38 +2,39 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from ... import DiceError
+from ..._display.layout import table
+from ..._files import replacing
 from ..._store import database, records, saves, trend
+from ..._text import counted, listed, plain, when
 from ..arguments import Arguments, Parser
-from ..files import declare_output, new_file
-from ..output import declare_json, progress, prose, report
+from ..flags import check_output, declare_memory, declare_output
+from ..names import Names
+from ..output import declare_json, prose, report, scoreline, tilde
+from ..progress import progress
 from ..streams import complain
-from ..tables import Tables, declare_tables, is_quick
-from ..text import clipped, counted, listed, plain, table, when
-from ..wording import scoreline
 
 _LATEST = 10
 _NAME_WIDTH = 14
-# Unless asked to judge every game, it spends this long on at most this many of the latest.
-_JUDGING_SECONDS = 0.1
-_HURRIED_GAMES = 200
+# Without --judge, about this long is spent on judging at most this many of the latest games.
+_JUDGING_SECONDS = 0.5
+_JUDGED_GAMES = 200
 
 
 def declare(parser: Parser) -> None:
-    """Adds the flags."""
     parser.flag("--judge", "first work out every game's loss, however long it takes")
     parser.text("--export", "N|last", "print a finished game as JSON")
-    declare_output(parser, "with --export: save it instead")
-    declare_tables(parser)
+    declare_output(parser, "--output", "with --export: save it instead")
+    declare_memory(parser)
     declare_json(parser)
 
 
 def run(arguments: Arguments) -> None:
-    """Records, trends, finished and unfinished games; or one game as JSON."""
     if arguments.export is not None:
         return _export(arguments)
-    arguments.refuse(["output"], "goes with --export")
+    arguments.reject(["output"], "goes with --export")
     unfinished = list(saves.unfinished(complain))
     data: dict[str, object] = {"unfinished": [game._asdict() for game in unfinished]}
     try:
@@ -42,7 +43,7 @@ def run(arguments: Arguments) -> None:
             standings, trends = records.standings_in(stored), trend.trends_in(stored)
             finished = records.finished_in(stored, -1 if arguments.json else _LATEST)
     except DiceError:
-        # The saves are files of their own, and can still be resumed.
+        # Unfinished games are not in the database, so they can still be listed and resumed.
         if unfinished:
             report(arguments, data, _unfinished_list(unfinished))
         raise
@@ -50,8 +51,8 @@ def run(arguments: Arguments) -> None:
         "records": [standing._asdict() for standing in standings],
         "games": [game._asdict() for game in finished],
         "trends": [
-            {"rules": rules, "player": player, "periods": [period._asdict() for period in periods]}
-            for rules, player, periods in trends
+            entry._asdict() | {"periods": [period._asdict() for period in entry.periods]}
+            for entry in trends
         ],
     }
     parts = [
@@ -64,30 +65,23 @@ def run(arguments: Arguments) -> None:
 
 
 def _judge(arguments: Arguments) -> None:
-    tables = Tables(arguments)
-    if not arguments.judge:
-        # The records can be shown from a folder that cannot be written.
-        with suppress(DiceError, OSError):
-            trend.judge(trend.unjudged(_HURRIED_GAMES), is_quick, seconds=_JUDGING_SECONDS)
-        return
-    games, solved = trend.unjudged(), set()
-    for rules in trend.rules_of(games):
-        try:
-            tables.solver(rules)
-            solved.add(rules)
-        except DiceError as error:
-            complain(plain(f"games under {rules.name} are not judged: {error}"))
-    with progress("Judging") as draw:
-        trend.judge(games, solved.__contains__, progress=draw)
+    """Works out the losses that are not known yet: a few, or with `--judge` all of them."""
+    with progress("Judging") as update:
+        if arguments.judge:
+            trend.judge(trend.unjudged(), progress=update)
+        else:
+            # The records can still be shown from a folder that cannot be written.
+            with suppress(DiceError, OSError):
+                trend.judge(trend.unjudged(_JUDGED_GAMES), seconds=_JUDGING_SECONDS)
 
 
 def _export(arguments: Arguments) -> None:
-    arguments.refuse(["judge"], "does not go with --export")
+    arguments.reject(["judge"], "does not go with --export")
     text = records.exported(arguments.export)
     if arguments.output is None:
         print(text)
         return
-    with new_file(arguments) as file:
+    with replacing(check_output(Path(arguments.output), arguments)) as file:
         file.write(f"{text}\n".encode())
     report(arguments, {"file": arguments.output}, f"Saved in {plain(arguments.output)}.")
 
@@ -98,19 +92,19 @@ def _standings_tables(standings: Sequence[records.Standing]) -> list[str]:
         heading = ("Player", "Against", "Games", "Won", "Drew", "Lost", "Best")
         rows = tables.setdefault(f"{entry.kind}, {entry.rules}", [heading])
         results = (entry.games, entry.wins, entry.draws, entry.losses, entry.best_total)
-        rows.append((clipped(plain(entry.player), _NAME_WIDTH), entry.against, *results))
+        rows.append((*Names([entry.player]).cut(_NAME_WIDTH), entry.against, *results))
     return [f"{prose(plain(title))}\n{table(rows, 'll')}" for title, rows in tables.items()]
 
 
 def _trend_tables(trends: Sequence[trend.Trend]) -> list[str]:
     tables, unjudged = [], 0
-    for rules, player, periods in trends:
+    for rules, player, periods, exact in trends:
         rows, played = [("Games", "Until", "Mean total", "Loss a game")], 0
         for period in periods:
             first, played = played + 1, played + period.games
             unjudged += period.games - period.judged
-            loss = "?" if period.mean_loss is None else f"{period.mean_loss:.1f}"
-            loss = when(0 < period.judged < period.games, "~") + loss
+            mark = tilde(exact and period.judged == period.games)
+            loss = "?" if period.mean_loss is None else f"{mark}{period.mean_loss:.1f}"
             span = when(first < played, f"{first}-") + str(played)
             rows.append((span, period.until[:10], f"{period.mean_total:.1f}", loss))
         title = prose(plain(f"{player} over time, without hints ({rules})"))
@@ -118,7 +112,7 @@ def _trend_tables(trends: Sequence[trend.Trend]) -> list[str]:
     if tables:
         tables[-1] += "\n" + prose(
             "A loss is the expected points that your moves gave up.",
-            when(unjudged, f"It is not known yet for {counted(unjudged, 'game')} (? and ~):"),
+            when(unjudged, f"It is not known yet for {counted(unjudged, 'game')}:"),
             when(unjudged, "dicecore records --judge works it out."),
         )
     return tables

@@ -2,56 +2,58 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ... import DiceStream
+from ..._checks import check_int
+from ..._files import replacing
+from ..._text import counted, plain
 from ..arguments import Arguments, Parser, whole_number
-from ..files import declare_output, new_file
-from ..flags import declare_seed, seed_note
-from ..output import Progress, declare_json, progress, report
-from ..refusals import within
-from ..text import counted, plain
+from ..flags import check_output, declare_output, declare_seed, seed_note
+from ..output import declare_json, report
+from ..progress import progress
 
 _MOST_ROLLS = 10**9
-# The stream's format, which docs/dice.md defines, has this many rolls of this many dice.
+# docs/dice.md fixes the length of a stream, and the dice in each roll.
 _STREAM_ROLLS, _DICE = 2**60, 5
 _SLICE = 2**18
 
 
 def declare(parser: Parser) -> None:
-    """Adds the flags."""
     parser.add_argument("rolls", nargs="?", type=whole_number, help="how many rolls (default: 1)")
     parser.number("--count", "the same, as a flag")
     declare_seed(parser)
     parser.number("--game", "which of the seed's games", 0)
     parser.number("--start", "the first roll's number", 0)
-    declare_output(parser, "save them as .npy, .csv or .json, or else as text")
+    declare_output(parser, "--output", "save them as .npy, .csv or .json, or else as text")
     declare_json(parser)
 
 
 def run(arguments: Arguments) -> None:
-    """Prints or saves rolls, a slice at a time, so that memory does not grow with the count."""
     if arguments.rolls is not None:
-        arguments.refuse(["count"], "repeats the number of rolls")
+        arguments.reject(["count"], "repeats the number of rolls")
     count = next(n for n in (arguments.rolls, arguments.count, 1) if n is not None)
-    count = within("the number of rolls", count, 1, _MOST_ROLLS)
-    start = within("--start", arguments.start, 0, _STREAM_ROLLS - count)
+    count = check_int("the number of rolls", count, 1, _MOST_ROLLS)
+    start = check_int("--start", arguments.start, 0, _STREAM_ROLLS - count)
     stream = DiceStream(arguments.seed, arguments.game)
     data = {"seed": hex(stream.seed), "game": stream.game, "start": start, "count": count}
 
-    def slices(draw: Progress | None = None) -> Iterator[NDArray[np.uint8]]:
+    # Rolls are made a slice at a time, so that memory does not grow with the count.
+    def slices(update: Callable[[float], object] | None = None) -> Iterator[NDArray[np.uint8]]:
         for done in range(0, count, _SLICE):
-            if draw:
-                draw(done / count)
+            if update:
+                update(done / count)
             yield stream.rolls(min(_SLICE, count - done), start + done)
 
     if arguments.output is not None:
-        with new_file(arguments) as file, progress("Rolling") as draw:
-            file.writelines(_as_file(arguments.output.lower(), data, count, slices(draw)))
+        path = check_output(Path(arguments.output), arguments)
+        with replacing(path) as file, progress("Rolling") as update:
+            file.writelines(_as_file(arguments.output.lower(), data, count, slices(update)))
         saved = f"Saved {counted(count, 'roll')} in {plain(arguments.output)}."
         report(
             arguments, data | {"file": arguments.output}, saved, seed_note(arguments, stream.seed)

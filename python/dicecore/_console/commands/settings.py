@@ -1,22 +1,20 @@
 """`settings`: what is remembered between games."""
 
 from ..._store import settings
+from ..._text import listed
 from ..arguments import Arguments, Parser
+from ..flags import choice
 from ..output import declare_json, report
-from ..refusals import choice
 from ..setting_words import settings_table, typed_setting
-from ..text import listed
 
 
 def declare(parser: Parser) -> None:
-    """Adds the flags."""
     parser.add_argument("name", nargs="?", help=listed(settings.NAMES, "or"))
     parser.add_argument("value", nargs="?", help="its new value")
     declare_json(parser)
 
 
 def run(arguments: Arguments) -> None:
-    """Shows the settings, after changing one if asked to."""
     if arguments.name is not None:
         choice("setting", arguments.name, settings.NAMES)
     if arguments.value is None:

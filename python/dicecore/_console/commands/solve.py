@@ -1,37 +1,35 @@
-"""`solve`: the mean of best play."""
+"""`solve`: the average score of best play."""
 
 from ... import instruction_set, yatzy
+from ..._text import when
 from ..arguments import Arguments, Parser
-from ..flags import card_named, declare_card, declare_rules, declare_threads, rules_named
-from ..output import declare_json, progress, prose, report
-from ..tables import Tables, declare_tables
+from ..exact import solve_exactly
+from ..flags import declare_card, declare_memory, declare_rules, declare_threads, read_card
+from ..output import declare_json, prose, report
+from ..progress import progress
 
 
 def declare(parser: Parser) -> None:
-    """Adds the flags."""
     declare_rules(parser)
     declare_card(parser, "start from these filled rows")
     parser.number("--target", "also give the best chance of a total of at least N")
     declare_threads(parser)
-    declare_tables(parser)
+    declare_memory(parser)
     declare_json(parser)
 
 
 def run(arguments: Arguments) -> None:
-    """The mean of best play, and the best chance of a target."""
-    rules = rules_named(arguments.rules)
-    card = card_named(arguments.card, rules)
-    tables, chance = Tables(arguments), None
-    # A target is the larger job, so it goes first: if it is refused, that is at once.
-    if arguments.target is not None:
-        with progress("Solving") as draw:
-            chase = yatzy.solve_target(arguments.target, rules, arguments.threads, progress=draw)
+    card, target, chance = read_card(arguments), arguments.target, None
+    # A target needs more memory, so it goes first: if it does not fit, no time is wasted.
+    if target is not None:
+        with progress("Solving") as update:
+            chase = yatzy.solve_target(target, card.rules, arguments.threads, progress=update)
             chance = chase.probability(card)
-    expected = tables.solver(rules, card).expected(card)
-    data = {"expected": expected, "rules": rules.name, "instruction_set": instruction_set()}
-    start = " from that card" if card.points else ""
-    text = [f"Best play{start} averages {expected:.9f} ({rules.name})."]
+    expected = solve_exactly(card, arguments).expected(card)
+    data = {"expected": expected, "rules": card.rules.name, "instruction_set": instruction_set()}
+    start = when(card.points, " from that card")
+    text = [f"Best play{start} averages {expected:.9f} ({card.rules.name})."]
     if chance is not None:
-        data |= {"target": arguments.target, "probability": chance}
-        text.append(f"The best chance of {arguments.target} or more is {chance:.10g}.")
+        data |= {"target": target, "probability": chance}
+        text.append(f"The best chance of {target} or more is {chance:.10g}.")
     report(arguments, data, prose(*text))

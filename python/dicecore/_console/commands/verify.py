@@ -4,24 +4,21 @@ import re
 
 from ... import DiceError, InvalidSaveError
 from ..._store import records
+from ..._text import counted, plain, when
 from ..arguments import Arguments, Parser
-from ..output import declare_json, prose, report
-from ..text import counted, plain, when
-from ..wording import scoreline
+from ..output import declare_json, prose, report, scoreline
 
-# Enough of a commitment that nobody can search for a second seed to match it.
+# With at least 128 bits of the hash, nobody can find a second seed that matches.
 _COMMITMENT = re.compile(r"[0-9a-f]{32,64}")
 
 
 def declare(parser: Parser) -> None:
-    """Adds the flags."""
     parser.add_argument("source", metavar="FILE|N", help="a game, or its number in the records")
-    parser.text("--commitment", "HEX", "also check it against the one shown at the start")
+    parser.text("--commitment", "HEX", "also check that the game has this commitment")
     declare_json(parser)
 
 
 def run(arguments: Arguments) -> None:
-    """Replays a game, which refuses it at the first thing that is wrong."""
     session = records.game_at(arguments.source)
     game = session.game
     if arguments.commitment is not None:
@@ -30,7 +27,7 @@ def run(arguments: Arguments) -> None:
             raise DiceError("--commitment takes 32 to 64 hexadecimal digits", code="usage")
         if not (game.commitment or "").startswith(shown):
             raise InvalidSaveError(
-                f"{arguments.source}: it has another commitment than that one",
+                f"{arguments.source}: the game has a different commitment",
                 code="other_commitment",
             )
     data = {"verified": True, "kind": game.kind, "over": game.over, "players": game.players}

@@ -5,14 +5,16 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import takewhile
 
-from ... import AmbiguousInputError, IllegalMoveError, UnreadableInputError, dropdead
+from ... import IllegalMoveError, UnreadableInputError, dropdead
+from ..._display.layout import table
+from ..._reading.typed_lines import complete
 from ..._store.rule_names import variant_name
+from ..._store.wording import describe_variant, outcome
+from ..._text import counted, listed, spaced, unknown, when
 from ...yatzy.text import parse_dice
-from ..output import progress, width
-from ..refusals import unknown
-from ..text import counted, listed, quoted, spaced, table, when
-from ..variant_wording import explain
-from . import drop_dead_view as view, results
+from ..output import width
+from ..progress import progress
+from . import drop_dead_view as view
 from .game_loop import GameLoop
 
 _COMMANDS = {
@@ -25,11 +27,12 @@ _COMMANDS = {
     "log": "every throw so far",
     "rules": "the rules of this match",
     "set": "see or change the settings, such as the pace",
+    "commitment": "proof that no roll is changed later",
     "help": "this list",
     "resign": "give the match up",
     "quit": "leave; the match is saved",
 }
-_MEANINGS = {verb: verb for verb in _COMMANDS} | {
+_VERBS = {verb: verb for verb in _COMMANDS if verb != "commitment"} | {
     **{"": "throw", "roll": "throw", "r": "throw", "hold": "bank", "stop": "bank", "card": "score"},
     **{"?": "help", "exit": "quit", "re": "retype"},
 }
@@ -48,17 +51,16 @@ class DropDeadLoop(GameLoop):
     def _computer_to_move(self) -> bool:
         return not self.game.over and not self.is_person(self.game.position.player)
 
-    def words(self) -> Iterable[str]:
+    def completions(self) -> Iterable[str]:
         return _COMMANDS
 
     def introduce(self) -> None:
         title = f"Drop Dead ({variant_name(self.game.rules)}): {listed(self.names)}."
         self.terminal.say(title, "bold")
-        self.show_commitment()
         self._show_rules()
         self.terminal.say("Type help or quit at any time.")
 
-    def go_on(self) -> None:
+    def carry_on(self) -> None:
         self._between_turns()
         if not self.game.over:
             this_turn = takewhile(lambda event: event.scored is None, reversed(self.game.history))
@@ -76,9 +78,9 @@ class DropDeadLoop(GameLoop):
         what += when(position.can_bank and not self._computer_to_move, ", or bank")
         if position.throws and (chances := view.chances_to_win(position)):
             what += f" ({chances[position.player]} to win)"
-        return self.asks(position.player, what)
+        return self.prompt_for(position.player, what)
 
-    def obey(self, line: str) -> None:
+    def handle(self, line: str) -> None:
         verb, rest = _read(line)
         match verb:
             case "throw" if self.game.over and not rest:
@@ -101,13 +103,13 @@ class DropDeadLoop(GameLoop):
             case "retype":
                 self.retype(parse_dice(rest))
             case "undo" if self.game.real_dice:
-                self.go_back()
+                self.undo_typed()
             case "undo":
                 raise IllegalMoveError("only real dice can be undone", code="nothing_to_undo")
             case "hint":
                 advice = view.hint(self.game.position)
                 if self.game.rules.hold:
-                    self.note_hint()
+                    self.mark_hinted()
                 self.terminal.say(advice)
             case "score":
                 self.terminal.show(view.scoreboard(self.game, self.names, width()))
@@ -124,19 +126,19 @@ class DropDeadLoop(GameLoop):
             case "quit":
                 self.leaving = True
 
-    def take_faces(self, faces: tuple[int, ...]) -> None:
+    def play_faces(self, faces: tuple[int, ...]) -> None:
         self.game.throw(faces)
         self._after_action()
         self._let_computers_play()
 
-    def deed(self, event: dropdead.Event) -> str:
+    def describe(self, event: dropdead.Event) -> str:
         if event.throw is None:
             return f"banking of {event.before_passing.turn_score}"
         return f"throw of {spaced(event.throw.faces)}"
 
     def _after_own_action(self) -> None:
         # The throw takes the prompt's place, so that a turn reads as one table.
-        self.terminal.wipe_prompt()
+        self.terminal.erase_prompt()
         self._after_action()
         self._let_computers_play()
 
@@ -172,7 +174,7 @@ class DropDeadLoop(GameLoop):
 
     def _finish(self) -> None:
         game = self.game
-        self.terminal.say(results.outcome(game, self.names), "bold")
+        self.terminal.say(f"Game over: {outcome(game)}.", "bold")
         if game.pot and game.winners:
             takers = listed(self.names[seat] for seat in game.winners)
             share = when(len(game.winners) > 1, f", {float(max(game.payouts)):,.2f} each")
@@ -180,7 +182,7 @@ class DropDeadLoop(GameLoop):
         for seat, best in enumerate(self.session.best_rounds):
             if self.is_person(seat) and best is not None:
                 self.terminal.say(f"{self.names.whose(seat)} best single round: {best}.")
-        # Only somebody at a keyboard is asked anything more, and may yet mend a slip.
+        # Piped input ends with the match. At a keyboard, the player can undo or play again.
         self.leaving = not self.terminal.interactive
         if not game.real_dice:
             self.close()
@@ -207,7 +209,7 @@ class DropDeadLoop(GameLoop):
             self._show_action(event)
 
     def _show_rules(self) -> None:
-        self.terminal.show(explain(self.game.rules))
+        self.terminal.say(" ".join(describe_variant(self.game.rules)))
         for seat, handicap in enumerate(self.game.position.handicaps):
             bonus = when(handicap.bonus, f"{handicap.bonus} more each round")
             helps = [when(handicap.extra_dice, "one more die"), bonus]
@@ -217,23 +219,19 @@ class DropDeadLoop(GameLoop):
 
 def _computer_banks(position: dropdead.Position) -> bool:
     with progress("Thinking"):
-        return dropdead.should_bank(position, to_win=True)
+        return dropdead.should_bank(position)
 
 
 def _read(line: str) -> tuple[str, str]:
-    """A line's command, which may be cut short, and what follows it. Bare faces are a throw."""
+    """Splits a line into its command, which may be abbreviated, and the rest."""
     text = " ".join(line.replace("\ufeff", "").split())
     word, _, rest = text.partition(" ")
     start = unicodedata.normalize("NFKC", word).lower()
     if re.match(r"[^\w?]|\d", start):
         return "throw", spaced(parse_dice(text))
-    found = {verb for name, verb in _MEANINGS.items() if name.startswith(start)}
-    if start not in _MEANINGS and len(found) > 1:
-        message = f"{quoted(word)} could be {listed(sorted(found), 'or')}"
-        raise AmbiguousInputError(message, choices=tuple(sorted(found)))
-    if not found:
+    verb = _VERBS.get(start) or complete(start, _VERBS)
+    if verb is None:
         raise UnreadableInputError(unknown("command", word, _COMMANDS), code="unknown_command")
-    verb = _MEANINGS.get(start) or found.pop()
     if rest and verb not in _TAKE_WORDS:
         raise UnreadableInputError(f"{verb} takes nothing after it", code="unexpected_words")
     return verb, rest

@@ -1,4 +1,4 @@
-"""Drop Dead's throws, scoreboard and hints. Colour only repeats what the text says."""
+"""Drop Dead's throws, scoreboard and hints. Colour never says more than the text does."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,16 +7,17 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from ... import dropdead
-from ...dropdead import Game, Position, Throw, Tie
-from ..output import progress
-from ..text import counted, spaced, when
-from .names import Names
+from ..._text import counted, spaced, when
+from ...dropdead import Game, Position, Throw
+from ..names import Names
+from ..output import tilde
+from ..progress import progress
 
 _NAME_WIDTH = 20
 _COLUMN = 9
 # With more dice than this, each is drawn narrower.
 _ROOMY_DICE = 5
-# A digit beside the dice would read as a face.
+# Counts are spelt out, since a digit beside the dice would look like another die.
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "all")
 
 
@@ -40,7 +41,7 @@ def turn_heading(position: Position, name: str, width: int) -> Text:
 
 
 def throw_line(throw: Throw, after: Position, width: int) -> Text:
-    """One throw of the log. Killers stand in round brackets, and then join the dead."""
+    """One throw as a line of a turn's table. Dice that die are in round brackets."""
     layout, dice = _layout(after, width), Text(style="green" if throw.clean else "")
     for face in throw.faces:
         if face in throw.dead:
@@ -92,15 +93,13 @@ def scoreboard(game: Game, names: Names, width: int) -> Text:
 
 @lru_cache(maxsize=1)
 def chances_to_win(position: Position) -> tuple[str, ...]:
-    """Each player's chance if all play to win, with `~` for an estimate; none without a contest."""
+    """Each player's chance if all play to win, with ties shared. Empty if nobody has a rival."""
     if position.over or len(position.totals) == 1:
         return ()
     with progress("Working out the odds"):
-        chances = dropdead.win_chances(position, to_win=True)
+        chances = dropdead.win_chances(position)
         exact = not position.rules.hold or dropdead.advise_win(position).exact
-    # A tie that will be rolled off still has a winner; one that is split has none.
-    rolled_off = position.rules.tie == Tie.ROLL_OFF
-    shown = (_percent(chance.share if rolled_off else chance.win, exact) for chance in chances)
+    shown = (_percent(chance.share, exact) for chance in chances)
     return tuple("out" if seat in position.out else text for seat, text in enumerate(shown))
 
 
@@ -122,18 +121,18 @@ def hint(position: Position) -> str:
         return f"{choice}. With {limit}. {odds}"
     if advice.bank is None:
         return f"Throw: only a clean throw can be banked. {odds}"
-    throw, bank = (_percent(share) for share in (advice.throw, advice.bank))
+    throw, bank = (_percent(share, advice.exact) for share in (advice.throw, advice.bank))
     return (
-        f"{choice}. With ties shared, you win {throw} if you throw and {bank} if you bank"
-        f" ({'exact' if advice.exact else 'estimates'}). {odds} For points alone, with {limit}."
+        f"{choice}. With ties shared, you win {throw} if you throw and {bank} if you bank."
+        f" {odds} For points alone, with {limit}."
     )
 
 
-def _percent(chance: float, exact: bool = True) -> str:
-    """A chance that is not quite certain is never rounded to look it."""
+def _percent(chance: float, exact: bool) -> str:
+    """A chance as a percentage. Only a certainty is shown as 0% or 100%."""
     if 1e-12 < chance < 0.001:
-        return "<0.1%"
-    return ">99.9%" if 0.999 < chance < 1 - 1e-12 else f"{when(not exact, '~')}{chance:.1%}"
+        return f"{tilde(exact)}<0.1%"
+    return tilde(exact) + (">99.9%" if 0.999 < chance < 1 - 1e-12 else f"{chance:.1%}")
 
 
 def _all_dice(position: Position) -> int:

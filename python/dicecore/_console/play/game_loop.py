@@ -1,30 +1,28 @@
-"""What playing either game shares: the prompt's loop, saving, going back and leaving."""
+"""What both games share at the prompt: reading commands, saving, undoing, resigning and ending."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from ... import DiceError, IllegalMoveError, OverBudgetError
-from ..._files import error_text
-from ..._store import settings
+from ... import DiceError, IllegalMoveError
+from ..._store import records, settings
 from ..._store.saves import SaveFile
 from ..._store.session import Session
-from ..refusals import over_budget, unknown
+from ..._text import counted, fold, unknown, when
+from ..names import Names
+from ..output import error_message
 from ..setting_words import setting_phrases, settings_table, typed_setting
-from ..text import fold, when
-from . import results
-from .names import Names
 from .terminal import Terminal
 
-_PROMPT_NAME = 14
-_OF_DICE = ("roll", "throw")
+_PROMPT_NAME_WIDTH = 14
+_DICE_EVENTS = ("roll", "throw")
 
 
 class Question(NamedTuple):
-    """A prompt in place of the usual one. A line that `take` declines is obeyed as usual."""
+    """A prompt in place of the usual one. If `answer` returns False, the line is a command."""
 
     prompt: str
-    take: Callable[[str], bool]
+    answer: Callable[[str], bool]
 
 
 class GameLoop(ABC):
@@ -40,8 +38,6 @@ class GameLoop(ABC):
         self.question: Question | None = None
         self.leaving = False
         self.wants_another = False
-        # The game's number in the records, once it is there.
-        self.number: int | None = None
         self._file = file
         self._saved = True
         self._closed = False
@@ -51,38 +47,39 @@ class GameLoop(ABC):
         """Says what is played, and by whom."""
 
     @abstractmethod
-    def go_on(self) -> None:
-        """Shows the game as it stands, and plays whatever needs no answer."""
+    def carry_on(self) -> None:
+        """Shows the game as it stands, and makes any moves that need no input."""
 
     @abstractmethod
     def prompt(self) -> str:
         """The prompt for the next line."""
 
     @abstractmethod
-    def obey(self, line: str) -> None:
+    def handle(self, line: str) -> None:
         """Does what a line says, or raises a `DiceError` and changes nothing."""
 
     @abstractmethod
-    def take_faces(self, faces: tuple[int, ...]) -> None:
+    def play_faces(self, faces: tuple[int, ...]) -> None:
         """Plays the faces of real dice."""
 
     @abstractmethod
-    def deed(self, event: Any) -> str:
-        """An event of the game's own, in words that can follow `your`."""
+    def describe(self, event: Any) -> str:
+        """An event in words that can follow "your", such as "roll of 1 2 3"."""
 
     @abstractmethod
-    def words(self) -> Iterable[str]:
+    def completions(self) -> Iterable[str]:
         """The lines that the tab key completes."""
 
     def run(self) -> None:
         """Plays until the player leaves."""
-        self.terminal.offer([*self.words(), *(f"set {rest}" for rest in setting_phrases())])
+        phrases = (f"set {phrase}" for phrase in setting_phrases())
+        self.terminal.complete_from([*self.completions(), "commitment", *phrases])
         try:
             self.save()
             self.introduce()
-            self.go_on()
+            self.carry_on()
             while not self.leaving:
-                self._converse()
+                self._read_and_handle()
             if self.session.game.over:
                 self.close()
         except KeyboardInterrupt:
@@ -93,20 +90,33 @@ class GameLoop(ABC):
             if not self._closed and self._saved:
                 self.terminal.say("Saved. To go on: dicecore play --resume")
 
-    def _converse(self) -> None:
+    def _read_and_handle(self) -> None:
         question, self.question = self.question, None
         line = self.terminal.ask(question.prompt if question else self.prompt())
         try:
             if line is None:
                 self.leaving = True
-            elif self.session.game.over and fold(line) == "again":
+            elif fold(line) == "again" and self.session.game.over:
                 self.leaving = self.wants_another = True
-            elif not (question and question.take(line)):
-                self.obey(line)
-        except OverBudgetError as error:
-            self.warn(over_budget(error))
+            elif fold(line) == "commitment":
+                self._show_commitment()
+            elif not (question and question.answer(line)):
+                self.handle(line)
         except (DiceError, OSError) as error:
-            self.warn(error_text(error))
+            self.warn(error_message(error))
+
+    def warn(self, message: str) -> None:
+        self.terminal.warn(message)
+
+    def pause(self) -> None:
+        """Waits before one of the computer's steps."""
+        self.terminal.pause(settings.PACES[self.settings.pace])
+
+    def prompt_for(self, seat: int, what: str) -> str:
+        return f"{self.names.cut(_PROMPT_NAME_WIDTH)[seat]}, {what}> "
+
+    def is_person(self, seat: int) -> bool:
+        return self.session.computers[seat] is None
 
     def save(self) -> None:
         """Saves the game, or says once that it cannot."""
@@ -115,78 +125,69 @@ class GameLoop(ABC):
             self._saved = True
         except OSError as error:
             if self._saved:
-                self.warn(
-                    f"The game is not being saved: {error_text(error)}. It goes on all the same."
-                )
+                self.warn(f"The game is not being saved: {error_message(error)}. You can play on.")
             self._saved = False
 
-    def note_hint(self) -> None:
-        """Marks the game as one with hints, before the hint is shown."""
+    def mark_hinted(self) -> None:
+        """Call this before showing a hint, so that killing the program cannot hide it."""
         if not self.session.hinted:
             self.session.hinted = True
             self.save()
 
-    def is_person(self, seat: int) -> bool:
-        """Whether a person plays that seat."""
-        return self.session.computers[seat] is None
-
-    def go_back(self) -> None:
-        """With real dice: takes back the last thing typed, and what a computer made of it."""
-        place = self._last_typed()
-        if place is None:
+    def undo_typed(self) -> None:
+        """With real dice: takes back the last thing typed, and any computer's moves after it."""
+        index = self._last_typed()
+        if index is None:
             raise IllegalMoveError("there is nothing to undo yet", code="nothing_to_undo")
-        event = self.session.game.history[place]
-        self.session.game = self.session.game.rewound(place)
+        event = self.session.game.history[index]
+        self.session.game = self.session.game.rewound(index)
         self.save()
-        deed = "resignation" if event.kind == "resign" else self.deed(event)
-        self.terminal.say(f"Undone: {self.names.whose(event.player, starts=False)} {deed}.")
-        self.go_on()
+        what = "resignation" if event.kind == "resign" else self.describe(event)
+        self.terminal.say(f"Undone: {self.names.whose(event.player, starts=False)} {what}.")
+        self.carry_on()
 
     def retype(self, faces: tuple[int, ...]) -> None:
-        """Plays other faces in place of the last typed, and of whatever a computer made of them."""
-        game, place = self.session.game, self._last_typed()
-        if not game.real_dice or place is None or game.history[place].kind not in _OF_DICE:
+        """With real dice: replaces the last faces typed, and any computer's moves after them."""
+        game, index = self.session.game, self._last_typed()
+        if not game.real_dice or index is None or game.history[index].kind not in _DICE_EVENTS:
             message = "retype corrects real dice, straight after you have typed them"
             raise IllegalMoveError(message, code="nothing_to_undo")
-        self.session.game = game.rewound(place)
+        self.session.game = game.rewound(index)
         try:
-            self.take_faces(faces)
+            self.play_faces(faces)
         except DiceError:
             self.session.game = game
             raise
 
     def _last_typed(self) -> int | None:
-        """The place in the history of the last event that no computer chose."""
+        """The index in the history of the last event that was not a computer's choice."""
         if self.session.game.final:
             raise IllegalMoveError("the game is final, so nothing can be undone", code="game_final")
         typed = (
-            place
-            for place, event in enumerate(self.session.game.history)
-            if event.kind in _OF_DICE or self.is_person(event.player)
+            index
+            for index, event in enumerate(self.session.game.history)
+            if event.kind in _DICE_EVENTS or self.is_person(event.player)
         )
         return max(typed, default=None)
 
     def resign(self, name: str) -> None:
         """Takes a person out of the game. At a keyboard, where slips happen, it asks first."""
-        seat = self._resigner(name)
+        seat = self._who_resigns(name)
 
-        def leave() -> None:
-            self.session.game.resign(seat)
-            self.save()
-            self.terminal.say(f"{self.names.does(seat, 'resign')}.", "bold")
-            self.go_on()
-
-        def take(line: str) -> bool:
+        def answer(line: str) -> bool:
             if fold(line) in ("y", "yes"):
-                leave()
+                self.session.game.resign(seat)
+                self.save()
+                self.terminal.say(f"{self.names.does(seat, 'resign')}.", "bold")
+                self.carry_on()
             return fold(line) in ("y", "yes", "n", "no", "")
 
         if self.terminal.interactive:
-            self.question = Question(self.asks(seat, "really resign? (y/n)"), take)
+            self.question = Question(self.prompt_for(seat, "really resign? (y/n)"), answer)
         else:
-            leave()
+            answer("yes")
 
-    def _resigner(self, name: str) -> int:
+    def _who_resigns(self, name: str) -> int:
         position, names = self.session.game.position, self.names
         people = [n for n in range(len(names)) if self.is_person(n) and n not in position.out]
         if position.over or not people:
@@ -203,24 +204,13 @@ class GameLoop(ABC):
             raise DiceError(f"say who, as in: resign {names[found[0]]}", code="ambiguous_player")
         return found[0]
 
-    def warn(self, text: str) -> None:
-        """Shows a refusal or a problem."""
-        capital = text[:1].upper() if text.split(" ")[0].isalpha() else text[:1]
-        self.terminal.say(capital + text[1:] + when(text[-1] not in ".?", "."), "yellow")
-
-    def pause(self) -> None:
-        """Waits before one of the computer's steps."""
-        self.terminal.pause(settings.PACES[self.settings.pace])
-
-    def asks(self, player: int, what: str) -> str:
-        """A prompt for one player."""
-        return f"{self.names.cut(_PROMPT_NAME)[player]}, {what}> "
-
-    def show_commitment(self) -> None:
-        """Shows the hash that fixes the dice, before any is rolled."""
-        if commitment := self.session.game.commitment:
-            label = "Proof that no roll is changed later. Dice commitment"
-            self.terminal.show_digits(label, commitment)
+    def _show_commitment(self) -> None:
+        if (commitment := self.session.game.commitment) is None:
+            raise DiceError("real dice have no commitment", code="no_commitment")
+        self.terminal.say(
+            "This hash of the game's seed fixes every roll. Keep it, and after the game check it"
+            f" with: dicecore verify last --commitment {commitment}"
+        )
 
     def close(self) -> None:
         """Makes a finished game final, shows its seed and records it."""
@@ -229,17 +219,33 @@ class GameLoop(ABC):
         seed = self.session.game.reveal()
         self.save()
         if seed is not None:
-            self.terminal.show_digits("Seed", str(seed) if seed < 2**64 else hex(seed))
+            self.terminal.say(f"Seed: {seed if seed < 2**64 else hex(seed)}", "dim")
         try:
-            kept = self._file.record(self.session)
+            added = self._file.record(self.session)
         except (DiceError, OSError) as error:
             self._closed = True
             again = when(self._saved, " It is saved, and dicecore play --resume will try again.")
-            self.warn(f"The result is not recorded: {error_text(error)}.{again}")
+            self.warn(f"The result is not recorded: {error_message(error)}.{again}")
         else:
-            self._closed, self.number = True, kept.number
-            for line in results.recorded(self.session, self.names, kept):
-                self.terminal.say(line)
+            self._closed = True
+            self._show_records(added)
+
+    def _show_records(self, added: records.Added) -> None:
+        unranked = self.session.unranked
+        note = when(self.session.hinted, "It had hints, so your progress over time leaves it out.")
+        if unranked:
+            note = f"It is marked {unranked!r}, and sets no records."
+        kept = "Kept" if added.is_new else "Already kept"
+        self.terminal.say(f"{kept} as game {added.number}. {note}")
+        for seat, record in records.standings_of(self.session).items():
+            tally = f"alone: {counted(record.games, 'game')}"
+            if len(self.names) > 1:
+                results = f"won {record.wins}, drew {record.draws}, lost {record.losses}"
+                tally = f"against {record.against}: {results}"
+            bests = [("total", record.best_total), ("round", record.best_round)]
+            best = "".join(f"; best {what} {points}" for what, points in bests if points)
+            unchanged = when(unranked, " stays as it was,")
+            self.terminal.say(f"{self.names.whose(seat)} record{unchanged} {tally}{best}.")
 
     def change_setting(self, words: str) -> None:
         """Shows the settings, after changing one if the words name it."""
@@ -247,7 +253,7 @@ class GameLoop(ABC):
         if words:
             name, _, value = words.partition(" ")
             typed = typed_setting(name, value.strip("\"'"))
-            # It holds for this session even if it cannot be stored.
+            # The change applies to this run even if it cannot be stored.
             self.settings = self.settings.changed(**typed)
             current = settings.change(**typed)
         self.terminal.show(settings_table(current))

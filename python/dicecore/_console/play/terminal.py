@@ -1,4 +1,4 @@
-"""The keyboard and the screen, whatever they turn out to be."""
+"""Reading lines and printing text, at a terminal or through pipes."""
 
 import os
 import shutil
@@ -7,69 +7,68 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
-from rich.console import Console, RenderableType
+from rich.console import Console
+from rich.control import Control
+from rich.segment import ControlType
 from rich.text import Text
 
-from ..output import width
-from ..text import columns, plain
+from ..._display.layout import text_width
+from ..._text import plain, when
+from ..output import prose
 
 _ECHOED = 40
-_UP_AND_CLEAR = "\x1b[A\x1b[2K"
-# No command is nearly this long, so the rest of such a line is not kept.
+# No command is nearly this long, so the rest of such a line is dropped.
 _LONGEST_LINE = 2**12
 
 
 class Terminal:
-    """Colour and pauses only where they are welcome. Text is never read as markup."""
+    """Uses colour and pauses only where they are welcome. Text is never read as markup."""
 
     def __init__(self) -> None:
-        self.interactive = bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+        self.interactive = sys.stdin.isatty() and sys.stdout.isatty()
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         colour = colour and os.environ.get("TERM") not in ("dumb", "unknown")
-        self._lively = colour and self.interactive and sys.stdout.encoding.lower() != "ascii"
-        # The columns that the last prompt and its answer took.
-        self._asked = 0
+        self._animated = colour and self.interactive and sys.stdout.encoding.lower() != "ascii"
+        # The width of the last line on the screen if it is a prompt and its answer, and else 0.
+        self._prompt_width = 0
         self._console = Console(
             color_system="auto" if colour else None, markup=False, highlight=False, emoji=False
         )
 
-    def show(self, text: RenderableType = "", style: str = "") -> None:
-        """Prints lines that are laid out already."""
-        self._console.width, self._asked = width(), 0
-        self._console.print(text, style=style or None, soft_wrap=isinstance(text, str | Text))
+    def show(self, text: str | Text = "", style: str = "") -> None:
+        """Prints lines that are already laid out."""
+        self._prompt_width = 0
+        self._console.print(text, style=style or None, soft_wrap=True)
 
     def say(self, text: str, style: str = "") -> None:
-        """Prints a paragraph, which may hold users' text."""
-        for line in Text(plain(text)).wrap(self._console, width()):
-            line.rstrip()
-            self.show(line, style)
+        """Prints a paragraph, which may contain users' text."""
+        self.show(prose(plain(text)), style)
 
-    def show_digits(self, label: str, digits: str) -> None:
-        """Prints digits on one line, so that they can be copied whole."""
-        if len(label) + len(digits) + 2 <= width():
-            self.show(f"{label}: {digits}", "dim")
-        else:
-            self.say(f"{label}:", "dim")
-            self.show(digits, "dim")
+    def warn(self, message: str) -> None:
+        """Prints an error's message as a sentence."""
+        # A message may start with a file's name or a quotation, which must keep its case.
+        first = message[:1].upper() if message.split(" ")[0].isalpha() else message[:1]
+        self.say(first + message[1:] + when(message[-1] not in ".?", "."), "yellow")
 
-    def wipe_prompt(self) -> None:
-        """Takes the line that was just answered off the screen, where the terminal can."""
-        if self._lively and 0 < self._asked < shutil.get_terminal_size().columns:
-            print(_UP_AND_CLEAR, end="", flush=True)
+    def erase_prompt(self) -> None:
+        """Takes the line that was just answered off the screen, if the terminal can."""
+        if self._animated and 0 < self._prompt_width < shutil.get_terminal_size().columns:
+            # On the classic Windows console, rich turns these into system calls.
+            self._console.control(Control.move(y=-1), Control((ControlType.ERASE_IN_LINE, 2)))
 
     def pause(self, seconds: float) -> None:
         """Waits, if somebody is watching."""
-        if self._lively:
+        if self._animated:
             time.sleep(seconds)
 
-    def offer(self, phrases: Iterable[str]) -> None:
+    def complete_from(self, phrases: Iterable[str]) -> None:
         """Turns on history and tab completion, where Python has them."""
         lines = sorted(phrases)
 
         def complete(start: str, index: int) -> str | None:
             start = start.lower().lstrip()
             matches = [line for line in lines if line.startswith(start)]
-            # A command's first word stands for all of its lines until it has been typed.
+            # Until `set` has been typed in full, offer it without `set level` and the rest.
             heads = tuple(f"{line} " for line in matches if line != start)
             matches = [line for line in matches if not line.startswith(heads)]
             return matches[index] if index < len(matches) else None
@@ -85,28 +84,25 @@ class Terminal:
 
     def ask(self, prompt: str) -> str | None:
         """The next line, or None at the end of the input."""
-        prompt = (
-            plain(prompt)
-            .encode(sys.stdout.encoding, "backslashreplace")
-            .decode(sys.stdout.encoding)
-        )
+        encoding = sys.stdout.encoding
+        prompt = plain(prompt).encode(encoding, "backslashreplace").decode(encoding)
         if self.interactive:
             try:
                 answer = input(prompt)
             except EOFError:
                 self.show()
                 return None
-            self._asked = columns(prompt + answer)
+            self._prompt_width = text_width(prompt + answer)
             return answer
         print(prompt, end="", flush=True)
-        line = self._read_line()
-        # Nobody saw piped input being typed, so the transcript shows it.
+        line = _read_line()
+        # A terminal would have shown the line as it was typed.
         self.show(plain((line or "").strip()[:_ECHOED])[:_ECHOED])
         return line
 
-    def _read_line(self) -> str | None:
-        """One line, of which no more is kept than shows that it is too long."""
-        line = rest = sys.stdin.readline(_LONGEST_LINE) if sys.stdin else ""
-        while len(rest) == _LONGEST_LINE and not rest.endswith("\n"):
-            rest = sys.stdin.readline(_LONGEST_LINE)
-        return line.rstrip("\n") if line else None
+
+def _read_line() -> str | None:
+    line = rest = sys.stdin.readline(_LONGEST_LINE)
+    while len(rest) == _LONGEST_LINE and not rest.endswith("\n"):
+        rest = sys.stdin.readline(_LONGEST_LINE)
+    return line.rstrip("\n") if line else None

@@ -1,8 +1,12 @@
-"""What a newcomer to Yatzy can type. None of it needs a solved table."""
+"""Help for a newcomer to Yatzy. None of it needs a solved table."""
+
+from itertools import combinations_with_replacement
+from statistics import median_low
 
 from ... import yatzy
-from ..text import counted, table
-from ..wording import row_name
+from ..._display.layout import table
+from ..._store.wording import row_name
+from ..._text import counted
 
 _OWN_DICE = [
     ("roll", "roll the dice not held; Enter starts a turn"),
@@ -29,11 +33,12 @@ _COMMANDS = [
     ("card", "show all the cards"),
     ("rules", "how each row scores"),
     ("set", "see or change level, rules, first and pace"),
+    ("commitment", "proof that no roll is changed later"),
     ("resign", "give the game up"),
     ("quit", "leave; the game is saved"),
 ]
 _SHORTEST_RUN = 4
-# About what a row is worth waiting for: so many of an upper row's face, or so many points.
+# Roughly what a row scores on average: this many of an upper row's face, or this many points.
 _USUAL_COUNT, _USUAL_POINTS = 2.7, 22
 
 
@@ -67,7 +72,7 @@ def next_step(position: yatzy.Position) -> str:
 
 
 def example_move(position: yatzy.Position) -> yatzy.Move:
-    """A sound move by rule of thumb: take a whole pattern, or draw to a run or a common face."""
+    """A sensible move: write a finished pattern, or else keep a run or the most common face."""
     dice, options = position.dice, position.options
     faces = {row: face for face, row in enumerate(yatzy.Rules().upper_rows, 1)}
     runs = (range(low, high) for low in range(1, 7) for high in range(low, 8))
@@ -76,16 +81,22 @@ def example_move(position: yatzy.Position) -> yatzy.Move:
     if len(options) == 1 and options.keys() <= faces.keys():
         face, run = faces[next(iter(options))], range(0)
 
-    def lead(row: str) -> float:
+    def above_average(row: str) -> float:
         return options[row] - (_USUAL_COUNT * faces[row] if row in faces else _USUAL_POINTS)
 
     if len(dice) in (len(run), dice.count(face)):
         return yatzy.Write(max(options, key=options.__getitem__))
     if not position.rolls_left:
-        return yatzy.Write(max(options, key=lead))
+        return yatzy.Write(max(options, key=above_average))
     if len(run) >= max(_SHORTEST_RUN, len(dice) - 1):
         return yatzy.Keep(run)
     return yatzy.Keep([face] * dice.count(face))
+
+
+def typical_points(row: str, rules: yatzy.Rules) -> int:
+    """A score that the row can hold, for use in an example."""
+    rolls = combinations_with_replacement(range(1, 7), rules.dice)
+    return median_low({yatzy.score(row, dice, rules) for dice in rolls} - {0} or {0})
 
 
 def _some_faces(rules: yatzy.Rules) -> str:

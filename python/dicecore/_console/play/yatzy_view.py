@@ -1,4 +1,4 @@
-"""The score sheet and the dice, drawn to fit the terminal."""
+"""Yatzy's score sheet and dice, drawn to fit the terminal."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -6,26 +6,26 @@ from itertools import zip_longest
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from ...yatzy import Card, Position
+from ..._display.layout import wrap
+from ..._text import counted, spaced, when
+from ...yatzy import Position
 from ...yatzy.text import Line, sheet, show_dice
-from ..text import counted, spaced, when
-from .names import Names
+from ..names import Names
 
 _Half = Sequence[Line]
 
 _GAP = 2
-_OFFER = 4
 _MOVER = ">"
-# The room for a name in a heading.
+# The columns that a name in the heading may take.
 _SHORTEST_NAME, _LONGEST_NAME = 3, 12
-# A taller sheet leaves a screen of 24 lines no room for the rest of a turn.
+# A taller sheet would leave no room for the rest of a turn on a screen of 24 lines.
 _TALLEST = 20
 
 
 def draw_sheet(position: Position, names: Names, width: int, *, whole: bool = False) -> Text:
     """The two halves side by side if the players fit, and otherwise one above the other.
 
-    If that is too tall as well, only the next few players have columns, unless it must be `whole`.
+    If that is too tall, only the next few players get columns, unless the `whole` sheet is wanted.
     """
     halves = _halves(position)
     stacked = [[line for half in halves for line in half]]
@@ -45,10 +45,10 @@ def draw_sheet(position: Position, names: Names, width: int, *, whole: bool = Fa
 
 
 def draw_dice(position: Position) -> Text:
-    """The dice, which are held, and the rolls left."""
+    """The dice, which of them are held, and the rolls left."""
     dice = Text(show_dice(position), "bold")
     dice.highlight_regex(r"\*\d\*", "cyan")
-    held = f"holding {spaced(position.held)}, " if position.held and position.rolls_left else ""
+    held = when(position.held and position.rolls_left, f"holding {spaced(position.held)}, ")
     return Text.assemble("Dice  ", dice, f"   {held}{counted(position.rolls_left, 'roll')} left")
 
 
@@ -59,64 +59,64 @@ def _joined(lines: Sequence[Text]) -> Text:
 
 
 def _halves(position: Position) -> list[_Half]:
-    """The library's sheet, with what the bonus still needs under the bonus."""
+    """The library's sheet, with a line under the bonus for the points that it still needs."""
     upper, lower = map(list, sheet(position))
     if position.rules.bonus:
-        needs = Line("Still needs", tuple(map(_bonus_needs, position.cards)), is_sum=True)
-        upper.insert(len(upper) - position.rules.saved_rolls, needs)
+        needs = (card.bonus_needs for card in position.cards)
+        cells = tuple("-" if points is None else str(points) for points in needs)
+        index = len(upper) - 1 if position.rules.saved_rolls else len(upper)
+        upper.insert(index, Line("Still needs", cells, is_sum=True))
     return [half for half in (upper, lower) if half]
-
-
-def _bonus_needs(card: Card) -> str:
-    return "-" if card.bonus_needs is None else str(card.bonus_needs)
 
 
 def _other_totals(position: Position, names: Names, shown: Sequence[int], width: int) -> list[Text]:
     entries = enumerate(zip(names.cut(_LONGEST_NAME), position.totals, strict=True))
-    others = [f"{name} {total}" for seat, (name, total) in entries if seat not in shown]
-    lines = ["Other totals:"] if others else []
-    for entry in others:
-        if cell_len(lines[-1] + entry) + _GAP > width:
-            lines.append("")
-        lines[-1] += " " * _GAP + entry
-    return [Text(line, "bold") for line in lines]
+    others = ", ".join(f"{name} {total}" for seat, (name, total) in entries if seat not in shown)
+    return [Text(line, "bold") for line in wrap(when(others, f"Other totals: {others}"), width)]
+
+
+def _cell(position: Position, line: Line, seat: int) -> Text:
+    """A player's points in a row. For the mover, an open row has what the dice would score."""
+    if line.offer and seat == position.player:
+        return Text(f"({line.offer})", "dim" if line.offer == "0" else "green")
+    return Text(line.cells[seat], "dim" if line.cells[seat] == "." else "")
 
 
 def _lines(
     position: Position, names: Sequence[str], halves: Sequence[_Half], seats: Sequence[int]
 ) -> list[Text]:
     # A heading has room for the mover's mark, and all but the first for a space before that.
-    columns = {
+    widths = {
         seat: max(
             max(cell_len(names[seat]), _SHORTEST_NAME) + len(_MOVER) + (seat != seats[0]),
-            *(len(line.cells[seat]) + 1 for half in halves for line in half),
+            *(len(_cell(position, line, seat)) + 1 for half in halves for line in half),
+            len(" (50)"),
         )
         for seat in seats
     }
     turn = when(not position.over, f"Turn {position.turn}/{len(position.rules.rows)}")
     blocks = [
-        _block(position, names, half, when(half is halves[0], turn), columns) for half in halves
+        _block(position, names, half, when(half is halves[0], turn), widths) for half in halves
     ]
     blank = Text(" " * blocks[0][0].cell_len)
     return [Text(" " * _GAP).join(parts) for parts in zip_longest(*blocks, fillvalue=blank)]
 
 
 def _block(
-    position: Position, names: Sequence[str], lines: _Half, corner: str, columns: dict[int, int]
+    position: Position, names: Sequence[str], lines: _Half, corner: str, widths: dict[int, int]
 ) -> list[Text]:
-    label = max(len(corner) + 1, *(cell_len(line.label) for line in lines))
-    heading = Text(corner.ljust(label))
-    for seat, column in columns.items():
+    label_width = max(len(corner) + 1, *(cell_len(line.label) for line in lines))
+    heading = Text(corner.ljust(label_width))
+    for seat, width in widths.items():
         moves = seat == position.player and not position.over
         name = when(moves, _MOVER) + names[seat]
-        heading.append(" " * (column - cell_len(name)))
+        heading.append(" " * (width - cell_len(name)))
         heading.append(name, "bold cyan" if moves else "dim" if seat in position.out else "bold")
-    heading.append(f"{'now' if position.dice else '':>{_OFFER}}", "green")
     block = [heading]
     for line in lines:
-        text = Text(set_cell_size(line.label, label), "bold" if line.is_sum else "")
-        for seat, column in columns.items():
-            text.append(line.cells[seat].rjust(column), "dim" if line.cells[seat] == "." else "")
-        text.append(f" {line.offer}".rjust(_OFFER), "dim" if line.offer == "0" else "green")
+        text = Text(set_cell_size(line.label, label_width), "bold" if line.is_sum else "")
+        for seat, width in widths.items():
+            cell = _cell(position, line, seat)
+            text.append(" " * (width - len(cell))).append(cell)
         block.append(text)
     return block

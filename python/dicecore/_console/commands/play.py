@@ -5,31 +5,29 @@ from ..._files import error_text
 from ..._store import saves, settings
 from ..._store.home import home
 from ..._store.session import Session
+from ..._text import listed
 from ..arguments import Arguments, Parser
-from ..flags import LEVELS, declare_rules, declare_seed, declare_variant, game_named
+from ..flags import declare_memory, declare_rules, declare_seed, declare_variant, read_game
+from ..play.game_loop import GameLoop
+from ..play.new_game import DROP_DEAD_FLAGS, new_game
+from ..play.terminal import Terminal
+from ..play.yatzy_loop import YatzyLoop
 from ..setting_words import typed_setting
-from ..tables import Tables, declare_tables
-from ..text import listed
-from .game_loop import GameLoop
-from .new_game import DROP_DEAD_FLAGS, new_game
-from .terminal import Terminal
-from .yatzy_loop import YatzyLoop
 
 _NEW_GAME_FLAGS = ("level", "rules", "seed", "first", "players", "solo", "real_dice", "position")
 
 
 def declare(parser: Parser) -> None:
-    """Adds the flags."""
     parser.add_argument("game", nargs="?", help="yatzy (the default), drop-dead, or a code")
-    parser.text("--level", "LEVEL", f"the computer's level: {LEVELS}")
+    parser.text("--level", "LEVEL", f"the computer's level: {listed(yatzy.Level, 'or')}")
     declare_rules(parser)
     declare_seed(parser)
     parser.text("--first", "you|computer", "who starts")
     parser.text("--pace", "PACE", "the computer's pace: instant, fast, normal or slow")
-    parser.text("--players", "A,B,...", "names; a level or 'computer' seats a computer")
+    parser.text("--players", "A,B,...", "the players; a level's name or 'computer' is a computer")
     parser.flag("--solo", "play alone")
     parser.flag("--real-dice", "roll your own dice and type them in")
-    parser.flag("--coach", "Yatzy: flag a costly move as you make it")
+    parser.flag("--coach", "Yatzy: point out each costly move that you make")
     parser.text("--position", "CODE", "Yatzy: play on from a position's code")
     parser.flag("--resume", "go on with the latest unfinished game")
     parser.text("--id", "ID", "with --resume: another game, as dicecore records lists them")
@@ -43,66 +41,56 @@ def declare(parser: Parser) -> None:
         passed_as=["handicaps", "bonus", "extra_dice"],
         action="append",
     )
-    declare_tables(parser)
+    declare_memory(parser)
 
 
 def run(arguments: Arguments) -> None:
-    """Plays one game after another, until the player leaves."""
-    terminal, tables = Terminal(), Tables(arguments)
-
-    def warn(text: str) -> None:
-        terminal.say(text, "yellow")
-
-    chosen = _settings(arguments, warn)
+    terminal = Terminal()
+    chosen = _settings(arguments, terminal)
     if arguments.resume:
-        kind = arguments.game and game_named(arguments.game)
-        session, file = saves.resume(kind, arguments.id, warn)
+        kind = arguments.game and read_game(arguments.game)
+        session, file = saves.resume(kind, arguments.id, terminal.warn)
         if session.replayed:
-            warn("This game went on after its last save, so it sets no records.")
+            terminal.warn("This game went on after its last save, so it sets no records.")
         session.coach |= bool(arguments.coach)
         if ignored := arguments.given((*_NEW_GAME_FLAGS, *DROP_DEAD_FLAGS)):
-            warn(f"A resumed game goes on as it began, so it ignores {listed(ignored)}.")
+            terminal.warn(f"A resumed game goes on as it began, so it ignores {listed(ignored)}.")
     else:
-        arguments.refuse(["id"], "goes with --resume")
+        arguments.reject(["id"], "goes with --resume")
         session = new_game(arguments, chosen)
         if arguments.level is not None and chosen.level not in session.computers:
-            warn("--level is ignored: it is for a Yatzy player called computer.")
+            terminal.warn("--level is ignored: no Yatzy player here is called computer.")
         file = saves.SaveFile.new(session)
 
     while True:
-        loop = _loop_for(session, file, terminal, chosen, tables)
+        loop = _loop_for(session)(session, file, terminal, chosen)
         loop.run()
         if not loop.wants_another:
             return
         terminal.show()
-        # The seed has been shown, so it cannot serve again.
+        # The seed has been shown, so it must not be used again.
         chosen, arguments.seed = loop.settings, None
         session = session.rematch() if arguments.resume else new_game(arguments, chosen)
         file = saves.SaveFile.new(session)
 
 
-def _loop_for(
-    session: Session,
-    file: saves.SaveFile,
-    terminal: Terminal,
-    chosen: settings.Settings,
-    tables: Tables,
-) -> GameLoop:
+def _loop_for(session: Session) -> type[GameLoop]:
     if isinstance(session.game, yatzy.Game):
-        return YatzyLoop(session, file, terminal, chosen, tables)
-    from .drop_dead_loop import DropDeadLoop
+        return YatzyLoop
+    # Imported here because Drop Dead needs numpy, which is slow to load.
+    from ..play.drop_dead_loop import DropDeadLoop
 
-    return DropDeadLoop(session, file, terminal, chosen)
+    return DropDeadLoop
 
 
-def _settings(arguments: Arguments, warn: saves.Warn) -> settings.Settings:
+def _settings(arguments: Arguments, terminal: Terminal) -> settings.Settings:
     """The remembered settings, overridden for this run by the flags."""
     # Without a data folder there is nowhere to save a game, so that error is not a mere warning.
     home()
     try:
         chosen = settings.load()
     except (DiceError, OSError) as error:
-        warn(f"{error_text(error)}. For now the usual settings apply.")
+        terminal.warn(f"{error_text(error)}. For now the usual settings apply.")
         chosen = settings.Settings()
     for name in settings.NAMES:
         if (value := getattr(arguments, name)) is not None:

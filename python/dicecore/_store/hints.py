@@ -1,0 +1,15 @@
+"""The JSON of a hint, which `dicecore hint --json` and the web API both give."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from .. import yatzy
+
+
+def hint_data(
+    position: yatzy.Position, solver: yatzy.Solver, chances: Sequence[yatzy.Chance] = ()
+) -> dict[str, Any]:
+    """Every move with its expected total, best first. With `chances`, those give the order."""
+    moves = {option.move: dict(option.to_dict()) for option in solver.advise(position)}
+    ranked = [moves[chance.move] | chance.to_dict() for chance in chances]
+    return {"moves": ranked or list(moves.values()), "code": position.code, "exact": solver.exact}
