@@ -65,6 +65,7 @@ from ._cards.moves import (
     move_from_dict as move_from_dict,
 )
 from ._cards.position import Position as Position, PositionDict as PositionDict
+from ._export import export_rules as export_rules
 from ._game import Game as Game
 from ._players.duel import Duel as Duel, solve_duel as solve_duel
 from ._players.explanation import (

@@ -40,7 +40,7 @@ def check_points(rules: Rules, points: Mapping[str, int], extra_yatzys: int) -> 
     in_play = alike_points if rules._joker_needs_points else alike_points is not None
     further = 0
     for row, written in points.items():
-        possible, from_alike = _possible_points(rules, row)
+        possible, from_alike = possible_points(rules, row)
         if in_play:
             possible |= from_alike
             further += written in from_alike
@@ -67,7 +67,7 @@ def upper_totals(rules: Rules, filled: Iterable[str]) -> set[int]:
     """What these upper rows can add up to."""
     totals = {0}
     for row in filled:
-        points = frozenset.union(*_possible_points(rules, row))
+        points = frozenset.union(*possible_points(rules, row))
         totals = {total + written for total in totals for written in points}
     return totals
 
@@ -81,7 +81,7 @@ def as_ranges(numbers: Collection[int]) -> str:
 
 
 @lru_cache(maxsize=256)
-def _possible_points(rules: Rules, row: str) -> tuple[frozenset[int], frozenset[int]]:
+def possible_points(rules: Rules, row: str) -> tuple[frozenset[int], frozenset[int]]:
     """The points that a row can get from an ordinary roll, and those it can get from a joker."""
     stages = (True,) if rules.rolls == 1 else (False, True)
     ordinary = frozenset(points for first in stages for points in rules._by_roll(row, first))
