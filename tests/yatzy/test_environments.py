@@ -274,3 +274,9 @@ def test_the_agent_never_moves_for_an_opponent_that_failed():
         env.step(31)
     with pytest.raises(DiceError, match="call reset"):
         env.step(32)
+
+
+def test_a_solver_as_the_opponent_brings_its_rules():
+    assert YatzyEnvV1(opponent=solve(SMALL)).rules == SMALL
+    with pytest.raises(DiceError, match="other rules"):
+        YatzyEnvV1("standard", opponent=solve(SMALL))

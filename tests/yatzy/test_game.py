@@ -225,7 +225,7 @@ def balanced(entry):
     return entry.total == pytest.approx(entry.expected + entry.luck - entry.loss, abs=1e-9)
 
 
-def test_a_refusal_has_a_code_and_particulars():
+def test_an_error_has_a_code_and_details():
     game = table_game(("11123", "ones"))
     game.roll(dice("12345"))
     with pytest.raises(DiceError) as caught:
@@ -390,3 +390,10 @@ def test_rules_and_first_may_not_contradict_the_start():
     for name, value in [("rules", "standard"), ("first", 0)]:
         with pytest.raises(DiceError, match=f"{name} contradicts"):
             Game(["a", "b"], start=start, **{name: value})
+
+
+def test_a_solver_for_other_rules_is_refused_before_the_roll():
+    game = Game(["a"], seed=1)
+    with pytest.raises(DiceError, match="other rules"):
+        game.play_turn(solve("yacht"))
+    assert game.history == ()

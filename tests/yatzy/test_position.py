@@ -108,7 +108,7 @@ def test_advice_for_winning_ignores_players_who_are_out():
     assert advise_win(three) == advise_win(two) != advise_win(replace(three, out=()))
 
 
-def test_a_forged_code_with_a_true_check_gets_only_refusals():
+def test_a_forged_code_with_a_true_check_gets_only_dice_errors():
     chance, read = random.Random(0), 0
     for _ in range(2000):
         numbers = [1, 0, 14443, 44, 1, 0, 8, 12, 0, 0][: chance.randint(8, 10)]

@@ -87,9 +87,9 @@ def test_rules_start_from_other_rules():
     ],
 )
 def test_contradictions_are_refused_by_name(changes, parameter, cause):
-    with pytest.raises(InvalidRulesError, match=cause) as refusal:
+    with pytest.raises(InvalidRulesError, match=cause) as caught:
         Rules(**changes)
-    assert refusal.value.parameter == parameter
+    assert caught.value.parameter == parameter
 
 
 def test_maxi_scores_its_best_matching_dice():

@@ -81,10 +81,10 @@ def test_an_ambiguous_name_lists_the_candidates(line, candidates):
     ],
 )
 def test_other_lines_get_a_short_printable_message(line):
-    with pytest.raises(DiceError) as refusal:
+    with pytest.raises(DiceError) as caught:
         parse(line)
-    assert len(str(refusal.value)) < 80
-    assert str(refusal.value).isprintable()
+    assert len(str(caught.value)) < 80
+    assert str(caught.value).isprintable()
 
 
 def test_a_huge_line_is_refused():

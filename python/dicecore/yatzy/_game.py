@@ -16,7 +16,7 @@ from ._cards.card import Card, start_card
 from ._cards.events import Event, ViewDict, legal_moves, saved_action
 from ._cards.moves import Keep, Move, Write
 from ._cards.position import MAX_PLAYERS, Position, turn_of
-from ._players.player import PlayerLike, as_player
+from ._players.player import PlayerLike, as_player, start_for
 from ._rules import Rules, RulesLike, as_rules
 
 
@@ -183,8 +183,10 @@ class Game(BaseGame[Position, Event]):
             IllegalMoveError: The game is over or uses real dice, or the player chose an illegal
                 move. Any rolls made by then stand.
         """
-        choose, stand_in = as_player(player).choose, check_bool("stand_in", stand_in)
+        chooser, stand_in = as_player(player), check_bool("stand_in", stand_in)
         self._check_on()
+        # A solver for other rules is refused before any die is rolled.
+        start_for([chooser], None, self.position.card)
         if self.real_dice:
             raise IllegalMoveError(
                 "this game uses real dice, so a turn cannot play itself", code="needs_faces"
@@ -194,7 +196,7 @@ class Game(BaseGame[Position, Event]):
         if not self.position.dice:
             self._roll(self.position, None, stand_in)
         while self.position.dice:
-            self._play(choose(self.position), None, stand_in)
+            self._play(chooser.choose(self.position), None, stand_in)
         added = (step for step in self._steps[first:] if not any(step is old for old in before))
         return tuple(step.event for step in added)
 

@@ -20,8 +20,8 @@ from ..._text import short_repr, unknown
 from .._cards.actions import action_count
 from .._cards.arrays import action_array, integers, wrong_array
 from .._cards.batch import Batch
-from .._cards.card import Card, start_card
-from .._players.player import PlayerLike
+from .._cards.card import Card
+from .._players.player import PlayerLike, as_player, start_for
 from .._rules import RulesLike
 from ._episodes import AGENT, Episodes, Flags, Info
 from ._observations import flat_observations
@@ -105,7 +105,7 @@ class YatzyEnvV1(_Environment, gymnasium.Env[Observations, np.int64]):
     end: 1 for a win, 0.5 for a draw and 0 for a loss.
 
     Args:
-        rules: By default, those of `card`, or else the standard ones.
+        rules: By default, those of `card` or of a `Solver` opponent, or else the standard ones.
         opponent: A level's name or any player. It starts the games with odd numbers.
         card: The card that every player starts with.
         judge: Adds Expert's `best_action`, and the `loss` of the last action, to the info.
@@ -126,7 +126,7 @@ class YatzyEnvV1(_Environment, gymnasium.Env[Observations, np.int64]):
         judge: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        super().__init__(Episodes(start_card(rules, card), 1, opponent, judge), render_mode)
+        super().__init__(Episodes(_start(rules, card, opponent), 1, opponent, judge), render_mode)
         self.observation_space, self.action_space = self._spaces()
 
     def reset(
@@ -196,7 +196,7 @@ class YatzyVectorEnvV1(_Environment, gymnasium.vector.VectorEnv[Observations, An
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
         self.num_envs = check_int("num_envs", num_envs, 1, _MAX_ENVS)
-        episodes = Episodes(start_card(rules, card), self.num_envs, opponent, judge)
+        episodes = Episodes(_start(rules, card, opponent), self.num_envs, opponent, judge)
         super().__init__(episodes, render_mode)
         if not isinstance(autoreset_mode, AutoresetMode):
             modes = [mode.value for mode in AutoresetMode]
@@ -293,6 +293,10 @@ class YatzyVectorEnvV1(_Environment, gymnasium.vector.VectorEnv[Observations, An
         if not mask.all():
             self._episodes.started()
         return mask
+
+
+def _start(rules: RulesLike | None, card: Card | None, opponent: PlayerLike | None) -> Card:
+    return start_for([] if opponent is None else [as_player(opponent)], rules, card)
 
 
 def _with_masks(infos: Info, mask: Flags) -> Info:
