@@ -36,7 +36,7 @@ class Forecast(NamedTuple):
     exact: bool
 
     def chances(self, turn: Distribution) -> NDArray[np.float64]:
-        """Each entrant's chance of a win and of a draw, and share, given the mover's `turn`."""
+        """Each entrant's chance of a win and of a draw, and share, given the current `turn`."""
         least = self.contest.target or 0
         by_round = [chances_to_lead(totals, least) for totals in self._last_rounds(turn)]
         return reduce(np.add, by_round)
@@ -105,7 +105,7 @@ def share_by_turn_score(forecast: Forecast) -> Payoff:
     """The current player's share of the pot, for each final score of this turn."""
     mover, target = forecast.contest.mover, forecast.contest.target
     entrant = forecast.contest.entrants[mover]
-    # The share won in each round that may be the last, by the mover's total after it.
+    # The share won in each round that may be the last, by the player's total after it.
     by_round = [
         share_against(totals[:mover] + totals[mover + 1 :], target or 0)
         for totals in forecast._last_rounds(certain(0))
