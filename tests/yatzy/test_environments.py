@@ -280,3 +280,8 @@ def test_a_solver_as_the_opponent_brings_its_rules():
     assert YatzyEnvV1(opponent=solve(SMALL)).rules == SMALL
     with pytest.raises(DiceError, match="other rules"):
         YatzyEnvV1("standard", opponent=solve(SMALL))
+
+
+def test_the_judge_says_whether_it_is_exact():
+    assert YatzyEnvV1(card=late_card("maxi"), judge=True).reset()[1]["exact"]
+    assert not YatzyEnvV1("maxi", judge=True).reset()[1]["exact"]

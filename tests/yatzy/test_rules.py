@@ -208,7 +208,7 @@ def test_every_card_of_a_game_comes_back_equal(seed):
         typed = card.write_points(row, points, alike=len(set(hand)) == 1, rolls_left=left)
         card = card.write(row, hand, rolls_left=left)
         read = Card.from_dict(json.loads(json.dumps(card.to_dict())))
-        assert (card.points[row], card._state, hash(card)) == (points, read._state, hash(read))
+        assert (card.points[row], card.total, hash(card)) == (points, read.total, hash(read))
         assert card == read == typed
     assert pickle.loads(pickle.dumps(card)) == card
 

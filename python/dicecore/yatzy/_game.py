@@ -67,7 +67,7 @@ class Game(BaseGame[Position, Event]):
         if first is not None:
             first = check_int("first", first, 0, len(self.players) - 1)
         if start is None:
-            self._opening = turn_of((start_card(rules, None),) * len(self.players), first or 0)
+            self._opening = turn_of((start_card(rules, card=None),) * len(self.players), first or 0)
         else:
             self._opening = _check_start(start, rules, first)
         if duplicate:

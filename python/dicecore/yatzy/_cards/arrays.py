@@ -150,18 +150,21 @@ def pack(
         (_SAVED_ROLLS, "saved_rolls", 0 if saved_rolls is None else saved_rolls, most_saved(rules)),
     ]:
         records[:, field] = _shaped(name, integers(name, values, 0, most), (count,), ())
-    _check_upper(rules, records)
+    _check_upper(rules, bits, np.asarray(upper))
     return records
 
 
-def _check_upper(rules: Rules, records: NDArray[np.uint16]) -> None:
+def _check_upper(rules: Rules, filled: NDArray[np.uint32], upper: NDArray[Any]) -> None:
     """The native module caps the upper total at the bonus, so it would accept any above that."""
-    possible, upper = _possible_uppers(rules), records[:, _UPPER]
-    filled = records[:, _FILLED] & (len(possible) - 1)
-    is_possible = possible[filled, np.minimum(upper, possible.shape[1] - 1)]
+    possible = _possible_uppers(rules)
+    upper_sets, width = possible.shape
+    columns = np.minimum(upper.astype(np.intp), width - 1)
+    rows = filled.astype(np.intp) & (upper_sets - 1)
+    is_possible = possible.take(rows * width + columns)
     if not is_possible.all():
         index = is_possible.argmin()
-        message = f"position {index}: the filled upper rows cannot add up to {upper[index]}"
+        total = upper[index] if upper.ndim else upper
+        message = f"position {index}: the filled upper rows cannot add up to {total}"
         raise DiceError(message, parameter="upper")
 
 

@@ -104,7 +104,7 @@ class Card(Frozen):
             saved_rolls=saved_rolls,
         )
         open_rows = tuple(row for row in rules.rows if row not in checked)
-        self._fill(rules, checked, open_rows, extra_yatzys, saved_rolls, state)
+        self._fill(rules, checked, open_rows, extra_yatzys, state)
 
     def _fill(
         self,
@@ -112,7 +112,6 @@ class Card(Frozen):
         points: dict[str, int],
         open_rows: tuple[str, ...],
         extra_yatzys: int,
-        saved_rolls: int,
         state: State,
     ) -> None:
         # Every write comes through here, and `_set` would take twice as long.
@@ -121,7 +120,7 @@ class Card(Frozen):
         assign(self, "_points", points)
         assign(self, "open_rows", open_rows)
         assign(self, "extra_yatzys", extra_yatzys)
-        assign(self, "saved_rolls", saved_rolls)
+        assign(self, "saved_rolls", state.saved_rolls)
         assign(self, "_state", state)
 
     @property
@@ -175,7 +174,8 @@ class Card(Frozen):
         `rolls_left` counts saved rolls too. It is required if the rules pay more for a first roll.
         """
         faces = tuple(sorted(check_dice(dice, self.rules.dice)))
-        return self._options(faces, self._check_rolls_left(rolls_left, self.rules._first_roll))
+        required = bool(self.rules._first_roll)
+        return self._options(faces, self._check_rolls_left(rolls_left, required))
 
     def write(self, row: str, dice: DiceLike, *, rolls_left: int | None = None) -> Self:
         """A new card with the dice written in a row.
@@ -187,7 +187,7 @@ class Card(Frozen):
         """
         rules = self.rules
         faces = tuple(sorted(check_dice(dice, rules.dice)))
-        required = rules.saved_rolls or rules._first_roll
+        required = rules.saved_rolls or bool(rules._first_roll)
         return self._write(row, faces, self._check_rolls_left(rolls_left, required))
 
     def write_points(
@@ -210,15 +210,17 @@ class Card(Frozen):
         rules = self.rules
         self._check_writable(row)
         points = check_int("points", points, 0, MAX_POINTS, IllegalMoveError)
-        stages = [self._check_rolls_left(rolls_left, rules.saved_rolls)]
+        # Look for dice that score these points. Dice that are all alike come last, so that the
+        # extra payment is made only if it is certain.
+        rolls_to_try = [self._check_rolls_left(rolls_left, rules.saved_rolls)]
         if rolls_left is None and rules._first_roll:
-            stages.append(rules.rolls - 1)
-        hands = [(face,) * rules.dice for face in FACES]
+            rolls_to_try.append(rules.rolls - 1)
+        candidates = [(face,) * rules.dice for face in FACES]
         if not check_bool("alike", alike):
-            hands[:0] = (roll for roll in rolls_of(rules.dice) if not is_alike(roll))
+            candidates[:0] = (roll for roll in rolls_of(rules.dice) if not is_alike(roll))
         possible = set()
-        for dice in hands:
-            for left in stages:
+        for dice in candidates:
+            for left in rolls_to_try:
                 offered = self._options(dice, left).get(row)
                 if offered == points:
                     return self._write(row, dice, left)
@@ -233,11 +235,11 @@ class Card(Frozen):
             points=points,
         )
 
-    def _check_rolls_left(self, rolls_left: int | None, required: object) -> int:
+    def _check_rolls_left(self, rolls_left: int | None, required: bool) -> int:
         if rolls_left is not None:
             return check_int("rolls_left", rolls_left, 0, self.rules.rolls + self.saved_rolls - 1)
         if required:
-            why = "unused rolls are saved" if required is True else "a first roll pays more"
+            why = "unused rolls are saved" if self.rules.saved_rolls else "a first roll pays more"
             raise DiceError(
                 f"rolls_left is required under these rules, in which {why}",
                 code="rolls_left_required",
@@ -302,7 +304,6 @@ class Card(Frozen):
             points,
             self.open_rows[:place] + self.open_rows[place + 1 :],
             extra_yatzys,
-            saved_rolls,
             State(before.filled | rules._row_bits[row], upper, armed, total + written, saved_rolls),
         )
         return card

@@ -83,11 +83,13 @@ def as_ranges(numbers: Collection[int]) -> str:
 @lru_cache(maxsize=256)
 def possible_points(rules: Rules, row: str) -> tuple[frozenset[int], frozenset[int]]:
     """The points that a row can get from an ordinary roll, and those it can get from a joker."""
-    stages = (True,) if rules.rolls == 1 else (False, True)
-    ordinary = frozenset(points for first in stages for points in rules._by_roll(row, first))
+    is_first_roll = (True,) if rules.rolls == 1 else (False, True)
+    ordinary = frozenset(points for first in is_first_roll for points in rules._by_roll(row, first))
     alike_row = rules._alike_row or row
     comes_before = rules.order is Order.FORCED and rules._row_bits[row] < rules._row_bits[alike_row]
     if row == alike_row or comes_before:
         return ordinary, frozenset()
-    tiers = (tier for first in stages for face in FACES for tier in rules._tiers(face, first))
+    tiers = (
+        tier for first in is_first_roll for face in FACES for tier in rules._tiers(face, first)
+    )
     return ordinary, frozenset(tier.points[row] for tier in tiers if row in tier.points)

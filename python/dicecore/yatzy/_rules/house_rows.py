@@ -1,4 +1,4 @@
-"""Checking the rows that house rules drop, re-price and add."""
+"""Checking the rows that house rules drop, change and add."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -55,7 +55,7 @@ def check_drop(drop: Iterable[str], known: Collection[str]) -> tuple[str, ...]:
 def check_rows(
     rows: Mapping[str, RowLike], known: Mapping[str, Definition], dice: int
 ) -> dict[str, Definition]:
-    """The rows to re-price or add, each as a `Row` or a `ScoreTable`."""
+    """The rows to change or add, each as a `Row` or a `ScoreTable`."""
     if not isinstance(rows, Mapping):
         message = f"rows must be a table of rows, not {short_repr(rows)}"
         raise _invalid("rows", "wrong_type", message)

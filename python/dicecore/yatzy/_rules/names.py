@@ -103,7 +103,7 @@ def row_in_file(
 ) -> str:
     """The row that an entry under `rows` in a rules file is for: the preset's, or a new one.
 
-    An alias such as `yahtzee` re-prices its row if the entry gives only points, or a pattern that
+    An alias such as `yahtzee` changes its row if the entry gives only points, or a pattern that
     scores like the row's own.
     """
     fields = row if isinstance(row, dict) else {"points": row}

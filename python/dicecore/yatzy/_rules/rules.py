@@ -51,7 +51,7 @@ class Rules(Frozen):
         first_roll: For each row, what it pays extra if it scores with a turn's first roll. Rows
             that are left out keep their payment, and 0 removes one.
         drop: Rows to take off the card.
-        rows: Rows to re-price or add, up to 20 on the card. Each is its points (a number, "sum",
+        rows: Rows to change or add, up to 20 on the card. Each is its points (a number, "sum",
             "matched" or "sum+30"), a `Row`, or a function of the sorted dice. Write
             `{"points": function, "joker": points}` to say what a joker scores in such a row.
 
@@ -180,7 +180,7 @@ class Rules(Frozen):
         return [sha256(identity).hexdigest() for identity in identities(self._resolved)]
 
     def to_dict(self) -> dict[str, Any]:
-        """The rules as plain JSON data. Saved as a rules file, it loads equal."""
+        """The rules as plain JSON data, which is also a valid rules file."""
         changes, table = self._changes, self._changes.given()
         if changes.bonus_steps is not None:
             table["bonus_steps"] = {str(total): n for total, n in changes.bonus_steps.items()}

@@ -108,7 +108,8 @@ class YatzyEnvV1(_Environment, gymnasium.Env[Observations, np.int64]):
         rules: By default, those of `card` or of a `Solver` opponent, or else the standard ones.
         opponent: A level's name or any player. It starts the games with odd numbers.
         card: The card that every player starts with.
-        judge: Adds Expert's `best_action`, and the `loss` of the last action, to the info.
+        judge: Adds to the info the `best_action`, the `loss` of the last action, and whether they
+            are `exact`. Under large rules they come from an estimate.
         render_mode: "ansi", "human" or None.
 
     Raises:

@@ -13,6 +13,7 @@ from .._bulk.lockstep import ILLEGAL, Actions, Lockstep, Places
 from .._cards.arrays import Evaluation
 from .._cards.batch import Batch
 from .._cards.card import Card
+from .._engine.tables import is_large
 from .._players.player import PlayerLike, as_player
 from ..text import view
 
@@ -37,6 +38,7 @@ class Episodes:
         self._settings = {"start": start, "count": count, "opponent": opponent, "judge": judge}
         self._opponent = None if opponent is None else as_player(opponent)
         self._judge = check_bool("judge", judge)
+        self._is_exact = self._judge and not is_large(start.rules, start._state)
         self.games = Lockstep(start, count, 1 if opponent is None else 2)
         self.over: Flags = np.zeros(count, np.bool_)
         self._is_started = False
@@ -92,6 +94,7 @@ class Episodes:
         info: Info = {"action_mask": batch.legal.view(np.int8), "total": batch.total}
         if self._evaluation is not None:
             info["best_action"] = self._evaluation.best.astype(np.int64)
+            info["exact"] = np.full(len(batch), self._is_exact)
         if batch.rival is not None:
             info["opponent_total"] = batch.rival.total
         return info

@@ -6,7 +6,7 @@ from ..._errors import AmbiguousInputError, DiceError
 from ..._reading.typed_lines import complete
 from ..._text import fold, short_repr, unknown
 from .._rules import Rules
-from .._rules.names import read_row, spellings
+from .._rules.names import read_row, spellings, unknown_row
 from .._rules.presets import BY_NAME
 
 VERBS: tuple[str, ...] = (
@@ -104,10 +104,10 @@ def _check_meanings(
     for name in names:
         if name not in rules.rows and name not in others and name not in _PRESET_ROWS:
             known = (*rules.rows, *others)
-            guess = spellings(rules.rows, rules.dice).get(fold(name[:80]))
+            is_alias = fold(name[:80]) in spellings(rules.rows, rules.dice)
             advice = unknown("row or word", name, known)
-            if guess:
-                advice = f"unknown row {short_repr(name)}; did you mean {guess}?"
+            if is_alias:
+                advice = unknown_row(name, rules.rows, rules.dice)
             raise DiceError(
                 f"{parameter}: {advice}", code="unknown_row", parameter=parameter, choices=known
             )
