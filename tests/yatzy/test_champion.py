@@ -224,7 +224,7 @@ def test_the_estimate_is_close(rules, builds, monkeypatch):
     dicecore.free_tables()
     monkeypatch.setenv("DICECORE_MEMORY", "1")
     with pytest.raises(OverBudgetError) as refusal:
-        prepare("champion", rules)
+        prepare("champion", rules, threads=1)
     assert refusal.value.needed == pytest.approx(held, rel=0.1)
 
 

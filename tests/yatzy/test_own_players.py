@@ -61,15 +61,31 @@ def test_a_batch_player_plays_the_games_of_one_move_at_a_time_and_solves_nothing
     assert dicecore.held_tables() == ()
 
 
+@pytest.mark.parametrize("rules", ALL_PRESETS)
+def test_a_function_sees_the_positions_of_game_one_game_after_another(rules):
+    def noting(seen):
+        return lambda position: seen.append(position) or erratic(position)
+
+    in_bulk, in_games = [], []
+    yatzy.match(noting(in_bulk), noting(in_bulk), 3, rules, seed=3, start=1)
+    for number in (1, 2, 3):
+        game = Game(["a", "b"], rules, seed=3, game=number, first=number % 2)
+        while not game.over:
+            game.play_turn(noting(in_games))
+    assert in_bulk == in_games
+    assert [(p.totals, p.card.open_rows) for p in in_bulk] == [
+        (p.totals, p.card.open_rows) for p in in_games
+    ]
+
+
 @pytest.mark.parametrize("seed", range(12))
-def test_so_it_does_under_any_rules_with_the_luck_removed(seed):
+def test_batches_and_single_moves_agree_under_any_rules_with_the_luck_removed(seed):
     options = {"games": 40, "rules": random_rules(random.Random(seed)), "remove_luck": True}
     same_games(simulate(Erratic(), seed=seed, **options), simulate(erratic, seed=seed, **options))
 
 
 @pytest.mark.parametrize("rules", ALL_PRESETS)
-def test_games_from_a_card_solve_only_what_follows_it(rules):
-    dicecore.free_tables()
+def test_every_kind_of_player_plays_on_from_a_card(rules):
     card = late_card(rules)
     options = {"games": 25, "seed": 2, "card": card, "remove_luck": True}
     expert = simulate("expert", **options)
@@ -81,7 +97,6 @@ def test_games_from_a_card_solve_only_what_follows_it(rules):
     start = Position((card,), 0, (), (), card.rules.rolls + card.saved_rolls)
     game = play_out(Game(["a"], start=start, seed=2, game=7), yatzy.computer())
     assert game.totals[0] == expert.totals[7]
-    assert all(t.bytes < 10**6 for t in dicecore.held_tables() if t.kind == "solution")
 
 
 def test_jokers_are_offered_and_paid_as_in_a_game():
@@ -164,7 +179,24 @@ def test_an_illegal_action_names_the_game_and_the_position(action, code):
     assert f"{card}, dice {error.position.dice}" in str(error)
 
 
-def test_so_does_an_illegal_move():
+@pytest.mark.parametrize(
+    ("move", "code"),
+    [
+        (yatzy.Keep([6, 6]), "faces_not_there"),
+        (yatzy.Keep([1, 3, 4, 4, 4]), "all_dice_held"),
+        (yatzy.Keep(), "no_rolls_left"),
+        (Write("villa"), "unknown_row"),
+    ],
+)
+def test_an_illegal_move_gets_the_error_that_game_gives(move, code):
+    with pytest.raises(IllegalMoveError, match=r"game 0: (Keep|Write).* is illegal") as caught:
+        simulate(lambda position: move, 1, seed=42)
+    assert caught.value.code == code
+    with pytest.raises(TypeError, match="a Keep or a Write"):
+        simulate(lambda position: str(move), 1)
+
+
+def test_an_illegal_move_names_the_game_and_the_position():
     with pytest.raises(IllegalMoveError, match=r"game 5: .*ones is already filled") as caught:
         simulate(lambda position: Write("ones"), 2, start=5)
     assert (caught.value.code, caught.value.position.turn) == ("row_filled", 2)
@@ -209,12 +241,6 @@ def test_a_chase_is_a_player_that_reaches_its_target_as_often_as_it_says():
     assert yatzy.computer().choose(position) == Write("chance")
 
 
-def test_copies_of_a_chase_that_plays_solve_it_once():
-    dicecore.free_tables()
-    simulate(pickle.loads(pickle.dumps(yatzy.solve_target(70, SMALL))), 1, SMALL)
-    assert "target 70" in [table.kind for table in dicecore.held_tables()]
-
-
 @pytest.mark.parametrize("player", [*yatzy.Level, Erratic(), erratic])
 @pytest.mark.parametrize("rules", ["standard", "maxi-saved", "forced-order"])
 def test_labelled_positions_are_those_of_seeded_play_with_the_solvers_advice(player, rules):
@@ -247,6 +273,22 @@ def test_more_labelled_positions_begin_with_the_same_ones():
     assert many.is_best.sum(axis=1).max() > 1
     with pytest.raises(dicecore.OverBudgetError):
         labelled_positions(10**9)
+
+
+@pytest.mark.parametrize(("count", "player"), [(1, "easy"), (100_000, "easy"), (500, erratic)])
+def test_labelling_stays_within_its_memory_estimate(count, player):
+    labelled_positions(1, rules="yacht")
+    dicecore.set_memory_budget(0)
+    try:
+        with pytest.raises(dicecore.OverBudgetError) as caught:
+            labelled_positions(count, player, "yacht", threads=1)
+    finally:
+        dicecore.set_memory_budget(None)
+    tracemalloc.start()
+    labelled_positions(count, player, "yacht", seed=1, threads=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < caught.value.needed - yatzy.table_bytes("yacht")
 
 
 @pytest.mark.parametrize("opponent", [*yatzy.Level, erratic])

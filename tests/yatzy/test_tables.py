@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -56,6 +57,52 @@ def test_a_job_past_the_budget_is_refused_before_anything_is_solved(job, empty_c
         job()
     assert refusal.value.needed > refusal.value.budget == 4 * 2**30
     assert held() == []
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda: yatzy.match("hard", "expert", 1, SMALL),
+        lambda: yatzy.match("expert", "easy", 1, SMALL, remove_luck=True),
+        lambda: yatzy.simulate("hard", 1, SMALL, remove_luck=True),
+        lambda: yatzy.labelled_positions(1, "expert", SMALL),
+        lambda: yatzy.distribution("expert", SMALL),
+        lambda: yatzy.prepare("champion", SMALL),
+    ],
+)
+def test_a_job_is_refused_first_even_if_its_first_table_would_fit(job, empty_cache):
+    dicecore.set_memory_budget(yatzy.table_bytes(SMALL))
+    with pytest.raises(OverBudgetError):
+        job()
+    assert held() == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_many_threads_stay_within_the_estimate_and_within_the_budget():
+    result = run_python(r"""
+import re, dicecore
+from dicecore import yatzy
+
+def resident(field):
+    return int(re.search(field + r":\s+(\d+)", open("/proc/self/status").read())[1]) * 1024
+
+yatzy.prepare("champion", "generala", threads=1)
+dicecore.free_tables()
+before, tables = resident("VmRSS"), yatzy.table_bytes("yacht", level="champion")
+dicecore.set_memory_budget(1)
+try:
+    yatzy.prepare("champion", "yacht", threads=64)
+except dicecore.OverBudgetError as error:
+    estimate = error.needed
+for budget in (tables, estimate):
+    dicecore.set_memory_budget(budget)
+    yatzy.prepare("champion", "yacht", threads=64)
+    dicecore.free_tables()
+    print(resident("VmHWM") - before - budget)
+""")
+    over_tight_budget, over_estimate = map(int, result.stdout.split())
+    assert over_tight_budget < 2**20
+    assert over_estimate < 0
 
 
 def test_the_budget_can_be_raised(empty_cache):
@@ -193,6 +240,15 @@ def test_a_saved_table_loads_and_then_serves_solve(card, tmp_path, empty_cache):
     assert (loaded.rules, loaded.card) == (SMALL, solver.card)
     assert loaded.advise(LATE, (1, 2, 3, 6, 6), 2) == solver.advise(LATE, (1, 2, 3, 6, 6), 2)
     yatzy.solve(SMALL, card=card, progress=pytest.fail)
+
+
+def test_beginner_and_easy_need_no_table_under_any_rules(empty_cache):
+    dicecore.set_memory_budget(0)
+    for rules in yatzy.ALL_PRESETS:
+        for level in ("beginner", "easy"):
+            assert yatzy.table_bytes(rules, level=level) == 0
+            yatzy.prepare(level, rules)
+            assert yatzy.Game(["a"], rules).play_turn(level)[-1].kind == "write"
 
 
 def test_a_table_of_format_1_still_loads():

@@ -18,7 +18,7 @@ from .._engine.tables import build_before
 from .._players.levels import Level
 from .._players.player import Player, PlayerLike, as_player, start_for, tables_for
 from .._players.solver import Solver
-from .._rules import Rules, RulesLike
+from .._rules import RulesLike
 from .lockstep import Lockstep
 from .pieces import piece_size
 from .simulate import judge_for, judge_tables
@@ -26,7 +26,8 @@ from .simulate import judge_for, judge_tables
 MAX_POSITIONS = 10**9
 
 # Games are played and labelled this many at a time, which bounds the working memory.
-_GAMES_AT_A_TIME = 512
+_GAMES_AT_A_TIME = 256
+_BYTES_PER_STEP = 3000
 
 
 @public
@@ -85,15 +86,13 @@ def labelled_positions(
     # Every turn has at least one position, so `count / turns` games are always enough.
     most_games = min(-(-count // turns), _GAMES_AT_A_TIME, piece_size([player], searched=True))
     check_games("games", most_games, start)
-    # While they are being sorted and labelled, a piece's positions are in memory twice more.
-    in_memory = count + 2 * most_games * (turns * card.rules.rolls + card.saved_rolls)
     work = build_before(
         judge_tables(player, card) + tables_for([player], card),
         job(threads, progress),
         f"labelling {count:,} positions",
-        in_memory * _bytes_for_each(card.rules),
+        _bytes_needed(count, most_games, card),
     )
-    judge, quiet = judge_for(player, card, work), job(threads)
+    judge, quiet = judge_for(player, card, work), job(work.threads)
     arrays: dict[str, NDArray[Any]] = {}
     done = 0
     while done < count:
@@ -116,13 +115,13 @@ def _label(
 ) -> dict[str, NDArray[Any]]:
     """Plays some games, and returns the array fields of `LabelledPositions` for them."""
     steps = [
-        vars(games.batch(places, seat))
+        vars(games.batch(indices, seat))
         | {
             "played": actions,
-            "game": games.numbers[places],
-            "records": games.native.records(places, seat),
+            "game": games.numbers[indices],
+            "records": games.native.records(indices, seat),
         }
-        for seat, places, actions in games.play_out([player], work)
+        for seat, indices, actions in games.play_out([player], work)
     ]
     order = np.concatenate([step["game"] for step in steps]).argsort(kind="stable")[:most]
     arrays = {
@@ -136,7 +135,14 @@ def _label(
     return arrays | {"values": labels.values, "best": best, "is_best": labels.is_best}
 
 
-def _bytes_for_each(rules: Rules) -> int:
+def _bytes_needed(count: int, games_at_a_time: int, card: Card) -> int:
+    """An upper bound on the memory for the result and for making it."""
+    rules = card.rules
     numbers = action_count(rules) + len(rules.rows) + rules.dice + 7
     flags = 2 * action_count(rules) + len(rules.rows) + 1
-    return 8 * numbers + flags
+    per_position = 8 * numbers + flags
+    moves_per_game = len(card.open_rows) * rules.rolls + card.saved_rolls
+    # A piece's positions are held twice more while they are sorted and labelled. Each step also
+    # makes a dozen small arrays, and for some players a step is just one move.
+    working = games_at_a_time * moves_per_game * (2 * per_position + _BYTES_PER_STEP)
+    return count * per_position + working

@@ -27,7 +27,7 @@ from .._players.player import (
     tables_for,
 )
 from .._rules import RulesLike
-from .lockstep import Lockstep, Places
+from .lockstep import Indices, Lockstep
 from .match_result import BySeat, MatchResult, Tally, combined, match_result
 from .pieces import piece_job, piece_size, play_in_pieces
 
@@ -124,9 +124,9 @@ def _play_in_lockstep(
     setup: _Match, luck_table: _core.Champion | None, work: Job, numbers: range
 ) -> BySeat:
     games, luck = Lockstep.dealt(setup.card, setup.seed, numbers, 2), np.zeros(len(numbers))
-    for seat, places, _ in games.play_out(setup.players, work):
+    for seat, indices, _ in games.play_out(setup.players, work):
         if luck_table:
-            luck[places] += (-1) ** seat * _luck_of_rolls(games, seat, places, luck_table, work)
+            luck[indices] += (-1) ** seat * _luck_of_rolls(games, seat, indices, luck_table, work)
     totals = np.column_stack([games.totals(0), games.totals(1)])
 
     def started_by(seat: int) -> Tally:
@@ -138,11 +138,11 @@ def _play_in_lockstep(
 
 
 def _luck_of_rolls(
-    games: Lockstep, seat: int, places: Places, luck_table: _core.Champion, work: Job
+    games: Lockstep, seat: int, indices: Indices, luck_table: _core.Champion, work: Job
 ) -> NDArray[np.float64]:
     """What the roll that a player has just made in each game added to their chance of winning."""
-    native, luck = games.native, np.empty(len(places))
-    ours, theirs = native.records(places, seat), native.records(places, 1 - seat)
-    leads = (games.totals(seat, places) - games.totals(1 - seat, places)).astype(np.int32)
-    luck_table.luck(ours, native.held(places), theirs, leads, luck, work)
+    native, luck = games.native, np.empty(len(indices))
+    ours, theirs = native.records(indices, seat), native.records(indices, 1 - seat)
+    leads = (games.totals(seat, indices) - games.totals(1 - seat, indices)).astype(np.int32)
+    luck_table.luck(ours, native.held(indices), theirs, leads, luck, work)
     return luck

@@ -218,9 +218,11 @@ def _play_alone(
         _core.simulate(setup, native_level(player, card), numbers.start, totals, judged, work)
     else:
         games = Lockstep.dealt(card, seed, numbers)
-        for seat, places, actions in games.play_out([player], work):
+        for seat, indices, actions in games.play_out([player], work):
             if judge and losses is not None:
-                losses[places] += _losses(judge, games.native.records(places, seat), actions, work)
+                losses[indices] += _losses(
+                    judge, games.native.records(indices, seat), actions, work
+                )
         totals[:] = games.totals(0)
     if judge and losses is not None:
         # A total is what was expected, plus luck, minus losses. So this leaves out the luck.

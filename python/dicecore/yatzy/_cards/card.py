@@ -1,6 +1,6 @@
 """`Card`: one player's scorecard, and writing dice on it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, Self, TypedDict
 
@@ -405,6 +405,17 @@ def check_card(card: Card, rules: Rules) -> State:
             parameter="card",
         )
     return card._state
+
+
+def card_from_native(rules: Rules, state: State, by_row: Sequence[int]) -> Card:
+    """A card from a game that the native module played. It is valid, so it needs no checks."""
+    points = {row: by_row[n] for n, row in enumerate(rules.rows) if state.filled >> n & 1}
+    open_rows = tuple([row for row in rules.rows if row not in points])
+    paid_extra = state.total - sum(by_row) - rules._bonus_at(state.upper)
+    extra_yatzys = paid_extra and paid_extra // rules.extra_yatzy
+    card = object.__new__(Card)
+    card._fill(rules, points, open_rows, extra_yatzys, state.saved_rolls, state)
+    return card
 
 
 def start_card(rules: RulesLike | None, card: Card | None) -> Card:

@@ -223,7 +223,9 @@ class Position:
                 else:
                     dice.append(next(thrown))
             faces = tuple(dice)
-        return _unchecked(self.cards, self.player, faces, self.held, self.rolls_left - 1, self.out)
+        return unchecked_position(
+            self.cards, self.player, faces, self.held, self.rolls_left - 1, self.out
+        )
 
     def _after_hold(self, held: Dice) -> "Position":
         """`held` must be sorted."""
@@ -231,7 +233,9 @@ class Position:
             self._check_rolled()
             raise _no_rolls_left()
         _check_holdable(held, self.dice)
-        return _unchecked(self.cards, self.player, self.dice, held, self.rolls_left, self.out)
+        return unchecked_position(
+            self.cards, self.player, self.dice, held, self.rolls_left, self.out
+        )
 
     def _after_write(self, written: Card) -> "Position":
         """`written` is the mover's card with one more row filled."""
@@ -243,7 +247,9 @@ class Position:
         out = tuple(sorted((*self.out, player)))
         if player == self.player or _is_over(self.cards, out):
             return turn_of(self.cards, self.player, out)
-        return _unchecked(self.cards, self.player, self.dice, self.held, self.rolls_left, out)
+        return unchecked_position(
+            self.cards, self.player, self.dice, self.held, self.rolls_left, out
+        )
 
     def _repr_html_(self) -> str:
         seats = range(len(self.cards))
@@ -278,10 +284,10 @@ def turn_of(cards: tuple[Card, ...], seat: int, out: tuple[int, ...] = ()) -> Po
     if out or not cards[player].open_rows:
         in_order = [*range(player, len(cards)), *range(player)]
         player = min(in_order, key=lambda seat: (seat in out, not cards[seat].open_rows))
-    return _unchecked(cards, player, (), (), _rolls_of(cards[player]), out)
+    return unchecked_position(cards, player, (), (), _rolls_of(cards[player]), out)
 
 
-def _unchecked(
+def unchecked_position(
     cards: tuple[Card, ...],
     player: int,
     dice: Dice,

@@ -28,6 +28,10 @@ _LARGE_BYTES = 16 * 2**20
 # rolls in a turn. This much, 4 MiB with five dice and three rolls, takes a fraction of a second.
 _QUICK_SEARCH = 4 * 2**20 * 252 * 3
 
+# No job needs more working memory than this for each of its threads.
+_THREAD_BYTES = 2**20
+
+_Cached = TypeVar("_Cached", _core.Solution, _core.Champion, _core.Chase, _core.Duel)
 _Native = TypeVar("_Native", _core.Solution, _core.Champion)
 
 
@@ -68,7 +72,7 @@ class _Table(ABC, Generic[_Native]):
     ) -> _Native:
         """The table, built now unless `find` has one, or one in memory passes `accept`."""
         accept = accept or self._covers
-        return CACHE.get(self.key, accept, lambda: self.bytes, lambda: self.build(work), keep=keep)
+        return find_or_build(self.key, accept, lambda: self.bytes, self.build, work, keep=keep)
 
     def _covers(self, held: _Native) -> bool:
         return held.covers(self.root)
@@ -155,30 +159,58 @@ def champion_tables(rules: Rules, state: State) -> list[Table]:
     return [ExactTable(rules, root), ChampionTable(rules, root)]
 
 
-def build_all(tables: Iterable[Table], work: Job, purpose: str, working_bytes: int = 0) -> None:
+def within_budget(work: Job, purpose: str, needed: int) -> Job:
+    """Refuses a job that does not fit the budget, and gives one that barely fits fewer threads."""
+    if (spare := memory_budget() - needed) < 0:
+        check_budget(purpose, needed + (work.threads - 1) * _THREAD_BYTES)
+    return Job(min(work.threads, 1 + spare // _THREAD_BYTES), work.progress)
+
+
+def find_or_build(
+    key: Key,
+    accept: Callable[[_Cached], bool],
+    size: Callable[[], int],
+    build: Callable[[Job], _Cached],
+    work: Job,
+    *,
+    keep: bool = True,
+) -> _Cached:
+    """A table in memory that passes `accept`, or else a new one, built within the budget."""
+    if (held := CACHE.find(key, accept)) is not None:
+        return held
+    needed = size()
+    work = within_budget(work, f"the {key.kind} table for {key.rules.name}", needed)
+    return CACHE.get(key, accept, lambda: needed, lambda: build(work), keep=keep)
+
+
+def build_all(tables: Iterable[Table], work: Job, purpose: str, working_bytes: int = 0) -> int:
     """Builds the tables that are not in memory, unless together they would pass the budget.
 
     Args:
         purpose: What needs them, for the error message.
         working_bytes: What the caller will allocate besides, which must fit too.
+
+    Returns:
+        The number of threads that there is room for.
     """
     tables = list(dict.fromkeys(tables))
     missing = [table for table in tables if table.find() is None]
     if missing or working_bytes:
-        check_budget(purpose, total_bytes(tables) + working_bytes)
+        work = within_budget(work, purpose, total_bytes(tables) + working_bytes)
     done, total = 0, total_bytes(missing)
     for table in missing:
         table.get(_part_of(work, done, done + table.bytes, total))
         done += table.bytes
     if working_bytes:
         CACHE.make_room(purpose, working_bytes)
+    return work.threads
 
 
 def build_before(tables: Sequence[Table], work: Job, purpose: str, working_bytes: int = 0) -> Job:
     """Like `build_all`, and returns the job for the rest. Slow tables get half of the progress."""
     is_slow = any(table.find() is None and table.is_slow for table in tables)
-    build_all(tables, work.stage(0, 2) if is_slow else job(work.threads), purpose, working_bytes)
-    return work.stage(1, 2) if is_slow else work
+    first, rest = (work.stage(0, 2), work.stage(1, 2)) if is_slow else (job(work.threads), work)
+    return rest._replace(threads=build_all(tables, first, purpose, working_bytes))
 
 
 def build_for_move(tables: Iterable[Table], work: Job, purpose: str) -> None:

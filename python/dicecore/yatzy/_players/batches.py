@@ -21,11 +21,11 @@ from .._rules import Rules
 
 
 def batch_at(
-    games: _core.Lockstep, places: NDArray[np.intp], seat: int, players: int, rules: Rules
+    games: _core.Lockstep, indices: NDArray[np.intp], seat: int, players: int, rules: Rules
 ) -> Batch:
     """Some games, as the player whose turn it is sees them."""
-    rival = CardArrays(*games.cards(places, 1 - seat)) if players > 1 else None
-    return Batch(*games.cards(places, seat), *games.turns(places), rival, rules)
+    rival = CardArrays(*games.cards(indices, 1 - seat)) if players > 1 else None
+    return Batch(*games.cards(indices, seat), *games.turns(indices), rival, rules)
 
 
 def batch_of(position: Position) -> Batch:

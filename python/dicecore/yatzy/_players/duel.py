@@ -8,12 +8,12 @@ from ... import _core
 from ..._checks import Progress, check_type, job
 from ..._errors import DiceError
 from ..._public import public
-from ..._tables.cache import CACHE, Key
+from ..._tables.cache import Key
 from .._cards.card import State, check_card
 from .._cards.moves import Chance
 from .._cards.position import Position, turn_of
 from .._engine.compiling import native_rules
-from .._engine.tables import is_quick_search
+from .._engine.tables import find_or_build, is_quick_search
 from .._rules import Rules
 from .solver import check_decision
 from .target import break_ties_by_score
@@ -41,11 +41,12 @@ class Duel:
         self._table: _core.Duel | None = None
         if not position.over:
             states = _next_turn(position)
-            self._table = CACHE.get(
+            self._table = find_or_build(
                 Key("duel", rules),
                 lambda table: table.covers(states),
                 lambda: _bytes_needed(rules, states),
-                lambda: _core.Duel(native_rules(rules), states, work),
+                lambda work: _core.Duel(native_rules(rules), states, work),
+                work,
             )
 
     @property

@@ -112,12 +112,6 @@ class Recipe(NamedTuple):
         """The table that it needs to play on from a card."""
         return level_table(self.rules, state, estimated=self.estimated) if self.weight else None
 
-    def native(self, state: State) -> _core.Level:
-        """The native player, for a card and all that can follow it."""
-        if table := self.score_table(state):
-            return _core.Level(solution_for_move(table), self.weight, self.heuristic)
-        return _core.Level.without_table(native_rules(self.rules), self.heuristic)
-
 
 @lru_cache(maxsize=64)
 def recipe(level: Level, rules: Rules) -> Recipe:
@@ -129,6 +123,20 @@ def recipe(level: Level, rules: Rules) -> Recipe:
         heuristic(rules) if heuristic else None,
         estimated=weight > 0 and is_large(rules),
     )
+
+
+def native_level_alone(level: Level, rules: Rules, state: State) -> _core.Level:
+    """The native player of a level's recipe, for a card and all that can follow it."""
+    made_of = recipe(level, rules)
+    if table := made_of.score_table(state):
+        return _core.Level(solution_for_move(table), made_of.weight, made_of.heuristic)
+    return _native_without_table(level, rules)
+
+
+@lru_cache(maxsize=16)
+def _native_without_table(level: Level, rules: Rules) -> _core.Level:
+    made_of = recipe(level, rules)
+    return _core.Level.without_table(native_rules(made_of.rules), made_of.heuristic)
 
 
 @public
@@ -149,7 +157,7 @@ class Computer:
         if self.level is Level.CHAMPION and position._rivals:
             return champion_advice(position, job())[0].move
         rules, state = position.rules, position.card._state
-        native = recipe(self.level, rules).native(state)
+        native = native_level_alone(self.level, rules, state)
         return moves_by_code(rules)[native.choose(state, position.dice, position.rolls_left)]
 
     def __repr__(self) -> str:

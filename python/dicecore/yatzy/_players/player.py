@@ -15,7 +15,7 @@ from .._cards.position import Position
 from .._engine.tables import Table
 from .._rules import RulesLike
 from .champion import native_champion
-from .levels import Computer, Level, computer, level_tables, recipe
+from .levels import Computer, Level, computer, level_tables, native_level_alone
 from .solver import Solver
 from .target import Chase
 
@@ -123,7 +123,7 @@ def native_level(player: Computer | Solver, card: Card) -> _core.Level:
     """A built-in player as it plays alone, from a card on."""
     if isinstance(player, Solver):
         return player._expert
-    return recipe(player.level, card.rules).native(card._state)
+    return native_level_alone(player.level, card.rules, card._state)
 
 
 def native_rival(player: Computer | Solver, card: Card, work: Job) -> _core.Level | _core.Champion:

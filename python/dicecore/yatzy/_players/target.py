@@ -4,12 +4,18 @@ from ... import _core
 from ..._checks import Dice, DiceLike, Job, Progress, check_int, check_type, job
 from ..._display.drawn_list import DrawnList
 from ..._public import public
-from ..._tables.cache import CACHE, Key
+from ..._tables.cache import Key
 from .._cards.card import Card, State, check_card
 from .._cards.moves import Chance, Move
 from .._cards.position import Position
 from .._engine.compiling import moves_by_code, native_rules
-from .._engine.tables import advice_table, best_play, is_quick_search, solution_for_move
+from .._engine.tables import (
+    advice_table,
+    best_play,
+    find_or_build,
+    is_quick_search,
+    solution_for_move,
+)
 from .._rules import Rules, RulesLike, as_rules
 from .solver import check_decision
 
@@ -79,11 +85,12 @@ class Chase:
             # Letting go of the old table allows the cache to free it, if the new one needs room.
             table = self._table = None
             rules, target = native_rules(self._rules), self._target
-            table = self._table = CACHE.get(
+            table = self._table = find_or_build(
                 Key(f"target {target}{' or a draw' * self._DRAWS}", self._rules),
                 lambda table: table.covers(state),
                 lambda: _core.Chase.bytes_needed(rules, target, state),
-                lambda: _core.Chase(rules, target, self._DRAWS, state, self._job),
+                lambda work: _core.Chase(rules, target, self._DRAWS, state, work),
+                self._job,
             )
         return table
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..._checks import check_bool, job
 from ..._dice.stream import KEY_BYTES, key_of
 from ..._errors import IllegalMoveError, InvalidCardError
-from .._bulk.lockstep import ILLEGAL, Actions, Lockstep, Places
+from .._bulk.lockstep import ILLEGAL, Actions, Indices, Lockstep
 from .._cards.arrays import Evaluation
 from .._cards.batch import Batch
 from .._cards.card import Card
@@ -46,7 +46,7 @@ class Episodes:
         self._next_numbers = np.zeros(count, np.uint64)
         self._evaluation: Evaluation | None = None
 
-    def seed(self, seeds: Sequence[int | None], slots: Places) -> None:
+    def seed(self, seeds: Sequence[int | None], slots: Indices) -> None:
         """Makes the next game of each slot the first of its seed, unless that is None."""
         keys = {slot: key_of(seed) for slot in slots.tolist() if (seed := seeds[slot]) is not None}
         seeded = list(keys)
@@ -57,7 +57,7 @@ class Episodes:
         """Makes every later game come from the random generator."""
         self._is_seeded[:], self._next_numbers[:] = False, 0
 
-    def restart(self, slots: Places, random: np.random.Generator) -> None:
+    def restart(self, slots: Indices, random: np.random.Generator) -> None:
         """Starts the next game in some slots."""
         self._deal(slots, random)
         self._is_started = True
@@ -137,7 +137,7 @@ class Episodes:
         episodes._is_started = bool(state["snapshots"])
         return episodes
 
-    def _deal(self, slots: Places, random: np.random.Generator) -> None:
+    def _deal(self, slots: Indices, random: np.random.Generator) -> None:
         games = self.games
         if len(unseeded := slots[~self._is_seeded[slots]]):
             games.keys[unseeded] = _key_rows(random.bytes(KEY_BYTES * len(unseeded)))
