@@ -306,7 +306,6 @@ def test_a_copied_game_is_independent(make, duplicate):
         dropdead.expected,
         text.view,
         yatzy.advise_win,
-        yatzy.resembles,
         yatzy.review,
         audit,
         lambda wrong: yatzy.position_arrays([wrong]),

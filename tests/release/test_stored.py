@@ -36,13 +36,24 @@ def unpickled(release, name):
     return pickle.loads(PICKLES[release, name])
 
 
+def still_promised(record):
+    """What was seen of a value, without `Review.mistakes`, which the changelog removes."""
+    if isinstance(record, list):
+        return [still_promised(item) for item in record]
+    if not isinstance(record, dict):
+        return record
+    removed = {"mistakes"} if record.get("type") == "Review" else set()
+    return {key: still_promised(item) for key, item in record.items() if key not in removed}
+
+
 @every_pickle
 @pytest.mark.parametrize("again", [False, True], ids=["as released", "pickled again"])
 def test_a_pickle_opens_whole_and_goes_on(release, name, again):
     value, record = unpickled(release, name), recorded("values", release)[name]
     if again:
         value = pickle.loads(pickle.dumps(value))
-    changes = breaks(record["seen"], seen(value, record["seen"]))
+    promised = still_promised(record["seen"])
+    changes = breaks(promised, seen(value, promised))
     # These rules shared their fingerprint with rules that play differently.
     expected = ["/fingerprint"] if name == "house by function" else []
     assert [change.split()[0] for change in changes] == expected, changes

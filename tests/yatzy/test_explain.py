@@ -12,7 +12,7 @@ import pytest
 import dicecore
 from dicecore import DiceError, IllegalMoveError, OverBudgetError, yatzy
 from dicecore.yatzy import ALL_PRESETS, Card, Game, Keep, Position, Write
-from support import random_rules, small_rules
+from support import finished_game, random_rules, small_rules
 
 
 def position_with(open_rows, rules, seed):
@@ -150,6 +150,29 @@ def test_differences_add_up_to_the_loss(seed):
                 assert sum(d.points for d in rounded) == pytest.approx(round(advice.loss, digits))
                 exact = dict(why.differences(most))
                 assert all(abs(d.points - exact[d.part]) < 10**-digits for d in rounded)
+
+
+def test_the_rest_is_never_the_largest_part():
+    games = (finished_game("easy", rules="yacht", seed=seed) for seed in range(8))
+    reasons = [m.reason() for game in games for m in yatzy.judge(game).verdicts[0].mistakes]
+    for reason in reasons:
+        printed = [words.rsplit(" ", 1) for words in str(reason).split(", ") if words[-1] != "e"]
+        for parts in (printed, reason.differences(), reason.differences(6)):
+            sizes = {part: abs(float(points)) for part, points in parts}
+            assert sizes.pop("the rest", -1) < max(sizes.values(), default=0)
+    assert any("other lower rows" in str(reason) for reason in reasons)
+
+
+def test_small_parts_are_summed_by_section():
+    rows = dict.fromkeys(Card().open_rows, 0.0)
+    ahead = dict.fromkeys(rows, 1.0) | {"sixes": 1.5, "chance": 1.25, "yatzy": 1.125}
+    best, other = (yatzy.Explanation(Keep(), 0, points, 0, 0, 0, {}) for points in (ahead, rows))
+    assert yatzy.Comparison(best, other, 13.875).differences() == [
+        ("other lower rows", 6.125),
+        ("other upper rows", 5),
+        ("sixes", 1.5),
+        ("chance", 1.25),
+    ]
 
 
 def test_a_reason_in_words():

@@ -359,7 +359,7 @@ def test_a_turn_of_real_dice_can_be_just_its_points():
         ("chance", (), 100),
     ]
     (entry,) = review(game)
-    assert (len(entry.decisions), balanced(entry)) == (1, True)
+    assert (entry.decisions, balanced(entry)) == ((), True)
     game.roll(dice("22345"))
     assert refused(game, lambda: game.write_points("twos", 6), "score 4 in twos, not 6")
 

@@ -1,7 +1,8 @@
-"""The fair review, and practice."""
+"""Mistakes, gambles and levels, and the puzzles that come from them."""
 
 import json
 import pickle
+import re
 from functools import cache
 from itertools import islice
 
@@ -17,6 +18,7 @@ RULES = small_rules(
     *("fives", "sixes", "three_of_a_kind", "full_house", "large_straight", "yatzy", "chance"),
     bonus_threshold=33,
 )
+SMALL_PRESETS = [name for name in yatzy.ALL_PRESETS if not name.startswith("maxi")]
 MARKUP = "<b>Ada & $x$"
 
 
@@ -30,9 +32,9 @@ def played(*levels, seed=1):
     return finished_game(*levels, rules=RULES, seed=seed)
 
 
-def assert_accounts_for_every_point(verdict):
-    made = verdict.review.expected + verdict.luck - verdict.loss - verdict.gambled
-    assert made == pytest.approx(verdict.review.total, abs=1e-9)
+def losing_moves(played):
+    """The decisions in a review that gave up points, costliest first."""
+    return tuple(sorted((d for d in played.decisions if d.loss), key=lambda d: -d.loss))
 
 
 @pytest.mark.parametrize("player", [FollowsHintWin(), yatzy.computer("champion")])
@@ -42,9 +44,8 @@ def test_playing_to_win_is_graded_at_the_top(player):
         game = play_out(Game(["Ada", "Bo"], RULES, seed), player, yatzy.computer("hard"))
         ada = judge(game).verdicts[0]
         assert (ada.level, ada.mistakes, ada.loss) == (Level.CHAMPION, (), 0)
-        assert set(ada.gambles) == set(review(game)[0].mistakes)
-        assert judge(game, winning=False).verdicts[0].mistakes == tuple(ada.review.mistakes)
-        assert_accounts_for_every_point(ada)
+        assert set(ada.gambles) == set(losing_moves(ada.review))
+        assert judge(game, winning=False).verdicts[0].mistakes == losing_moves(ada.review)
         gambles += len(ada.gambles)
     assert gambles > 0
 
@@ -69,7 +70,7 @@ def test_the_chances_follow_the_game_to_its_end():
 
 def test_every_mistake_has_its_position_and_its_reason():
     verdict = judge(played("beginner")).verdicts[0]
-    assert verdict.mistakes == tuple(verdict.review.mistakes) != ()
+    assert verdict.mistakes == losing_moves(verdict.review) != ()
     for mistake in verdict.mistakes:
         assert Position.from_code(mistake.position.code, rules=RULES) == mistake.position
         reason = mistake.reason()
@@ -77,10 +78,71 @@ def test_every_mistake_has_its_position_and_its_reason():
         assert sum(points for _, points in reason.differences()) == pytest.approx(mistake.loss)
 
 
-def test_a_level_is_graded_as_itself_more_often_than_as_any_other():
-    for level in ("beginner", "expert"):
-        grades = [judge(played(level, seed=seed)).verdicts[0].level for seed in range(12)]
-        assert grades.count(level) > 6
+@pytest.mark.parametrize("rules", SMALL_PRESETS)
+def test_easys_own_games_are_graded_easy(rules):
+    for seed in range(100):
+        verdict = judge(finished_game("easy", rules=rules, seed=seed)).verdicts[0]
+        assert verdict.level == strongest_level_with(verdict.review.decisions), seed
+
+
+def strongest_level_with(decisions):
+    """The strongest level, of those that ignore rivals, that would make all of these moves."""
+    for level in ("expert", "hard", "medium", "easy", "beginner"):
+        if all(yatzy.computer(level).choose(d.position) == d.move for d in decisions):
+            return level
+    return None
+
+
+@pytest.mark.parametrize("level", ["beginner", "easy", "medium", "hard"])
+def test_a_level_is_graded_as_itself_against_a_rival(level):
+    verdict = judge(finished_game(level, "expert", rules="yacht", seed=2)).verdicts[0]
+    assert verdict.level == level
+
+
+def test_play_that_follows_no_level_gets_the_one_that_loses_as_much():
+    def grade(usual):
+        game = Game(["Ada"], seed=3)
+        while not game.over:
+            game.play_turn("easy" if game.position.turn == 2 else usual)
+        verdict = judge(game).verdicts[0]
+        assert strongest_level_with(verdict.review.decisions) is None
+        return verdict.level
+
+    assert grade("expert") in ("expert", "hard")
+    assert grade(lambda position: position.moves[0]) == "beginner"
+
+
+def test_a_gambles_reason_is_the_two_chances_of_winning():
+    gambles = [
+        gamble
+        for seed in range(6)
+        for gamble in judge(played("champion", "hard", seed=seed)).verdicts[0].gambles
+    ]
+    assert {gamble.gamble.exact for gamble in gambles} == {True, False}
+    for gamble in gambles:
+        chance, usual, exact = gamble.gamble
+        outlook = yatzy.win_outlook(gamble.position)
+        if exact == outlook.exact:
+            chances = dict(outlook.moves)
+            assert (chance, usual) == (chances[gamble.move], chances[gamble.best])
+        words = str(pickle.loads(pickle.dumps(gamble)).reason())
+        shown = [float(figure) for figure in re.findall(r"([\d.]+)%", words)]
+        assert shown == pytest.approx([100 * chance, 100 * usual], abs=0.05)
+        assert (shown[0] >= shown[1], "~" in words) == (True, not exact)
+
+
+def test_rounds_keep_their_numbers_after_a_resignation():
+    game = Game(["Ada", "Bo", "Cy"], RULES, seed=1)
+    game.play_turn()
+    game.resign(2)
+    expected = [(0, yatzy.win_chances(Game(game.players, RULES).position))]
+    while not game.over:
+        turn = game.play_turn()[-1]
+        if turn.player == 1:
+            expected.append((turn.turn, yatzy.win_chances(game.position)))
+    rounds = judge(game).rounds
+    assert [entry[:2] for entry in rounds] == expected
+    assert (rounds[0].exact, rounds[-1].exact) == (False, True)
 
 
 def test_a_handful_of_moves_gives_no_verdict():
@@ -89,34 +151,6 @@ def test_a_handful_of_moves_gives_no_verdict():
     for _ in range(4):
         game.play_turn("easy")
         assert judge(game).verdicts[0].level is None
-
-
-def test_turns_with_only_their_end_typed_are_not_judged():
-    game = Game(["Ada", "Bo"], real_dice=True)
-    for row in game.rules.rows:
-        game.roll((1, 2, 2, 5, 6))
-        game.write(row)
-        game.write_points(row, 17 * (row == "chance"))
-    assert review(game)[0].loss > 50
-    judgement = judge(game, winning=False)
-    for verdict in judgement.verdicts:
-        assert (verdict.level, verdict.mistakes, verdict.moves) == (None, (), 0)
-        assert verdict.unjudged_turns == 13
-        assert_accounts_for_every_point(verdict)
-    assert not next(practice([game], seed=1, winning=False)).is_own
-
-
-def test_a_typed_turn_with_its_holds_is_judged_and_a_stand_in_is_not():
-    game = Game(["Ada"], RULES, real_dice=True)
-    game.roll((6, 6, 6, 1, 2))
-    game.play(Keep((1,)), (1, 2, 2, 3))
-    game.write("sixes")
-    verdict = judge(game).verdicts[0]
-    assert (len(verdict.mistakes), verdict.unjudged_turns) == (2, 0)
-    game = Game(["Ada"], RULES, seed=1)
-    game.play_turn("beginner", stand_in=True)
-    verdict = judge(game).verdicts[0]
-    assert (verdict.moves, verdict.unjudged_turns) == (0, 1)
 
 
 def test_nobody_is_luckiest_when_all_were_unlucky():
@@ -130,24 +164,6 @@ def test_nobody_is_luckiest_when_all_were_unlucky():
     assert judge(played("easy")).luckiest is judge(Game(["Ada"], RULES)).luckiest is None
 
 
-def test_a_late_game_with_saved_rolls_is_judged_by_points_from_its_own_cards():
-    rules = yatzy.Rules("maxi-saved")
-    cards = tuple(
-        Card(dict.fromkeys(rules.rows[n : -6 + n], 0) | {"chance": 20}, rules) for n in (0, 1)
-    )
-    game = Game(["Ada", "Bo"], seed=1, start=Position(cards, 0, (), (), 3))
-    play_out(game, *[yatzy.computer("medium")] * 2)
-    dicecore.free_tables()
-    told = []
-    judgement = judge(game, progress=told.append)
-    assert (judgement.chances, sorted(told), told[-1]) == ((), told, 1)
-    assert "saved rolls" in judgement.not_followed
-    assert judgement.verdicts == judge(game, winning=False).verdicts
-    assert judgement.verdicts[0].mistakes[0].reason().loss > 0
-    assert yatzy.resembles(judgement.verdicts[0].review) in list(Level)
-    assert sum(table.bytes for table in dicecore.held_tables()) < 2**20
-
-
 def test_past_the_budget_it_is_judged_by_points():
     game = finished_game("easy", "easy", seed=1)
     dicecore.free_tables()
@@ -157,7 +173,7 @@ def test_past_the_budget_it_is_judged_by_points():
     finally:
         dicecore.set_memory_budget(None)
     assert "memory budget" in judgement.not_followed
-    assert judgement.verdicts[0].mistakes == tuple(review(game)[0].mistakes)
+    assert judgement.verdicts[0].mistakes == losing_moves(review(game)[0])
 
 
 def test_they_are_values_that_draw_themselves_briefly():

@@ -12,8 +12,6 @@ from dicecore.yatzy import (
     computer,
     distribution,
     match,
-    resembles,
-    review,
     simulate,
 )
 from support import QUICK_PRESETS, finished_game
@@ -109,25 +107,6 @@ def test_taking_the_luck_out_keeps_the_mean_and_cuts_the_noise():
     in_python = simulate(InPython("hard"), 40, seed=1, remove_luck=True)
     assert in_python.totals.tolist() == run.totals[:40].tolist()
     assert in_python.adjusted == pytest.approx(run.adjusted[:40], abs=1e-9)
-
-
-@pytest.mark.parametrize("rules", QUICK_PRESETS)
-def test_a_review_accounts_for_every_point(rules):
-    for number in range(8):
-        game = finished_game("beginner", "expert", rules=rules, seed=6, game=number)
-        beginner, expert = review(game)
-        for entry, total in zip((beginner, expert), game.totals, strict=True):
-            assert entry.expected + entry.luck - entry.loss == pytest.approx(total, abs=1e-6)
-        assert (expert.loss, expert.mistakes, resembles(expert)) == (0, [], "expert")
-        assert beginner.mistakes[0].loss == max(d.loss for d in beginner.decisions) > 0
-
-
-def test_luck_averages_nothing_and_a_level_resembles_itself():
-    reviews = [review(finished_game("hard", seed=1, game=n))[0] for n in range(150)]
-    luck = np.array([entry.luck for entry in reviews])
-    assert abs(luck.mean()) < 3 * luck.std() / len(luck) ** 0.5
-    levels = [resembles(entry) for entry in reviews]
-    assert max(levels, key=levels.count) == "hard"
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+from ._analysis.decision import Decision as Decision, DecisionDict as DecisionDict
 from ._analysis.distribution import (
     LevelDistribution as LevelDistribution,
     LevelDistributionDict as LevelDistributionDict,
@@ -6,16 +7,20 @@ from ._analysis.distribution import (
 from ._analysis.judgement import (
     Judgement as Judgement,
     JudgementDict as JudgementDict,
+    RoundChances as RoundChances,
+    RoundChancesDict as RoundChancesDict,
     Verdict as Verdict,
     VerdictDict as VerdictDict,
     judge as judge,
 )
+from ._analysis.move_verdict import (
+    MoveVerdict as MoveVerdict,
+    MoveVerdictDict as MoveVerdictDict,
+    judge_move as judge_move,
+)
 from ._analysis.odds import RowOdds as RowOdds, RowOddsDict as RowOddsDict, odds as odds
 from ._analysis.practice import Puzzle as Puzzle, PuzzleDict as PuzzleDict, practice as practice
-from ._analysis.resemblance import resembles as resembles
 from ._analysis.review import (
-    Decision as Decision,
-    DecisionDict as DecisionDict,
     Luck as Luck,
     LuckDict as LuckDict,
     Review as Review,
@@ -67,15 +72,16 @@ from ._cards.moves import (
 from ._cards.position import Position as Position, PositionDict as PositionDict
 from ._export import export_rules as export_rules
 from ._game import Game as Game
-from ._players.duel import Duel as Duel, solve_duel as solve_duel
-from ._players.explanation import (
+from ._players.comparison import (
     Comparison as Comparison,
     ComparisonDict as ComparisonDict,
     Difference as Difference,
     DifferenceDict as DifferenceDict,
-    Explanation as Explanation,
-    ExplanationDict as ExplanationDict,
+    Gamble as Gamble,
+    GambleDict as GambleDict,
 )
+from ._players.duel import Duel as Duel, solve_duel as solve_duel
+from ._players.explanation import Explanation as Explanation, ExplanationDict as ExplanationDict
 from ._players.levels import (
     Computer as Computer,
     Level as Level,

@@ -1,1 +1,1 @@
-"""Odds, distributions, reviews and practice."""
+"""Questions about play: odds, distributions, reviews, verdicts and puzzles."""

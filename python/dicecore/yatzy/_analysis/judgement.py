@@ -1,29 +1,25 @@
-"""A fair review: what was a mistake, what was a sound gamble, and what cannot be told."""
+"""Grading a game: each player's mistakes, gambles and level, and the chances of winning."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from ..._checks import Job, Progress, check_bool, check_type, job
-from ..._display import html as _html
-from ..._errors import InvalidRulesError, OverBudgetError
+from ..._display import html
+from ..._display.json_data import fields_dict
+from ..._errors import OverBudgetError
+from ..._old_pickles.judgements import upgrade_judgement_state, upgrade_verdict_state
 from ..._public import public
-from .._cards.moves import Chance, Move, Write
-from .._cards.position import Position
+from ..._text import when
 from .._game import Game
-from .._players.champion import advise_win
-from .._players.levels import Level, computer, prepare
-from .._players.solver import solve
-from .._players.winning import win_chances, win_outlook
-from .review import Decision, DecisionDict, Review, first_cards, mistakes_html, review
-
-# About five turns. Fewer moves say more about the dice than about the player.
-_FEWEST_MOVES = 15
-# Chances of winning are worked out in single precision.
-_ROUNDING = 1e-6
-_STRONGEST_FIRST = (Level.EXPERT, Level.HARD, Level.MEDIUM, Level.EASY, Level.BEGINNER)
+from .._players.levels import Level
+from .._players.winning import win_outlook
+from .decision import Decision, DecisionDict, mistakes_html
+from .grading import grade
+from .move_verdict import judge_decision
+from .review import Luck, Review, review
 
 
 class VerdictDict(TypedDict):
@@ -38,6 +34,15 @@ class VerdictDict(TypedDict):
     gambled: float
     mistakes: list[DecisionDict]
     gambles: list[DecisionDict]
+    exact: bool
+
+
+class RoundChancesDict(TypedDict):
+    """A `RoundChances` as plain data."""
+
+    round: int
+    shares: list[float]
+    exact: bool
 
 
 class JudgementDict(TypedDict):
@@ -45,6 +50,7 @@ class JudgementDict(TypedDict):
 
     verdicts: list[VerdictDict]
     chances: list[list[float]]
+    rounds: list[RoundChancesDict]
     not_followed: str | None
     luckiest: int | None
 
@@ -52,15 +58,15 @@ class JudgementDict(TypedDict):
 @public
 @dataclass(frozen=True)
 class Verdict:
-    """How one player played: `review.total == review.expected + luck - loss - gambled`.
+    """How well one player played. The `review`'s loss is split into `loss` and `gambled`.
 
-    Args:
-        review: The plain review, which measures every move against best play for the mean.
-        mistakes: The judged moves that gave up points for nothing, costliest first.
-        gambles: Those that gave up points but were right for winning, in the order of play.
-        moves: How many moves were judged. A move with no alternative is not.
-        unjudged_turns: The turns that a stand-in played, or of which too little was typed.
-        level: The level that the play was like; None from fewer than 15 moves.
+    Attributes:
+        review: The player's `review`.
+        mistakes: The moves that gave up points for nothing, costliest first.
+        gambles: The moves that gave up points for a better chance of winning, in order of play.
+        moves: The number of moves judged. A move with no alternative is not counted.
+        unjudged_turns: The number of turns that a stand-in played, or that were not typed in full.
+        level: The level that the play was most like, or None if fewer than 15 moves were judged.
     """
 
     review: Review
@@ -77,186 +83,170 @@ class Verdict:
 
     @property
     def loss(self) -> float:
-        """The points that the mistakes gave up."""
-        return math.fsum(decision.loss for decision in self.mistakes)
+        """The points given up by the mistakes, and by losses too small to be sure of."""
+        return math.fsum(d.loss for d in self.review.decisions if d not in self.gambles)
 
     @property
     def gambled(self) -> float:
-        """The points that the gambles gave up."""
+        """The points given up by the gambles."""
         return math.fsum(decision.loss for decision in self.gambles)
 
     @property
     def luck(self) -> float:
-        """What the dice gave above or below the average, and all that unjudged turns did."""
-        charged = (decision.loss for decision in self.mistakes + self.gambles)
-        return self.review.luck - (self.review.loss - math.fsum(charged))
+        """The points that the dice gave above or below the average."""
+        return self.review.luck
+
+    @property
+    def exact(self) -> bool:
+        """False if the luck or any loss comes from an estimate."""
+        return self.review.exact
 
     def to_dict(self) -> VerdictDict:
         """The verdict as plain JSON data, without its `review`."""
-        return {
-            "player": self.player,
-            "level": None if self.level is None else self.level.value,
-            "moves": self.moves,
-            "unjudged_turns": self.unjudged_turns,
-            "luck": self.luck,
-            "loss": self.loss,
-            "gambled": self.gambled,
-            "mistakes": [decision.to_dict() for decision in self.mistakes],
-            "gambles": [decision.to_dict() for decision in self.gambles],
-        }
+        properties = ("player", "luck", "loss", "gambled", "exact")
+        data: VerdictDict = fields_dict(self, *properties, without=["review"])
+        return data
 
     def _repr_html_(self) -> str:
         return _verdicts_html([self]) + mistakes_html(self.mistakes)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(upgrade_verdict_state(state, Luck))
+
+
+@public
+class RoundChances(NamedTuple):
+    """Each player's chance of winning after a round, as `win_chances` gives them.
+
+    Round 0 is the start of the game. Unless `exact` is true, the `shares` are estimates.
+    """
+
+    round: int
+    shares: tuple[float, ...]
+    exact: bool
+
+    def to_dict(self) -> RoundChancesDict:
+        """The chances as plain JSON data."""
+        data: RoundChancesDict = fields_dict(self)
+        return data
 
 
 @public
 @dataclass(frozen=True)
 class Judgement:
-    """A game, judged fairly.
+    """The result of `judge`.
 
-    Args:
+    Attributes:
         verdicts: One for each player.
-        chances: Each player's chance of winning, at the start and after each turn. There are none
-            in a game for one, or where they were not followed.
-        not_followed: Why the chances could not be worked out, if so. No move is a gamble then.
+        chances: Each player's chance of winning, at the start and after each turn. Most are
+            estimates. It is empty in a game for one, or if the chances were not followed.
+        not_followed: If the chances could not be computed, why not. No move is then a gamble.
+        rounds: The chances at the start and after each round.
     """
 
     verdicts: tuple[Verdict, ...]
     chances: tuple[tuple[float, ...], ...] = field(repr=False)
     not_followed: str | None
+    rounds: tuple[RoundChances, ...] = field(default=(), repr=False)
 
     @property
     def luckiest(self) -> int | None:
-        """The index of the player with the best luck, if it was good and better than another's."""
-        lucks = {seat: v.luck for seat, v in enumerate(self.verdicts) if v.review.rolls}
-        best, *others = sorted(lucks, key=lambda seat: -lucks[seat]) or [0]
-        return best if others and lucks[best] > max(lucks[others[0]], 0) else None
+        """The index of the luckiest player, or None if nobody was lucky or there is no rival."""
+        luck = {seat: v.luck for seat, v in enumerate(self.verdicts) if v.review.rolls}
+        if len(luck) < 2:
+            return None
+        first, second, *_ = sorted(luck, key=lambda seat: -luck[seat])
+        return first if luck[first] > max(luck[second], 0) else None
 
     def to_dict(self) -> JudgementDict:
         """The judgement as plain JSON data."""
-        return {
-            "verdicts": [verdict.to_dict() for verdict in self.verdicts],
-            "chances": [list(shares) for shares in self.chances],
-            "not_followed": self.not_followed,
-            "luckiest": self.luckiest,
-        }
+        data: JudgementDict = fields_dict(self, "luckiest")
+        return data
 
     def _repr_html_(self) -> str:
         return _verdicts_html(self.verdicts)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(upgrade_judgement_state(state, RoundChances))
 
 
 def judge(
     game: Game,
     *,
     winning: bool = True,
+    exact: bool = False,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Judgement:
-    """Finds each player's mistakes and level, and follows the chance of winning through the game.
+    """Finds each player's mistakes and level, and follows the chances of winning through the game.
 
-    With real dice, a turn that was written after one roll is not judged, since only its final dice
-    may have been typed. Nor is one given by `write_points`, or a stand-in's move.
+    It judges the moves that `review` lists, each as `judge_move` would.
 
     Args:
         game: A finished or unfinished game.
-        winning: Whether to follow the chance of winning, in a game with an opponent. That takes
-            Champion's tables, which are gigabytes for a whole game of Maxi. Where they are
-            refused, the result says so and goes by points.
-        threads: By default, every core.
-        progress: Is told the share done, from 0 to 1.
-
-    Returns:
-        A verdict for each player, and the chances.
+        winning: Whether to allow for playing to win, if there is an opponent. If the tables for
+            that would exceed the memory budget, the result says so and goes by points alone.
+        exact: Solves large rules exactly, as in `review`.
 
     Raises:
-        OverBudgetError: Even the table for a `review` is past `dicecore.memory_budget()`.
+        OverBudgetError: The table for a `review` would exceed `dicecore.memory_budget()`.
     """
+    check_type(game, Game)
+    winning = check_bool("winning", winning) and len(game.players) > 1
     work = job(threads, progress)
-    follows = check_bool("winning", winning) & (len(check_type(game, Game).players) > 1)
-    reviews = review(game, threads=threads, progress=work.stage(0, 1 + follows).progress)
-    try:
-        chances = _chances(game, work.stage(1, 2)) if follows else ()
-        judgement = Judgement(_verdicts(game, reviews, follows), chances, None)
-    except (InvalidRulesError, OverBudgetError) as refusal:
-        judgement = Judgement(_verdicts(game, reviews, False), (), str(refusal))
+    reviewing = work.stage(0, 2) if winning else work
+    reviews = review(game, exact=exact, threads=threads, progress=reviewing.progress)
+    quiet, not_followed = Job(work.threads, None), None
+    if winning:
+        try:
+            turns = _chances_by_turn(game, work.stage(1, 2))
+            verdicts = _verdicts(game, reviews, True, quiet)
+        except OverBudgetError as error:
+            not_followed = str(error)
+    if not winning or not_followed:
+        turns, verdicts = [], _verdicts(game, reviews, False, quiet)
     work.finish()
-    return judgement
+    last_of_each_round = {turn.round: turn for turn in turns}.values()
+    chances = tuple(turn.shares for turn in turns)
+    return Judgement(verdicts, chances, not_followed, tuple(last_of_each_round))
 
 
-def _chances(game: Game, work: Job) -> tuple[tuple[float, ...], ...]:
-    opening = game._opening
-    in_play = [card for seat, card in enumerate(opening.cards) if seat not in opening.out]
-    cards = [card for card in first_cards(game) if card in in_play]
-    for number, card in enumerate(cards):
-        progress = work.stage(number, len(cards)).progress
-        prepare(Level.CHAMPION, card=card, threads=work.threads, progress=progress)
-    ends = (event.position for event in game.history if event.kind in ("write", "resign"))
-    return tuple(win_chances(position, threads=work.threads) for position in (opening, *ends))
+def _chances_by_turn(game: Game, work: Job) -> list[RoundChances]:
+    """The chances at the start, and after each turn or resignation."""
+    ends = [event for event in game.history if event.kind in ("write", "resign")]
+    positions = [game._opening, *(event.position for event in ends)]
+    # Players who start with different cards are in different turns. The furthest sets the round.
+    rounds = accumulate((event.turn for event in ends), max, initial=0)
+    turns = []
+    for number, (round_number, position) in enumerate(zip(rounds, positions, strict=True)):
+        progress = work.stage(number, len(positions)).progress
+        outlook = win_outlook(position, threads=work.threads, progress=progress)
+        turns.append(RoundChances(round_number, outlook.shares, outlook.exact))
+    return turns
 
 
-def _verdicts(game: Game, reviews: Sequence[Review], for_winning: bool) -> tuple[Verdict, ...]:
-    return tuple(_verdict(game, seat, played, for_winning) for seat, played in enumerate(reviews))
+def _verdicts(
+    game: Game, reviews: Sequence[Review], winning: bool, work: Job
+) -> tuple[Verdict, ...]:
+    return tuple(_verdict(game, seat, played, winning, work) for seat, played in enumerate(reviews))
 
 
-def _verdict(game: Game, seat: int, played: Review, for_winning: bool) -> Verdict:
-    seen = [d for d in played.decisions if not (game.real_dice and _is_written_at_once(d))]
-    judged = [decision for decision in seen if len(decision.position.moves) > 1]
-    gambles = [d for d in judged if d.loss and for_winning and _is_gamble(d)]
-    mistakes = sorted((d for d in judged if d.loss and d not in gambles), key=lambda d: -d.loss)
+def _verdict(game: Game, seat: int, played: Review, winning: bool, work: Job) -> Verdict:
+    judged = [
+        judge_decision(decision, winning, work)
+        for decision in played.decisions
+        if len(decision.position.moves) > 1
+    ]
+    mistakes = [move.decision for move in judged if move.kind == "mistake"]
     turns = {e.turn for e in game.history if e.kind == "write" and e.player == seat}
-    level = None
-    if len(judged) >= _FEWEST_MOVES:
-        is_champion = for_winning and not mistakes and all(map(_is_best_for_winning, judged))
-        level = Level.CHAMPION if is_champion else _nearest_level(judged, mistakes)
-    unjudged_turns = len(turns - {decision.turn for decision in seen})
-    return Verdict(played, tuple(mistakes), tuple(gambles), len(judged), unjudged_turns, level)
-
-
-def _is_written_at_once(decision: Decision) -> bool:
-    now = decision.position
-    rerolls = now.rules.rolls - 1 + now.card.saved_rolls
-    return isinstance(decision.move, Write) and now.rolls_left == rerolls > 0
-
-
-def _rankings(position: Position) -> tuple[Sequence[Chance], ...]:
-    """The advice for winning that a player can have followed: the best known, and Champion's."""
-    return win_outlook(position).moves, advise_win(position)
-
-
-def _chance_of(move: Move, ranking: Sequence[Chance]) -> float:
-    return next(option.probability for option in ranking if option.move == move)
-
-
-def _is_gamble(decision: Decision) -> bool:
-    """Whether the move is advised for winning, or wins more often than the best for the mean."""
-    return any(
-        decision.move == ranking[0].move
-        or _chance_of(decision.move, ranking) > _chance_of(decision.best, ranking) + _ROUNDING
-        for ranking in _rankings(decision.position)
+    return Verdict(
+        played,
+        mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.loss)),
+        gambles=tuple(move.decision for move in judged if move.kind == "gamble"),
+        moves=len(judged),
+        unjudged_turns=len(turns - {decision.turn for decision in played.decisions}),
+        level=grade(judged, winning, work),
     )
-
-
-def _is_best_for_winning(decision: Decision) -> bool:
-    return any(
-        _chance_of(decision.move, ranking) >= ranking[0].probability
-        for ranking in _rankings(decision.position)
-    )
-
-
-def _nearest_level(judged: Sequence[Decision], mistakes: Sequence[Decision]) -> Level:
-    """The level that would have given up most nearly as much, in the very same positions."""
-    solver, losses = solve(card=judged[0].position.card), dict.fromkeys(_STRONGEST_FIRST, 0.0)
-    for now in (decision.position for decision in judged):
-        options = solver.advise(now.card, now.dice, now.rolls_left)
-        for level in losses:
-            move = computer(level).choose(now)
-            losses[level] += next(option.loss for option in options if option.move == move)
-    # In one game a weaker level can chance to lose less, but more loss must never grade higher.
-    marks = dict(zip(losses, accumulate(losses.values(), max), strict=True))
-    loss = math.fsum(mistake.loss for mistake in mistakes)
-    if loss > marks[Level.BEGINNER]:
-        return Level.BEGINNER
-    return min(marks, key=lambda level: abs(marks[level] - loss))
 
 
 def _verdicts_html(verdicts: Sequence[Verdict]) -> str:
@@ -267,4 +257,5 @@ def _verdicts_html(verdicts: Sequence[Verdict]) -> str:
         )
         for v in verdicts
     ]
-    return _html.table(lines, ("", "Total", "Luck", "Loss", "Mistakes", "Gambles", "Played like"))
+    heading = ("", "Total", "Luck", "Loss", "Mistakes", "Gambles", "Played like")
+    return html.table(lines, heading, when(not all(v.exact for v in verdicts), "Estimated"))

@@ -1,4 +1,4 @@
-"""The chance of scoring in each row, by counting."""
+"""The exact chance of scoring in each row within one turn."""
 
 from fractions import Fraction
 from functools import cache
@@ -21,7 +21,10 @@ class RowOddsDict(TypedDict):
 
 @public
 class RowOdds(NamedTuple):
-    """The chance of scoring in a row, and what to keep for it: None if no roll is called for."""
+    """The chance of scoring in a row, and the dice to keep for it.
+
+    `keep` is None if the dice score already, or if no roll is left.
+    """
 
     chance: Fraction
     keep: Keep | None
@@ -41,12 +44,11 @@ def odds(
     RowOdds(chance=Fraction(5, 9), keep=Keep(faces=(2, 3, 4, 5)))
 
     Args:
-        dice: A whole hand is the dice on the table. Fewer are kept for the next roll.
-        rolls_left: The rolls to spend, saved ones included.
-        rules: A `Rules` value or a preset's name.
+        dice: All the dice on the table, or fewer: the dice that are kept for the next roll.
+        rolls_left: The rolls left in the turn, saved ones included.
 
     Returns:
-        The odds of each row, in the card's order. With no card, there is no joker.
+        The odds of each row, in the card's order. Jokers are ignored, as they depend on a card.
 
     Raises:
         DiceError: There are too many dice, or more rolls than a turn can have.
@@ -56,12 +58,12 @@ def odds(
     is_hand = len(faces) == rules.dice
     fewest, most = int(not is_hand), _most_rolls(rules) - bool(faces)
     rolls_left = check_int("rolls_left", rolls_left, fewest, max(most, fewest))
-    # Counted in whole ways out of all the ways that the rolls left could fall.
+    # To stay in integers, a chance is a count out of all the ways that the rolls could fall.
     ways = len(FACES) ** (rules.dice * rolls_left)
     result = {}
     for row in rules.rows:
-        made = [ways if points else 0 for points in rules._by_roll(row)]
-        counts = _count_ways(made, rules.dice, rolls_left)
+        final = [ways if points else 0 for points in rules._by_roll(row)]
+        counts = _count_ways(final, rules.dice, rolls_left)
         best: Dice | None = None if is_hand else faces
         if is_hand and rolls_left and not rules._points(row, faces):
             best = max(reversed(keeps_within(faces)), key=counts.__getitem__)
@@ -70,18 +72,22 @@ def odds(
 
 
 def _most_rolls(rules: Rules) -> int:
-    """The rolls of the last turn, if every earlier one saved all that it could."""
+    """The most rolls that a turn can have: the last turn's, if all the others saved theirs."""
     return rules.rolls + rules.saved_rolls * (rules.rolls - 1) * (len(rules.rows) - 1)
 
 
-def _count_ways(made: list[int], dice: int, rolls_left: int) -> dict[Dice, int]:
-    """The ways of scoring from each keep and each roll: expectimax, one die at a time."""
+def _count_ways(final: list[int], dice: int, rolls_left: int) -> dict[Dice, int]:
+    """The number of ways to score from each set of dice, given those of each final roll.
+
+    This is expectimax. A set of kept dice is worth the mean of the sets with one more die, and a
+    roll is worth the best of its subsets.
+    """
     hands, larger, smaller = _lattice(dice)
-    counts = [0] * len(larger) + made
+    counts = [0] * len(larger) + final
     for _ in range(rolls_left):
         for keep in reversed(range(len(larger))):
             counts[keep] = sum(map(counts.__getitem__, larger[keep])) // len(FACES)
-        best = counts[: len(larger)] + made
+        best = counts[: len(larger)] + final
         for hand in range(1, len(hands)):
             best[hand] = max(best[hand], *map(best.__getitem__, smaller[hand]))
         counts[len(larger) :] = best[len(larger) :]
@@ -90,9 +96,9 @@ def _count_ways(made: list[int], dice: int, rolls_left: int) -> dict[Dice, int]:
 
 @cache
 def _lattice(dice: int) -> tuple[tuple[Dice, ...], list[list[int]], list[set[int]]]:
-    """The keeps and then the rolls; and by number, those with one die more and one fewer."""
+    """Every set of dice, smallest first, with the indices of those one die larger and smaller."""
     hands = keeps_of(dice) + rolls_of(dice)
-    number = {hand: place for place, hand in enumerate(hands)}
-    larger = [[number[tuple(sorted((*keep, face)))] for face in FACES] for keep in keeps_of(dice)]
-    smaller = [{number[hand[:n] + hand[n + 1 :]] for n in range(len(hand))} for hand in hands]
+    index = {hand: place for place, hand in enumerate(hands)}
+    larger = [[index[tuple(sorted((*keep, face)))] for face in FACES] for keep in keeps_of(dice)]
+    smaller = [{index[hand[:n] + hand[n + 1 :]] for n in range(len(hand))} for hand in hands]
     return hands, larger, smaller

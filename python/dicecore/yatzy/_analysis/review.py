@@ -1,36 +1,23 @@
-"""Telling luck from skill, by following the expected final total through a game."""
+"""Splitting a player's total into luck and loss, by following the expected total through a game."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypedDict
 
-from ..._checks import Dice, Progress, check_type, job
-from ..._display import html as _html
+from ..._checks import Dice, Job, Progress, check_bool, check_type, job
+from ..._display import html
 from ..._display.drawn_list import DrawnList
+from ..._display.json_data import fields_dict
 from ..._public import public
-from ..._text import spaced, when
+from ..._text import when
 from .._cards.card import Card
 from .._cards.events import Event
-from .._cards.moves import Advice, Keep, Move, MoveDict, Write
+from .._cards.moves import Keep, Write
 from .._cards.position import Position
 from .._game import Game
-from .._players.explanation import Comparison
 from .._players.solver import Solver, solve
-
-_DRAWN_MISTAKES = 5
-
-
-class DecisionDict(TypedDict):
-    """A `Decision` as plain data."""
-
-    turn: int
-    dice: list[int]
-    rolls_left: int
-    move: MoveDict
-    best: MoveDict
-    loss: float
-    position_code: str
+from .decision import Decision, DecisionDict, decision_for
 
 
 class LuckDict(TypedDict):
@@ -51,66 +38,15 @@ class ReviewDict(TypedDict):
     loss: float
     decisions: list[DecisionDict]
     rolls: list[LuckDict]
-
-
-@public
-class Decision(NamedTuple):
-    """A move, and what it gave up against best play for the mean.
-
-    Attributes:
-        turn: The player's turn, from 1.
-        position: The position as the player saw it, before they held any dice for this move.
-        move: The move made.
-        best: The best move.
-        loss: The expected points between them.
-    """
-
-    turn: int
-    position: Position
-    move: Move
-    best: Move
-    loss: float
-
-    def reason(self, *, threads: int | None = None, progress: Progress | None = None) -> Comparison:
-        """Why the best move was better. It is worked out now, at the cost of `Solver.compare`.
-
-        Args:
-            threads: By default, every core.
-            progress: Is told the share done, from 0 to 1.
-
-        Returns:
-            The best move beside this one; beside the next best, if this was the best.
-
-        Raises:
-            DiceError: There was no other move.
-        """
-        now = self.position
-        return solve(card=now.card, threads=threads).compare(
-            now.card, now.dice, now.rolls_left, self.move, threads=threads, progress=progress
-        )
-
-    def _repr_html_(self) -> str:
-        return mistakes_html([self])
-
-    def to_dict(self) -> DecisionDict:
-        """The decision as plain JSON data."""
-        return {
-            "turn": self.turn,
-            "dice": list(self.position.dice),
-            "rolls_left": self.position.rolls_left,
-            "move": self.move.to_dict(),
-            "best": self.best.to_dict(),
-            "loss": self.loss,
-            "position_code": self.position.code,
-        }
+    exact: bool
 
 
 @public
 class Luck(NamedTuple):
     """A roll, and what it added to the expected final total.
 
-    A move that is not judged counts as luck too, with no dice: one that a stand-in made, or a turn
-    of which only the points are known.
+    An entry with no dice stands for something else that was not the player's choice: a move that
+    is not judged, or the change from an estimate to exact values.
     """
 
     turn: int
@@ -119,20 +55,22 @@ class Luck(NamedTuple):
 
     def to_dict(self) -> LuckDict:
         """The roll's luck as plain JSON data."""
-        return {"turn": self.turn, "dice": list(self.dice), "luck": self.luck}
+        data: LuckDict = fields_dict(self)
+        return data
 
 
 @public
 @dataclass(frozen=True)
 class Review:
-    """One player's game, in which `total == expected + luck - loss`.
+    """Where one player's points came from: `total == expected + luck - loss`.
 
     Attributes:
         player: The player's name.
-        total: The final total; for a card that is not full, the expected one from where it stands.
-        expected: The mean of best play from the game's start.
-        decisions: The moves that the player made themselves.
+        total: The final total. If the card is not full, it is the expected final total.
+        expected: The average total of best play from the game's start.
+        decisions: The moves that the player chose.
         rolls: The luck of each roll.
+        exact: False if any figure comes from an estimate.
     """
 
     player: str
@@ -140,41 +78,30 @@ class Review:
     expected: float
     decisions: tuple[Decision, ...] = field(repr=False)
     rolls: tuple[Luck, ...] = field(repr=False)
+    exact: bool = True
 
     @property
     def luck(self) -> float:
-        """What the dice gave, above or below the average."""
+        """The points that the dice gave above or below the average."""
         return math.fsum(roll.luck for roll in self.rolls)
 
     @property
     def loss(self) -> float:
-        """What the decisions gave up."""
+        """The expected points that the player's moves gave up."""
         return math.fsum(decision.loss for decision in self.decisions)
 
     @property
     def turns(self) -> int:
-        """The turns in which the player has made a move."""
+        """The number of turns that have a move among the `decisions`."""
         return len({decision.turn for decision in self.decisions})
-
-    @property
-    def mistakes(self) -> list[Decision]:
-        """The decisions that gave something up, costliest first."""
-        return sorted((d for d in self.decisions if d.loss > 0), key=lambda d: -d.loss)
 
     def to_dict(self) -> ReviewDict:
         """The review as plain JSON data."""
-        return {
-            "player": self.player,
-            "total": self.total,
-            "expected": self.expected,
-            "luck": self.luck,
-            "loss": self.loss,
-            "decisions": [decision.to_dict() for decision in self.decisions],
-            "rolls": [roll.to_dict() for roll in self.rolls],
-        }
+        data: ReviewDict = fields_dict(self, "luck", "loss")
+        return data
 
     def _repr_html_(self) -> str:
-        return self._html_table([self]) + mistakes_html(self.mistakes)
+        return self._html_table([self])
 
     @staticmethod
     def _html_table(reviews: Sequence["Review"]) -> str:
@@ -182,90 +109,91 @@ class Review:
             (r.player, f"{r.total:.1f}", f"{r.expected:.1f}", f"{r.luck:+.1f}", f"{r.loss:.1f}")
             for r in reviews
         ]
-        return _html.table(lines, ("", "Total", "= Expected", "+ Luck", "- Loss"))
+        caption = when(not all(r.exact for r in reviews), "Estimated")
+        return html.table(lines, ("", "Total", "= Expected", "+ Luck", "- Loss"), caption)
 
 
 def review(
-    game: Game, *, threads: int | None = None, progress: Progress | None = None
+    game: Game,
+    *,
+    exact: bool = False,
+    threads: int | None = None,
+    progress: Progress | None = None,
 ) -> list[Review]:
-    """Splits each player's total into what was to be expected, luck, and what their moves lost.
+    """Splits each player's total into the expected total, luck, and the points that moves lost.
 
-    Every move is measured against best play for the mean; `judge` allows for playing to win.
+    To find the mistakes among those moves, use `judge`.
+
+    Moves that the player may not have chosen count as luck: those of a stand-in, a turn given by
+    `write_points`, and a turn of real dice that was written after one roll, since only its final
+    dice may have been typed.
 
     Args:
-        game: A finished or unfinished game. What can follow its first cards is solved, if need be.
-        threads: By default, every core.
-        progress: Is told the share done, from 0 to 1.
-
-    Returns:
-        A review for each player.
+        game: A finished or unfinished game.
+        exact: Solves large rules exactly, however long that takes. By default their early turns
+            are estimated. Other rules are always exact.
 
     Raises:
-        OverBudgetError: A table is past `dicecore.memory_budget()`.
+        OverBudgetError: A table would exceed `dicecore.memory_budget()`.
     """
     cards, work = check_type(game, Game)._opening.cards, job(threads, progress)
-    distinct = first_cards(game)
-    solvers = {
-        card: solve(card=card, threads=threads, progress=work.stage(number, len(distinct)).progress)
-        for number, card in enumerate(distinct)
+    exact = check_bool("exact", exact)
+    # The table for the emptiest card may serve the other players too, so it is solved first.
+    seats = sorted(range(len(cards)), key=lambda seat: -len(cards[seat].open_rows))
+    reviews = {
+        seat: _review_player(game, seat, exact, work.stage(number, len(seats)))
+        for number, seat in enumerate(seats)
     }
-    reviews = DrawnList(_review_of(game, seat, solvers[card]) for seat, card in enumerate(cards))
     work.finish()
-    return reviews
+    return DrawnList(reviews[seat] for seat in range(len(cards)))
 
 
-def first_cards(game: Game) -> list[Card]:
-    """A game's distinct first cards, the emptiest first, since its table may serve them all."""
-    return sorted(dict.fromkeys(game._opening.cards), key=lambda card: -len(card.open_rows))
+def _review_player(game: Game, seat: int, exact: bool, work: Job) -> Review:
+    def solver_for(card: Card, progress: Progress | None = None) -> Solver:
+        return solve(card=card, exact=exact, threads=work.threads, progress=progress)
 
-
-def mistakes_html(mistakes: Sequence[Decision]) -> str:
-    """The first few of some mistakes, as a table for a notebook."""
-    lines = [
-        (d.turn, spaced(d.position.dice), d.position.rolls_left, d.move, d.best, f"{d.loss:.2f}")
-        for d in mistakes[:_DRAWN_MISTAKES]
-    ]
-    heading = ("Turn", "Dice", "Rolls left", "Played", "Best", "Loss")
-    caption = when(
-        mistakes[len(lines) :], f"The costliest {len(lines)} of {len(mistakes)} mistakes"
-    )
-    return when(lines, _html.table(lines, heading, caption, "rlrll"))
-
-
-def _review_of(game: Game, player: int, solver: Solver) -> Review:
     opening = game._opening
-    options = _options(solver, opening) if opening.player == player and opening.dice else []
-    outlook = start = options[0].expected if options else solver.expected(opening.cards[player])
-    decisions, rolls = [], []
-    for seen, event in _rolls_and_writes(game, player):
+    solver = first_solver = solver_for(opening.cards[seat], work.progress)
+    options = solver.advise(opening) if opening.player == seat and opening.dice else []
+    start = options[0].expected if options else solver.expected(opening.cards[seat])
+    expected, decisions, rolls = start, [], []
+    for before, event in _rolls_and_writes(game, seat):
         after = event.position
-        if seen.dice:
+        if before.dice:
             move = Keep(after.held) if event.row is None else Write(event.row)
             chosen = next(option for option in options if option.move == move)
-            if not event.stand_in:
-                decisions.append(Decision(event.turn, seen, move, options[0].move, chosen.loss))
+            if _is_own_choice(game, before, event):
+                decisions.append(decision_for(before, chosen, options[0], exact=solver.exact))
             elif chosen.loss:
                 rolls.append(Luck(event.turn, (), -chosen.loss))
-            outlook = chosen.expected
+            expected = chosen.expected
         if event.kind == "roll":
-            options = _options(solver, after)
-            rolls.append(Luck(event.turn, after.dice, options[0].expected - outlook))
-            outlook = options[0].expected
-        elif not seen.dice:
-            rolls.append(Luck(event.turn, (), solver.expected(after.cards[player]) - outlook))
-            outlook = solver.expected(after.cards[player])
-    return Review(game.players[player], outlook, start, tuple(decisions), tuple(rolls))
+            options = solver.advise(after)
+            rolls.append(Luck(event.turn, after.dice, options[0].expected - expected))
+            expected = options[0].expected
+            continue
+        card, was_exact = after.cards[seat], solver.exact
+        if not was_exact:
+            solver = solver_for(card)
+        if not before.dice or solver.exact != was_exact:
+            rolls.append(Luck(event.turn, (), solver.expected(card) - expected))
+            expected = solver.expected(card)
+    name = game.players[seat]
+    return Review(name, expected, start, tuple(decisions), tuple(rolls), first_solver.exact)
 
 
-def _options(solver: Solver, position: Position) -> list[Advice]:
-    return solver.advise(position.card, position.dice, position.rolls_left)
-
-
-def _rolls_and_writes(game: Game, player: int) -> Iterator[tuple[Position, Event]]:
-    """A player's rolls and writes, each after the position in which it was chosen."""
-    seen = game._opening
+def _rolls_and_writes(game: Game, seat: int) -> Iterator[tuple[Position, Event]]:
+    """A player's rolls and writes, each with the position before it and before any hold."""
+    before = game._opening
     for event in game.history:
-        if event.kind in ("roll", "write") and event.player == player:
-            yield seen, event
+        if event.kind in ("roll", "write") and event.player == seat:
+            yield before, event
         if event.kind != "hold":
-            seen = event.position
+            before = event.position
+
+
+def _is_own_choice(game: Game, before: Position, event: Event) -> bool:
+    """Whether the player is known to have chosen this move in this position."""
+    rerolls = before.rules.rolls - 1 + before.card.saved_rolls
+    written_at_once = event.kind == "write" and before.rolls_left == rerolls > 0
+    return not (event.stand_in or (game.real_dice and written_at_once))

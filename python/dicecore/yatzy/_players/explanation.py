@@ -1,28 +1,22 @@
-"""Why a move is worth what it is, and why one is worth more than another."""
+"""Splitting a move's expected total into the parts of the card that it will come from."""
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, TypedDict
 
 from ... import _core
-from ..._checks import Job, check_int
-from ..._display import html as _html
+from ..._checks import Job
+from ..._display import html
 from ..._public import public
 from ..._tables.cache import CACHE
-from ..._text import short_repr
+from ..._text import short_repr, when
 from .._cards.moves import Advice, Keep, Move, MoveDict, Write
 from .._cards.position import Position
 from .._engine.compiling import moves_by_code, native_rules
 from .._frozen import Frozen
-from .._rules.house_rows import MAX_ROWS
 from .._rules.names import label
 
-# No row's name has a space, so these cannot be mistaken for one.
-_BONUS, _EXTRA, _REST = "upper bonus", "extra yatzys", "the rest"
-_MOST_PARTS = MAX_ROWS + 2
-# Two sums of the same points differ by less than this.
-_ROUNDING = 1e-9
+# The parts of a total besides its rows. No row's name has a space, so they cannot clash.
+BONUS, EXTRA = "upper bonus", "extra yatzys"
 
 
 class ExplanationDict(MoveDict):
@@ -34,50 +28,29 @@ class ExplanationDict(MoveDict):
     extra: float
     bonus_chance: float
     endings: dict[str, float]
-
-
-class DifferenceDict(TypedDict):
-    """A `Difference` as plain data."""
-
-    part: str
-    points: float
-
-
-class ComparisonDict(TypedDict):
-    """A `Comparison` as plain data, with its `differences()`."""
-
-    best: ExplanationDict
-    other: ExplanationDict
-    loss: float
-    differences: list[DifferenceDict]
+    exact: bool
 
 
 @public
 class Explanation(Frozen):
-    """A move's expected final total, split exactly into where the points will come from.
+    """A move's expected final total, split into where the points will come from.
 
-    Args:
-        move: The move, after which play is best for the mean.
-        expected: The final total, to which `rows`, `bonus` and `extra` add up.
-        rows: Each row's expected final points.
-        bonus: The expected upper bonus.
-        extra: The expected payments for further five alike.
-        bonus_chance: The chance of ending with an upper bonus.
-        endings: The chance that this turn is written in each row.
+    `rows`, `bonus` and `extra` add up to `expected`. All assume best play after the move.
     """
 
-    __slots__ = ("_endings", "_rows", "bonus", "bonus_chance", "expected", "extra", "move")
+    __slots__ = ("_endings", "_rows", "bonus", "bonus_chance", "exact", "expected", "extra", "move")
 
     move: Move
-    """The move that is explained."""
     expected: float
     """The expected final total, as `Solver.advise` gives it."""
     bonus: float
     """The expected upper bonus, with any that is earned already."""
     extra: float
-    """The expected payments for further five alike, with those made already."""
+    """The expected payments for extra Yatzys, with those made already."""
     bonus_chance: float
     """The chance of ending with an upper bonus."""
+    exact: bool
+    """False if the figures are estimates."""
     _rows: dict[str, float]
     _endings: dict[str, float]
 
@@ -90,9 +63,10 @@ class Explanation(Frozen):
         extra: float,
         bonus_chance: float,
         endings: Mapping[str, float],
+        exact: bool = True,
     ) -> None:
         self._set(move=move, expected=expected, bonus=bonus, extra=extra, bonus_chance=bonus_chance)
-        self._set(_rows=dict(rows), _endings=dict(endings))
+        self._set(_rows=dict(rows), _endings=dict(endings), exact=exact)
 
     @property
     def rows(self) -> dict[str, float]:
@@ -114,11 +88,12 @@ class Explanation(Frozen):
             "extra": self.extra,
             "bonus_chance": self.bonus_chance,
             "endings": self.endings,
+            "exact": self.exact,
         }
 
     @property
     def _parts(self) -> dict[str, float]:
-        return {**self._rows, _BONUS: self.bonus, _EXTRA: self.extra}
+        return {**self._rows, BONUS: self.bonus, EXTRA: self.extra}
 
     def _repr_html_(self) -> str:
         chances = {row: f"{chance:.1%}" for row, chance in self._endings.items()}
@@ -128,7 +103,8 @@ class Explanation(Frozen):
             if points or part in self._rows
         ]
         heading = ("", "Expected", "This turn")
-        return _html.table([*lines, ("Total", f"{self.expected:.2f}", "")], heading, str(self.move))
+        caption = f"{self.move}{when(not self.exact, ' (estimated)')}"
+        return html.table([*lines, ("Total", f"{self.expected:.2f}", "")], heading, caption)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Explanation):
@@ -140,106 +116,15 @@ class Explanation(Frozen):
 
     def __reduce__(self) -> tuple[object, ...]:
         points = (self.expected, self._rows, self.bonus, self.extra)
-        return type(self), (self.move, *points, self.bonus_chance, self._endings)
+        return type(self), (self.move, *points, self.bonus_chance, self._endings, self.exact)
 
     def __repr__(self) -> str:
-        return f"<Explanation of {self.move}: expected={self.expected:.6f}>"
-
-
-@public
-class Difference(NamedTuple):
-    """How many more `points` the best move expects in one `part` of the total than another does."""
-
-    part: str
-    """A row, or else "upper bonus", "extra yatzys" or "the rest"."""
-    points: float
-    """Negative where the other move is ahead."""
-
-    def to_dict(self) -> DifferenceDict:
-        """The difference as plain JSON data."""
-        return {"part": self.part, "points": self.points}
-
-
-@public
-@dataclass(frozen=True)
-class Comparison:
-    """The best move beside another. It prints as a reason in one line.
-
-    Args:
-        best: The best move's explanation.
-        other: The other move's.
-        loss: What the other move gives up: exactly 0 if the two are tied.
-    """
-
-    best: Explanation
-    other: Explanation
-    loss: float
-
-    def differences(self, most: int = 4, *, digits: int | None = None) -> list[Difference]:
-        """The parts of the total in which the moves differ most. They add up to `loss`.
-
-        Args:
-            most: The most that are given. If more parts differ, the last is "the rest".
-            digits: Rounds the points to so many decimals, such that they add up to the loss
-                rounded likewise.
-
-        Returns:
-            The differences, largest first whichever move they favour, and then any rest.
-
-        Raises:
-            DiceError: `most` is not from 1 to 22, or `digits` is not from 0 to 9.
-        """
-        most = check_int("most", most, 1, _MOST_PARTS)
-        theirs = self.other._parts
-        gaps = {part: points - theirs[part] for part, points in self.best._parts.items()}
-        parts = sorted(
-            (part for part in gaps if abs(gaps[part]) > _ROUNDING), key=lambda p: -abs(gaps[p])
-        )
-        named = parts if len(parts) <= most else parts[: most - 1]
-        found = [Difference(part, gaps[part]) for part in named]
-        if rest := parts[len(named) :]:
-            found.append(Difference(_REST, math.fsum(gaps[part] for part in rest)))
-        if digits is None:
-            return found
-        return _rounded(found, self.loss, check_int("digits", digits, 0, 9))
-
-    def to_dict(self) -> ComparisonDict:
-        """The comparison as plain JSON data."""
-        return {
-            "best": self.best.to_dict(),
-            "other": self.other.to_dict(),
-            "loss": self.loss,
-            "differences": [difference.to_dict() for difference in self.differences()],
-        }
-
-    def _repr_html_(self) -> str:
-        lines = [*self.differences(6, digits=2), ("in all", self.loss)]
-        return _html.table(
-            [(label(part), f"{points:+.2f}") for part, points in lines],
-            caption=f"{self.best.move}, rather than {self.other.move}",
-        )
-
-    def __str__(self) -> str:
-        digits = 1 if self.loss >= 1 else 2
-        differences = self.differences(digits=digits)
-        words = (f"{part.replace('_', ' ')} {points:+.{digits}f}" for part, points in differences)
-        return ", ".join(words) or "no difference"
-
-
-def _rounded(differences: Sequence[Difference], total: float, digits: int) -> list[Difference]:
-    """Rounds by largest remainder, which keeps the total, and drops what rounds to nothing."""
-    scale = 10**digits
-    exact = [difference.points * scale for difference in differences]
-    units = [math.floor(points) for points in exact]
-    lacking = round(round(total, digits) * scale) - sum(units)
-    for place in sorted(range(len(units)), key=lambda p: units[p] - exact[p])[: max(lacking, 0)]:
-        units[place] += 1
-    pairs = zip(differences, units, strict=True)
-    return [Difference(difference.part, count / scale) for difference, count in pairs if count]
+        mark = when(not self.exact, "~")
+        return f"<Explanation of {self.move}: expected={mark}{self.expected:.6f}>"
 
 
 def advice_on(move: Move, position: Position, options: Sequence[Advice]) -> Advice:
-    """A move's entry among a position's `options`. An illegal one is refused as a game would."""
+    """Finds a move in a position's `options`. An illegal move raises what a game would raise."""
     if isinstance(move, Keep):
         position._after_hold(move.faces)._check_can_roll()
     elif isinstance(move, Write):

@@ -31,10 +31,11 @@ from .._rules import Rules, RulesLike
 if TYPE_CHECKING:
     from .._cards import arrays
     from .._engine import table_files
-    from . import explanation, solved_table
+    from . import comparison, explanation, solved_table
 else:
     arrays = LazyModule("dicecore.yatzy._cards.arrays")
     table_files = LazyModule("dicecore.yatzy._engine.table_files")
+    comparison = LazyModule(f"{__package__}.comparison")
     explanation = LazyModule(f"{__package__}.explanation")
     solved_table = LazyModule(f"{__package__}.solved_table")
 
@@ -161,7 +162,7 @@ class Solver:
         *,
         threads: int | None = None,
         progress: Progress | None = None,
-    ) -> explanation.Comparison:
+    ) -> comparison.Comparison:
         """Says why the best move is better than `move`. It takes the arguments of `explain`.
 
         If `move` is the best, or is left out, the best is compared with the next best.
@@ -175,7 +176,7 @@ class Solver:
             raise DiceError(f"the only move is to {best.move}", code="only_move")
         pair = [best, options[1] if other is best else other]
         first, second = explanation.explained(self._expert, position, pair, job(threads, progress))
-        return explanation.Comparison(first, second, pair[1].loss)
+        return comparison.Comparison(first, second, pair[1].loss)
 
     def table(self) -> solved_table.SolvedTable:
         """The table as numpy arrays, over every card that play can reach from `card`.

@@ -1,0 +1,111 @@
+"""One move of a game, set beside the best move."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypedDict
+
+from ..._checks import Progress
+from ..._display import html
+from ..._display.json_data import fields_dict
+from ..._public import public
+from ..._text import spaced, when
+from .._cards.moves import Advice, Move, MoveDict
+from .._cards.position import Position
+from .._frozen import Frozen
+from .._players.comparison import Comparison, Gamble, GambleDict
+from .._players.solver import solve
+
+_MOST_MISTAKES_SHOWN = 5
+
+
+class DecisionDict(TypedDict):
+    """A `Decision` as plain data."""
+
+    turn: int
+    dice: list[int]
+    rolls_left: int
+    move: MoveDict
+    best: MoveDict
+    loss: float
+    position_code: str
+    exact: bool
+    gamble: GambleDict | None
+
+
+class _Fields(NamedTuple):
+    turn: int
+    position: Position
+    move: Move
+    best: Move
+    loss: float
+
+
+# Programs unpack a decision into its five fields, so anything more is an attribute.
+@public
+class Decision(_Fields, Frozen):
+    """A move that a player made, and what it cost against the move with the best expected total.
+
+    Attributes:
+        turn: The player's turn, counted from 1.
+        position: The position as the player saw it, before holding any dice for this move.
+        move: The move made.
+        best: The best move.
+        loss: The expected points that `move` gave up.
+        exact: False if `best` and `loss` come from an estimate.
+        gamble: If the move was judged a gamble, the chances of winning that made it right.
+    """
+
+    exact: bool = True
+    gamble: Gamble | None = None
+
+    def reason(self, *, threads: int | None = None, progress: Progress | None = None) -> Comparison:
+        """Compares the move with the best one, or with the second best if it was the best.
+
+        The result prints as one line: where the points were lost or, for a gamble, the two chances
+        of winning.
+
+        Raises:
+            DiceError: There was no other move.
+        """
+        now = self.position
+        solver = solve(card=now.card, exact=self.exact, threads=threads)
+        comparison = solver.compare(now, self.move, threads=threads, progress=progress)
+        return replace(comparison, gamble=self.gamble)
+
+    def to_dict(self) -> DecisionDict:
+        """The decision as plain JSON data."""
+        now = self.position
+        data: DecisionDict = fields_dict(self, "exact", "gamble", without=["position"])
+        data.update({"dice": list(now.dice), "rolls_left": now.rolls_left})
+        data["position_code"] = now.code
+        return data
+
+    def _with(self, **attributes: object) -> "Decision":
+        copy = Decision(*self)
+        copy._set(**vars(self) | attributes)
+        return copy
+
+    def _repr_html_(self) -> str:
+        return mistakes_html([self])
+
+
+def decision_for(position: Position, chosen: Advice, best: Advice, *, exact: bool) -> Decision:
+    """The decision to play `chosen`, where `best` was the solver's advice."""
+    return Decision(position.turn, position, chosen.move, best.move, chosen.loss)._with(exact=exact)
+
+
+def mistakes_html(mistakes: Sequence[Decision]) -> str:
+    """The first few mistakes, as a table for a notebook."""
+    lines = [
+        (d.turn, spaced(d.position.dice), d.position.rolls_left, d.move, d.best, _loss_text(d))
+        for d in mistakes[:_MOST_MISTAKES_SHOWN]
+    ]
+    heading = ("Turn", "Dice", "Rolls left", "Played", "Best", "Loss")
+    caption = when(
+        len(mistakes) > len(lines), f"The costliest {len(lines)} of {len(mistakes)} mistakes"
+    )
+    return when(lines, html.table(lines, heading, caption, "rlrll"))
+
+
+def _loss_text(decision: Decision) -> str:
+    return f"{when(not decision.exact, '~')}{decision.loss:.2f}"
