@@ -125,8 +125,8 @@ def test_a_match_by_seat_and_without_luck(command, data, rules):
     assert f"Second {found['second']['wins']} " in said(command(*options))
 
 
-@pytest.mark.parametrize("preset", yatzy.ALL_PRESETS[len(yatzy.PRESETS) :])
-def test_every_new_preset_from_a_late_card(preset, data):
+@pytest.mark.parametrize("preset", yatzy.ALL_PRESETS)
+def test_every_preset_from_a_late_card(preset, data):
     rules = yatzy.Rules(preset)
     empty = yatzy.Card(rules=rules)
     card = yatzy.Card({row: 6 if row == "chance" else 0 for row in empty.open_rows[:-2]}, rules)

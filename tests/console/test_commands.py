@@ -169,7 +169,7 @@ def test_review_and_verify(data, tmp_path):
         ("odds --mud", "--mud is for drop-dead"),
         ("odds drop-dead --killers 123456", "nobody could ever score"),
         ("odds drop-dead --plot nowhere/a.png", "nowhere"),
-        ("roll --output nowhere/a.txt", "cannot write"),
+        ("roll --output nowhere/a.txt", "nowhere/a.txt: No such"),
         ("play --resume", "no unfinished game"),
         ("play --players 9", "1 to 8 players"),
         ("play --players Ada,Ada", "two players"),

@@ -43,8 +43,8 @@ def late(rules, players=2):
     return yatzy.Position(cards, 0, (), (), 3)
 
 
-@pytest.mark.parametrize("rules", [*sorted(set(yatzy.ALL_PRESETS) - set(yatzy.PRESETS))])
-def test_every_new_preset_plays_from_a_late_position(play, rules):
+@pytest.mark.parametrize("rules", yatzy.ALL_PRESETS)
+def test_every_preset_plays_from_a_late_position(play, rules):
     start = late(rules)
     game, lines = yatzy.Game(["You", "Hard"], seed=1, start=start), []
     for row in start.card.open_rows:

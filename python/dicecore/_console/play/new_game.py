@@ -72,9 +72,11 @@ def _seats(
     elif arguments.players.strip().isdecimal() and len(arguments.players) < 9:
         words = _numbered(min(int(arguments.players), _MAX_SEATS))
     else:
-        # Python leaves an argument's bytes undecoded if the locale does not know them.
-        with naming("--players", parameter=None):
-            players = decode_text(arguments.players.encode(errors="surrogateescape"))
+        players = arguments.players
+        # Python leaves an argument's bytes as surrogates if the locale does not know them.
+        if re.search("[\udc80-\udcff]", players):
+            with naming("--players", parameter=None):
+                players = decode_text(players.encode(errors="surrogateescape"))
         words = [word.strip() for word in players.split(",", _MAX_SEATS)]
     return seats_for(words, kind, settings.level)
 

@@ -6,7 +6,6 @@ from itertools import zip_longest
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from ..._display.layout import wrap
 from ..._text import counted, spaced, when
 from ...yatzy import Position
 from ...yatzy.text import Line, sheet, show_dice
@@ -71,8 +70,13 @@ def _halves(position: Position) -> list[_Half]:
 
 def _other_totals(position: Position, names: Names, shown: Sequence[int], width: int) -> list[Text]:
     entries = enumerate(zip(names.cut(_LONGEST_NAME), position.totals, strict=True))
-    others = ", ".join(f"{name} {total}" for seat, (name, total) in entries if seat not in shown)
-    return [Text(line, "bold") for line in wrap(when(others, f"Other totals: {others}"), width)]
+    others = [f"{name} {total}" for seat, (name, total) in entries if seat not in shown]
+    lines = ["Other totals:"] if others else []
+    for entry in others:
+        if cell_len(lines[-1] + entry) + _GAP > width:
+            lines.append("")
+        lines[-1] += " " * _GAP + entry
+    return [Text(line, "bold") for line in lines]
 
 
 def _cell(position: Position, line: Line, seat: int) -> Text:
