@@ -137,7 +137,7 @@ class Distribution:
     def pmf(self) -> NDArray[np.float64]:
         """A read-only array: `pmf[i]` is the chance of exactly `lowest + i`."""
         view = self._pmf.view()
-        view.flags.writeable = False
+        view.setflags(write=False)
         return view
 
     @property
@@ -317,7 +317,8 @@ def unchecked(
 ) -> Distribution:
     """An intermediate result. `pmf` is not copied or checked, and may add up to less than 1."""
     result = object.__new__(Distribution)
-    vars(result).update(_lowest=lowest, _pmf=pmf, _omitted=omitted, _quantity=quantity)
+    result._lowest, result._pmf = lowest, pmf
+    result._omitted, result._quantity = omitted, quantity
     return result
 
 

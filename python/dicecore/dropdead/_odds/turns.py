@@ -26,8 +26,8 @@ def certain(score: int) -> Distribution:
 def add(first: Distribution, second: Distribution) -> Distribution:
     """Like `first + second`, but cuts off negligible tails and accepts the results of `below`."""
     pmf = convolve(first.pmf, second.pmf)
-    start = int(np.searchsorted(np.cumsum(pmf), NEGLIGIBLE))
-    stop = len(pmf) - int(np.searchsorted(np.cumsum(pmf[::-1]), NEGLIGIBLE))
+    start = int(pmf.cumsum().searchsorted(NEGLIGIBLE))
+    stop = len(pmf) - int(pmf[::-1].cumsum().searchsorted(NEGLIGIBLE))
     omitted = first.omitted + second.omitted + pmf[:start].sum() + pmf[stop:].sum()
     return unchecked(first.lowest + second.lowest + start, pmf[start:stop], float(omitted))
 
