@@ -45,7 +45,7 @@ class Lockstep:
 
     def __init__(self, start: Card, count: int, players: int = 1) -> None:
         self.start, self.rules, self.players = start, start.rules, players
-        self.places: Indices = np.arange(count)
+        self.indices: Indices = np.arange(count)
         self.keys = np.zeros((count, KEY_BYTES), np.uint8)
         self.numbers = np.zeros(count, np.uint64)
         self.native = _core.Lockstep(native_rules(self.rules), count)
@@ -61,7 +61,7 @@ class Lockstep:
         games = cls(start, len(numbers), players)
         games.keys[:] = np.frombuffer(key_of(seed), np.uint8)
         games.numbers[:] = np.arange(len(numbers), dtype=np.uint64) + np.uint64(numbers.start)
-        games.deal(games.places)
+        games.deal(games.indices)
         return games
 
     def deal(self, indices: Indices) -> None:
@@ -75,7 +75,7 @@ class Lockstep:
 
     def totals(self, seat: int, indices: Indices | None = None) -> NDArray[np.int64]:
         """A player's points in some of the games, by default all."""
-        return self.native.cards(self.places if indices is None else indices, seat)[-1]
+        return self.native.cards(self.indices if indices is None else indices, seat)[-1]
 
     def position(self, index: int) -> Position:
         """One game, as `Game` would show it."""
@@ -97,7 +97,7 @@ class Lockstep:
         """Plays every game to its end. Yields the seat, games and actions before each step."""
         # A player with only `choose` may remember its last move, so it gets one game at a time.
         together = any(map(is_batch_player, players)) or all(map(is_native, players))
-        for only in [None] if together else self.places:
+        for only in [None] if together else self.indices:
             for _ in range(len(self.start.open_rows) + len(players) - 1):
                 for seat, player in enumerate(players):
                     for indices, actions in self.play_turns(player, seat, work, only):

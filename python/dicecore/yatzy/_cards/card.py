@@ -414,7 +414,7 @@ def card_from_native(rules: Rules, state: State, by_row: Sequence[int]) -> Card:
     paid_extra = state.total - sum(by_row) - rules._bonus_at(state.upper)
     extra_yatzys = paid_extra and paid_extra // rules.extra_yatzy
     card = object.__new__(Card)
-    card._fill(rules, points, open_rows, extra_yatzys, state.saved_rolls, state)
+    card._fill(rules, points, open_rows, extra_yatzys, state)
     return card
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ... import _core
-from ..._checks import Job, job
+from ..._checks import Job
 from ..._display.drawn_list import DrawnList
 from .._cards.card import Card, State
 from .._cards.moves import Chance
@@ -27,11 +27,6 @@ def champion_advice(position: Position, work: Job) -> list[Chance]:
     (table, _), *rivals = _with_tables([position.card, *position._rivals], work)
     moves, ranking = moves_by_code(position.rules), table.rank(state, dice, rolls_left, rivals)
     return DrawnList([Chance(moves[code], chance) for code, chance in ranking])
-
-
-def advise_win(position: Position) -> list[Chance]:
-    """`champion_advice` on every core."""
-    return champion_advice(position, job())
 
 
 def champion_shares(position: Position, work: Job) -> dict[int, float]:

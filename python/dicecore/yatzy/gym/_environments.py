@@ -75,7 +75,7 @@ class _Environment:
     def _spaces(self) -> tuple[gymnasium.Space[Any], gymnasium.Space[np.int64]]:
         """The observation space and the action space of one game."""
         games = self._episodes.games
-        columns = flat_observations(games.batch(games.places[:0], AGENT)).shape[1]
+        columns = flat_observations(games.batch(games.indices[:0], AGENT)).shape[1]
         return Box(0, 1, (columns,), np.float32), Discrete(action_count(self.rules))
 
     def _observe(self) -> tuple[Observations, Info]:
@@ -136,7 +136,7 @@ class YatzyEnvV1(_Environment, gymnasium.Env[Observations, np.int64]):
         """Starts the next game, or game 0 of `seed`, and plays up to the agent's first move."""
         _refuse_options(options or ())
         super().reset(seed=seed)
-        slots = self._episodes.games.places
+        slots = self._episodes.games.indices
         self._episodes.seed([seed], slots)
         self._episodes.restart(slots, self.np_random)
         return self._report({})

@@ -71,7 +71,7 @@ class Episodes:
         Returns the rewards, and the part of the info that is about the actions just played.
         """
         games = self.started()
-        gains = games.native.play(games.places, actions)
+        gains = games.native.play(games.indices, actions)
         illegal = gains == ILLEGAL
         played = ~(illegal | restarts)
         outcome: Info = {"illegal": illegal & ~restarts}
@@ -87,7 +87,7 @@ class Episodes:
 
     def batch(self) -> Batch:
         """Every game as the agent sees it."""
-        return self.started().batch(self.games.places, AGENT)
+        return self.started().batch(self.games.indices, AGENT)
 
     def info(self, batch: Batch) -> Info:
         """The part of the info that is about the current positions."""
@@ -120,7 +120,9 @@ class Episodes:
             "is_seeded": self._is_seeded,
             "over": self.over,
             "evaluation": self._evaluation,
-            "snapshots": list(map(games.native.snapshot, games.places)) if self._is_started else [],
+            "snapshots": list(map(games.native.snapshot, games.indices))
+            if self._is_started
+            else [],
         }
 
     @classmethod
@@ -152,9 +154,9 @@ class Episodes:
             self.over = np.ones_like(self.over)
             for _ in games.play_turns(self._opponent, OPPONENT, job()):
                 pass
-        self.over = games.native.over(games.places)
+        self.over = games.native.over(games.indices)
         if self._judge:
-            self._evaluation = games.evaluate(games.native.records(games.places, AGENT), job())
+            self._evaluation = games.evaluate(games.native.records(games.indices, AGENT), job())
 
 
 def _key_rows(keys: bytes) -> NDArray[np.uint8]:
