@@ -10,7 +10,7 @@ from dicecore import yatzy
 from dicecore._console.commands import COMMANDS
 from dicecore._store import records
 from dicecore._store.session import Session
-from support import ROOT, play_out, small_rules
+from support import ROOT, late_card, play_out, small_rules
 
 RULES = small_rules("fives", "sixes", "full_house", "small_straight", "chance", "yatzy", bonus=0)
 
@@ -128,9 +128,8 @@ def test_a_match_by_seat_and_without_luck(command, data, rules):
 @pytest.mark.parametrize("preset", yatzy.ALL_PRESETS)
 def test_every_preset_from_a_late_card(preset, data):
     rules = yatzy.Rules(preset)
-    empty = yatzy.Card(rules=rules)
-    card = yatzy.Card({row: 6 if row == "chance" else 0 for row in empty.open_rows[:-2]}, rules)
-    options = ("--rules", preset, "--card", json.dumps(card.points))
+    card = late_card(rules, open_rows=2)
+    options = ("--rules", preset, "--card", json.dumps(card.to_dict()))
     mean = yatzy.solve(card=card).expected()
     assert data("solve", *options)["expected"] == pytest.approx(mean)
     assert data("odds", *options)["mean"] == pytest.approx(mean)

@@ -9,7 +9,7 @@ import pytest
 
 import dicecore
 from dicecore import dropdead, yatzy
-from support import small_rules
+from support import late_card, small_rules
 
 SHORT = small_rules("sixes", "full_house", "chance", bonus=0)
 
@@ -37,10 +37,8 @@ def card(rules="standard", *, open_rows, **points):
 
 
 def late(rules, players=2):
-    rows = yatzy.Rules(rules).rows
-    points = {"chance": 20} if "chance" in rows[:-2] else {}
-    cards = (card(rules, open_rows=rows[-2:], **points),) * players
-    return yatzy.Position(cards, 0, (), (), 3)
+    mine = late_card(rules, open_rows=2)
+    return yatzy.Position((mine,) * players, 0, (), (), 3 + mine.saved_rolls)
 
 
 @pytest.mark.parametrize("rules", yatzy.ALL_PRESETS)

@@ -85,7 +85,7 @@ class ReviewReport:
     def _accounts(self) -> str:
         """Splits each total into the expected score, luck, and what the moves gave up."""
         finished = not any(card.open_rows for card in self._game.position.cards)
-        headings = ["Total" if finished else "Outlook", "= Expected", "+ Luck", "- Loss"]
+        headings = ["Total" if finished else "Forecast", "= Expected", "+ Luck", "- Loss"]
         if any(verdict.gambles for verdict in self._verdicts):
             headings.append("- Gambles")
         room = max(width() - text_width("  ".join(["", *headings])), 6)

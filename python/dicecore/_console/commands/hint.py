@@ -63,8 +63,6 @@ def run(arguments: Arguments) -> None:
             state = "already reached" if chances[0].probability else "out of reach"
             note = f"{target} is {state}, so these moves are for the best average."
     elif arguments.win or arguments.rival:
-        if len(position.cards) == 1:
-            raise DiceError("--win needs another card, which --rival gives", code="no_rival")
         outlook = advice.win_outlook(position)
         chances, exact = list(outlook.moves), outlook.exact
         moves = advice.chance_table(chances[shown], position, "Chance to win", exact)

@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from ... import dropdead
+from ..._display.layout import table
 from ..._text import counted, spaced, when
 from ...dropdead import Game, Position, Throw
 from ..names import Names
@@ -83,11 +83,9 @@ def scoreboard(game: Game, names: Names, width: int) -> Text:
     if chances := chances_to_win(position):
         columns["To win"] = list(chances)
     short = names.cut(max(min(width - _COLUMN * len(columns), _NAME_WIDTH), _COLUMN))
-    margin = max(map(cell_len, short))
-    board = Text.assemble((" " * margin + "".join(name.rjust(_COLUMN) for name in columns), "bold"))
-    for seat, name in enumerate(short):
-        cells = "".join(column[seat].rjust(_COLUMN) for column in columns.values())
-        board.append(f"\n{set_cell_size(name, margin)}{cells}".rstrip())
+    headings = ["", *(f"{heading:>{_COLUMN - 2}}" for heading in columns)]
+    board = Text(table([headings, *zip(short, *columns.values(), strict=True)]))
+    board.highlight_regex(r"\A.*", "bold")
     return board
 
 

@@ -45,9 +45,8 @@ class YatzyMoves:
         description = self._roll_and_save(keep, typed)
         if keep is not None:
             self._terminal.say(description)
-        self.show_turn()
-        if keep is not None:
             self._coach(before, keep)
+        self.show_turn()
 
     def hold(self, faces: tuple[int, ...]) -> None:
         self.game.hold(faces)
