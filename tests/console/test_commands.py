@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from dicecore import DiceStream, dropdead, yatzy
-from dicecore._console.arguments import parse_arguments
 from dicecore._console.commands import COMMANDS
+from dicecore._console.main import parse_arguments
 from support import finished_game, run
 
 

@@ -220,7 +220,7 @@ def test_banking_and_handicaps(play):
     )
     assert "only right after a clean throw" in shown
     assert "Throw. With ties shared, you win" in shown
-    assert "with 5 dice, bank a clean throw from 35" in shown
+    assert "you would bank 35 or more with 5 dice" in shown
     assert shown.count("You bank 16, plus 5") == 2
 
 

@@ -1,14 +1,12 @@
-"""Reading the command line."""
+"""The parser that each command adds its flags to, and the arguments that it gives."""
 
 import argparse
 import re
-from collections.abc import Callable, Iterable, Sequence
-from importlib import import_module
+from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
-from .. import DiceError, __version__
-from .._text import short_repr, unknown
-from .commands import COMMANDS
+from .. import DiceError
+from .._text import short_repr
 
 YATZY, DROP_DEAD = GAMES = ("yatzy", "drop-dead")
 
@@ -68,25 +66,6 @@ class Parser(argparse.ArgumentParser):
             self.flags_by_parameter.setdefault(parameter, []).append(flag)
 
 
-def parse_arguments(argv: Sequence[str]) -> Arguments:
-    """The command's arguments, with the function to call as their `run`."""
-    name, *rest = argv = _expand_shortcuts(argv)
-    if name not in COMMANDS:
-        if name.startswith("-"):
-            _overview().parse_args(argv)
-        raise DiceError(unknown("command", name, COMMANDS), code="unknown_name", name=name)
-    summary, example = COMMANDS[name]
-    module = import_module(f".commands.{name}", __package__)
-    program = f"dicecore {name}"
-    parser = Parser(prog=program, description=summary, epilog=f"example:\n  {program} {example}")
-    module.declare(parser)
-    # Some versions of argparse turn a value of "--" into an empty list.
-    if rest.count("--") > 1 or any(re.fullmatch(r"--[\w-]+=--", word) for word in rest):
-        parser.error("-- cannot be a value")
-    arguments = Arguments(run=module.run, flags_by_parameter=parser.flags_by_parameter)
-    return parser.parse_intermixed_args(rest, arguments)
-
-
 def whole_number(text: str) -> int:
     """Reads `1000000`, `1,000,000`, `1_000_000`, `1e6` or `0x2a`."""
     text = text.strip()
@@ -95,30 +74,3 @@ def whole_number(text: str) -> int:
     if match := re.fullmatch(r"(-?\d{1,90}|\d{1,3}(?:[,_]\d{3}){1,30})(?:[eE](\d\d?))?", text):
         return int(int(match[1].replace(",", "")) * 10 ** int(match[2] or 0))
     raise argparse.ArgumentTypeError(f"expected a whole number, not {short_repr(text)}")
-
-
-def _overview() -> Parser:
-    parser = Parser(
-        prog="dicecore",
-        description="Yatzy and Drop Dead, solved exactly.\nWith no command, play Yatzy.",
-        epilog="example:\n  dicecore hint 11666",
-    )
-    parser.add_argument("--version", action="version", version=f"dicecore {__version__}")
-    commands = parser.add_subparsers(metavar="COMMAND", parser_class=Parser, prog=parser.prog)
-    for name, command in COMMANDS.items():
-        commands.add_parser(name, help=command.summary)
-    return parser
-
-
-def _expand_shortcuts(argv: Sequence[str]) -> list[str]:
-    """Understands `help COMMAND` and `resume`, and takes `play` as the default command."""
-    match argv:
-        case ["help", *command]:
-            return [*command[:1], "--help"]
-        case ["resume", *rest]:
-            return ["play", "--resume", *rest]
-        case ["--help" | "--version", *_]:
-            return list(argv)
-        case [first, *_] if not first.startswith("--") and first not in GAMES:
-            return list(argv)
-    return ["play", *argv]

@@ -3,9 +3,12 @@
 import re
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-from .. import DiceError, set_memory_budget
-from .arguments import Arguments, parse_arguments
+from .. import DiceError, __version__, set_memory_budget
+from .._text import unknown
+from .arguments import GAMES, Arguments, Parser
+from .commands import COMMANDS
 from .output import error_message
 from .streams import OutputClosedError, complain, standard_streams
 
@@ -31,6 +34,52 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (DiceError, OSError, MemoryError) as error:
         complain(_in_terms_of_flags(error, arguments))
         return FAILED
+
+
+def parse_arguments(argv: Sequence[str]) -> Arguments:
+    """The command's arguments, with the function to call as their `run`."""
+    name, *rest = argv = _expand_shortcuts(argv)
+    if name not in COMMANDS:
+        if name.startswith("-"):
+            _overview().parse_args(argv)
+        raise DiceError(unknown("command", name, COMMANDS), code="unknown_name", name=name)
+    summary, example = COMMANDS[name]
+    module = import_module(f".commands.{name}", __package__)
+    program = f"dicecore {name}"
+    parser = Parser(prog=program, description=summary, epilog=f"example:\n  {program} {example}")
+    module.declare(parser)
+    # Some versions of argparse turn a value of "--" into an empty list.
+    if rest.count("--") > 1 or any(re.fullmatch(r"--[\w-]+=--", word) for word in rest):
+        parser.error("-- cannot be a value")
+    arguments = Arguments(run=module.run, flags_by_parameter=parser.flags_by_parameter)
+    return parser.parse_intermixed_args(rest, arguments)
+
+
+def _expand_shortcuts(argv: Sequence[str]) -> list[str]:
+    """Understands `help COMMAND` and `resume`, and takes `play` as the default command."""
+    match argv:
+        case ["help", *command]:
+            return [*command[:1], "--help"]
+        case ["resume", *rest]:
+            return ["play", "--resume", *rest]
+        case ["--help" | "--version", *_]:
+            return list(argv)
+        case [first, *_] if not first.startswith("--") and first not in GAMES:
+            return list(argv)
+    return ["play", *argv]
+
+
+def _overview() -> Parser:
+    parser = Parser(
+        prog="dicecore",
+        description="Yatzy and Drop Dead, solved exactly.\nWith no command, play Yatzy.",
+        epilog="example:\n  dicecore hint 11666",
+    )
+    parser.add_argument("--version", action="version", version=f"dicecore {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", parser_class=Parser, prog=parser.prog)
+    for name, command in COMMANDS.items():
+        commands.add_parser(name, help=command.summary)
+    return parser
 
 
 def _in_terms_of_flags(error: Exception, arguments: Arguments) -> str:

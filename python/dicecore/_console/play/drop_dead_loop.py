@@ -209,7 +209,8 @@ class DropDeadLoop(GameLoop):
             self._show_action(event)
 
     def _show_rules(self) -> None:
-        self.terminal.say(" ".join(describe_variant(self.game.rules)))
+        for paragraph in describe_variant(self.game.rules):
+            self.terminal.say(paragraph)
         for seat, handicap in enumerate(self.game.position.handicaps):
             bonus = when(handicap.bonus, f"{handicap.bonus} more each round")
             helps = [when(handicap.extra_dice, "one more die"), bonus]

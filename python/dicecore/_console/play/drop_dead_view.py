@@ -105,24 +105,22 @@ def hint(position: Position) -> str:
     """Whether to bank: for the match if there is a rival, and otherwise for the mean."""
     rules, dice = position.rules, counted(position.dice_left, "die", "dice")
     clean = float(dropdead.clean_chance(rules, position.dice_left))
-    odds = f"A throw of {dice} is clean with chance {clean:.1%}."
+    odds = f"A throw of {dice} has a {clean:.1%} chance of being clean."
     if not rules.hold:
         more = float(dropdead.expected(rules, position.dice_left))
         return f"Throw: there is no choice. {odds} Expect {more:.1f} more points this turn."
     with progress("Working out the odds"):
         advice = dropdead.advise_win(position)
     choice = "Bank" if advice.should_bank else "Throw"
-    limit = (
-        f"{dice}, bank a clean throw from {dropdead.bank_from(rules, position.dice_left)} points"
-    )
+    limit = f"bank {dropdead.bank_from(rules, position.dice_left)} or more with {dice}"
     if len(position.totals) == 1:
-        return f"{choice}. With {limit}. {odds}"
+        return f"{choice}. For the best average, {limit}. {odds}"
     if advice.bank is None:
         return f"Throw: only a clean throw can be banked. {odds}"
     throw, bank = (_percent(share, advice.exact) for share in (advice.throw, advice.bank))
     return (
         f"{choice}. With ties shared, you win {throw} if you throw and {bank} if you bank."
-        f" {odds} For points alone, with {limit}."
+        f" {odds} For the best average, you would {limit}."
     )
 
 
