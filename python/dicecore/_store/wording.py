@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .. import BaseGame, yatzy
+from .. import yatzy
 from .._text import counted, listed, plain, when
 from ..yatzy.text import label
 
 if TYPE_CHECKING:
-    from .. import dropdead
+    from .. import BaseGame, dropdead
 
 YOU = "You"
 
