@@ -13,6 +13,7 @@ __all__ = [
     "Duel",
     "Level",
     "Lockstep",
+    "PolicyCache",
     "Rules",
     "Solution",
     "Stopping",
@@ -26,6 +27,7 @@ __all__ = [
     "roll",
     "simulate",
     "simulate_drop_dead",
+    "simulate_target",
     "tally_games",
 ]
 
@@ -148,6 +150,18 @@ class Level:
     ) -> list[tuple[list[float], _Parts]]:
         """For each move, the chance that the turn is written in each row."""
 
+    def explain_all(
+        self, questions: Sequence[tuple[_State, Sequence[int], int, Sequence[int]]], job: _Job
+    ) -> list[list[tuple[list[float], _Parts]]]:
+        """What `explain` gives for each set of its arguments, from one forward pass."""
+
+@final
+class PolicyCache:
+    """A level that keeps up to `limit` bytes of its policies from one call to the next."""
+
+    def __new__(cls, level: Level, limit: int) -> Self: ...
+    def size(self) -> int: ...
+
 @final
 class Chase:
     def __new__(cls, rules: Rules, target: int, draws: bool, root: _State, job: _Job) -> Self: ...
@@ -176,6 +190,15 @@ class Duel:
 class Champion:
     def __new__(cls, solution: Solution, job: _Job) -> Self: ...
     @staticmethod
+    def early(solution: Solution) -> Champion:
+        """Has no forecasts: it moves as Expert, with rough chances.
+
+        In bulk games it builds forecasts for each game that reaches `late_rows`.
+        """
+    @staticmethod
+    def late_rows(rules: Rules) -> int:
+        """Under large rules, forecasts are used once no player has more open rows than this."""
+    @staticmethod
     def bytes_needed(rules: Rules, root: _State) -> int: ...
     def size(self) -> int: ...
     def covers(self, state: _State) -> bool: ...
@@ -201,15 +224,20 @@ class Champion:
 
 def simulate(
     games: _Games,
-    level: Level,
+    player: Level | PolicyCache,
     first: int,
     totals: NDArray[np.int32],
     judged: tuple[Level, NDArray[np.float64]] | None,
     job: _Job,
 ) -> None: ...
+def simulate_target(
+    games: _Games, target: Chase, expert: Level, first: int, totals: NDArray[np.int32], job: _Job
+) -> None:
+    """Of the moves with the best chance, the player makes the one that `expert` values most."""
+
 def play_match(
     games: _Games,
-    players: Sequence[Level | Champion],
+    players: Sequence[Level | PolicyCache | Champion],
     referee: Champion | None,
     first: int,
     count: int,

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
+use pyo3::exceptions::PySystemExit;
 use pyo3::prelude::*;
 
 /// A callback that is stuck must not keep Python from exiting.
@@ -16,13 +17,19 @@ const LONGEST_WAIT: Duration = Duration::from_secs(1);
 static UNDER_WAY: AtomicUsize = AtomicUsize::new(0);
 static EXITING_THREAD: OnceLock<ThreadId> = OnceLock::new();
 
-/// Does `callback`, unless another thread has begun Python's exit.
-pub fn unless_exiting(callback: impl FnOnce() -> PyResult<()>) -> PyResult<()> {
+/// Runs `callback`, or returns `None` if another thread has begun Python's exit.
+pub fn unless_exiting<T>(callback: impl FnOnce() -> T) -> Option<T> {
     UNDER_WAY.fetch_add(1, SeqCst);
     let exiting = EXITING_THREAD.get().is_some_and(|&id| id != thread::current().id());
-    let result = if exiting { Ok(()) } else { callback() };
+    let result = (!exiting).then(callback);
     UNDER_WAY.fetch_sub(1, SeqCst);
     result
+}
+
+/// Runs a callback that the caller cannot do without. If Python is exiting, it raises `SystemExit`
+/// instead, which ends a daemon thread quietly.
+pub fn or_end_thread<T>(callback: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
+    unless_exiting(callback).unwrap_or_else(|| Err(PySystemExit::new_err(())))
 }
 
 pub fn end_at_exit(module: &Bound<'_, PyModule>) -> PyResult<()> {

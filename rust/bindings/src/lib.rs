@@ -24,8 +24,8 @@ mod _core {
     use crate::run::{instruction_set, instruction_sets};
     #[pymodule_export]
     use crate::yatzy::{
-        Champion, Chase, Duel, Level, Lockstep, Rules, Solution, evaluate, losses, play_match,
-        simulate, tally_games,
+        Champion, Chase, Duel, Level, Lockstep, PolicyCache, Rules, Solution, evaluate, losses,
+        play_match, simulate, simulate_target, tally_games,
     };
 
     #[pymodule_export]

@@ -114,6 +114,6 @@ impl Job {
     fn poll(&self, py: Python<'_>, share: f64) -> PyResult<()> {
         py.check_signals()?;
         let Some(progress) = &self.1 else { return Ok(()) };
-        unless_exiting(|| progress.call1(py, (share,)).map(drop))
+        unless_exiting(|| progress.call1(py, (share,)).map(drop)).unwrap_or(Ok(()))
     }
 }

@@ -37,6 +37,16 @@ impl Champion {
     }
 
     #[staticmethod]
+    fn early(solution: Py<Solution>) -> Self {
+        Self { tables: yatzy::Champion::early(solution.get().0.clone()), _solution: solution }
+    }
+
+    #[staticmethod]
+    fn late_rows(rules: &Rules) -> usize {
+        yatzy::Champion::late_rows(&rules.0)
+    }
+
+    #[staticmethod]
     fn bytes_needed(rules: &Rules, root: StateTuple) -> PyResult<usize> {
         yatzy::Champion::bytes_needed(&rules.0, root.state()).map_err(raise)
     }

@@ -7,13 +7,30 @@ use pyo3::prelude::*;
 
 use super::champion::Champion;
 use super::level::Level;
+use super::target::Chase;
 use super::values::{Rules, StateTuple};
 use crate::dice::Seed;
 use crate::run::Job;
 
+#[pyclass(frozen, module = "dicecore._core")]
+pub struct PolicyCache(yatzy::PolicyCache);
+
+#[pymethods]
+impl PolicyCache {
+    #[new]
+    fn new(level: &Level, limit: usize) -> Self {
+        Self(yatzy::PolicyCache::new(level.0.clone(), limit))
+    }
+
+    fn size(&self) -> usize {
+        self.0.bytes()
+    }
+}
+
 #[derive(FromPyObject)]
 pub enum Player<'py> {
     Level(Bound<'py, Level>),
+    Cached(Bound<'py, PolicyCache>),
     Champion(Bound<'py, Champion>),
 }
 
@@ -21,6 +38,7 @@ impl Player<'_> {
     pub(super) fn native(&self) -> yatzy::Player<'_> {
         match self {
             Self::Level(level) => yatzy::Player::Level(&level.get().0),
+            Self::Cached(cache) => yatzy::Player::Cached(&cache.get().0),
             Self::Champion(champion) => yatzy::Player::Champion(&champion.get().tables),
         }
     }
@@ -39,20 +57,36 @@ impl Games {
 #[pyfunction]
 pub fn simulate<'py>(
     games: Games,
-    level: &Level,
+    player: Player<'py>,
     first: u64,
     mut totals: PyReadwriteArray1<'py, i32>,
     mut judged: Option<(Bound<'py, Level>, PyReadwriteArray1<'py, f64>)>,
     job: Job,
 ) -> PyResult<()> {
-    let py = totals.py();
+    let (py, player) = (totals.py(), player.native());
     let totals = totals.as_slice_mut()?;
     let judged = match &mut judged {
         Some((judge, losses)) => Some((&judge.get().0, losses.as_slice_mut()?)),
         None => None,
     };
     job.run(py, |runner| {
-        games.with(|setup| yatzy::simulate(runner, setup, &level.0, first, totals, judged))
+        games.with(|setup| yatzy::simulate(runner, setup, player, first, totals, judged))
+    })
+}
+
+#[pyfunction]
+pub fn simulate_target(
+    games: Games,
+    target: &Chase,
+    expert: &Level,
+    first: u64,
+    mut totals: PyReadwriteArray1<'_, i32>,
+    job: Job,
+) -> PyResult<()> {
+    let py = totals.py();
+    let totals = totals.as_slice_mut()?;
+    job.run(py, |runner| {
+        games.with(|setup| target.0.simulate(runner, setup, &expert.0, first, totals))
     })
 }
 

@@ -83,13 +83,39 @@ impl Level {
         rolls_left: u8,
         moves: Vec<u16>,
         job: Job,
-    ) -> PyResult<Vec<(Vec<f64>, Parts)>> {
+    ) -> PyResult<Vec<Explanation>> {
         let decision = state.decision(&dice, rolls_left);
-        let moves: Vec<_> = moves.into_iter().map(Move).collect();
-        let found = job.run(py, |runner| self.0.explain(runner, &decision, &moves))?;
+        self.explain_moves(py, moves.into_iter().map(|code| (decision, Move(code))).collect(), job)
+    }
+
+    fn explain_all(
+        &self,
+        py: Python<'_>,
+        questions: Vec<(StateTuple, Vec<u8>, u8, Vec<u16>)>,
+        job: Job,
+    ) -> PyResult<Vec<Vec<Explanation>>> {
+        let moves = questions.iter().flat_map(|(state, dice, rolls_left, codes)| {
+            codes.iter().map(|&code| (state.decision(dice, *rolls_left), Move(code)))
+        });
+        let mut found = self.explain_moves(py, moves.collect(), job)?.into_iter();
+        Ok(questions.iter().map(|(.., codes)| found.by_ref().take(codes.len()).collect()).collect())
+    }
+}
+
+impl Level {
+    fn explain_moves(
+        &self,
+        py: Python<'_>,
+        moves: Vec<(yatzy::Decision, Move)>,
+        job: Job,
+    ) -> PyResult<Vec<Explanation>> {
+        let found = job.run(py, |runner| self.0.explain(runner, &moves))?;
         Ok(found.into_iter().map(|found| (found.endings, parts(found.parts))).collect())
     }
 }
+
+/// The chance that the turn is written in each row, and the points to come.
+type Explanation = (Vec<f64>, Parts);
 
 /// Each row's chances by points, the bonus's chance and mean, and the extras' mean.
 type Parts = (Vec<Vec<f64>>, f64, f64, f64);

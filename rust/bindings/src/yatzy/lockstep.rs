@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use dicecore::dice::{Key, Rolls};
 use dicecore::yatzy::{self, Card, Decision, Faces, Game};
+use numpy::ndarray::Array2;
 use numpy::{
-    Element, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2,
-    PyUntypedArrayMethods,
+    Element, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods,
 };
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use super::arrays::{Record, record_of};
@@ -89,15 +90,15 @@ impl Lockstep {
 
     fn turns<'py>(&self, places: Places<'py>) -> PyResult<Turns<'py>> {
         let (rules, rows) = (&*self.rules, self.rules.row_count());
-        let points = PyArray2::zeros(places.py(), [places.len(), rows], false);
-        let mut written = points.readwrite();
-        let mut offers = written.as_slice_mut()?.chunks_exact_mut(rows);
+        let mut points = vec![0; places.len() * rows];
+        let mut offers = points.chunks_exact_mut(rows);
         let legal = self.matrix(&places, rules.action_count(), |game, legal| {
             game.offer(rules, legal, offers.next().unwrap_or_default());
         })?;
         let dice = self.matrix(&places, rules.dice(), |game, dice| {
             dice.iter_mut().zip(game.dice).for_each(|(die, face)| *die = face.into());
         })?;
+        let points = into_matrix(places.py(), points, rows)?;
         Ok((dice, self.column(&places, |game| game.rolls_left.into())?, legal, points))
     }
 
@@ -133,11 +134,11 @@ impl Lockstep {
         let (py, player) = (places.py(), player.native());
         let games: Vec<_> = self.at(&places)?.collect();
         let width = 1 + games.iter().map(|game| usize::from(game.rolls_left)).max().unwrap_or(0);
-        let scripts = PyArray2::zeros(py, [games.len(), width], false);
-        let mut written = scripts.readwrite();
-        let actions = written.as_slice_mut()?;
-        job.run(py, |runner| player.script_turns(runner, &self.rules, &games, actions, width))?;
-        Ok(scripts)
+        let mut scripts = vec![0; games.len() * width];
+        job.run(py, |runner| {
+            player.script_turns(runner, &self.rules, &games, &mut scripts, width)
+        })?;
+        into_matrix(py, scripts, width)
     }
 
     fn snapshot(&self, place: usize) -> Snapshot {
@@ -183,19 +184,28 @@ impl Lockstep {
     }
 
     /// A row for each game, of zeros until `fill` sets it.
-    fn matrix<'py, T: Element>(
+    fn matrix<'py, T: Element + Clone + Default>(
         &self,
         places: &Places<'py>,
         width: usize,
         mut fill: impl FnMut(&Game, &mut [T]),
     ) -> PyResult<Matrix<'py, T>> {
-        let matrix = PyArray2::zeros(places.py(), [places.len(), width], false);
-        let mut written = matrix.readwrite();
-        for (game, row) in self.at(places)?.zip(written.as_slice_mut()?.chunks_exact_mut(width)) {
+        let mut cells = vec![T::default(); places.len() * width];
+        for (game, row) in self.at(places)?.zip(cells.chunks_exact_mut(width)) {
             fill(game, row);
         }
-        Ok(matrix)
+        into_matrix(places.py(), cells, width)
     }
+}
+
+/// Rust allocates the cells because numpy releases the GIL to allocate. A daemon thread that takes
+/// it back while Python exits is ended on the spot, and with Rust on its stack that aborts the process.
+fn into_matrix<T: Element>(py: Python<'_>, cells: Vec<T>, width: usize) -> PyResult<Matrix<'_, T>> {
+    let cells = Array2::from_shape_vec((cells.len() / width, width), cells);
+    Ok(PyArray2::from_owned_array(
+        py,
+        cells.map_err(|error| PyValueError::new_err(error.to_string()))?,
+    ))
 }
 
 fn card_of((state, points): &CardFields) -> Card {

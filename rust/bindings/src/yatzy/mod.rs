@@ -11,7 +11,7 @@ mod values;
 pub use arrays::{evaluate, losses};
 pub use champion::Champion;
 pub use duel::Duel;
-pub use games::{play_match, simulate, tally_games};
+pub use games::{PolicyCache, play_match, simulate, simulate_target, tally_games};
 pub use level::Level;
 pub use lockstep::Lockstep;
 pub use solution::Solution;

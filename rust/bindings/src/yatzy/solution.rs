@@ -11,6 +11,7 @@ use pyo3::types::PyBytes;
 
 use super::arrays::read;
 use super::values::{Rules, StateTuple};
+use crate::callbacks::or_end_thread;
 use crate::run::{Job, isa, raise};
 
 #[pyclass(frozen, weakref, module = "dicecore._core")]
@@ -60,7 +61,8 @@ impl Solution {
 
     fn dump(&self, write: &Bound<'_, PyAny>) -> PyResult<()> {
         for piece in self.0.store() {
-            write.call1((PyBytes::new(write.py(), &piece.map_err(raise)?),))?;
+            let piece = PyBytes::new(write.py(), &piece.map_err(raise)?);
+            or_end_thread(|| write.call1((piece,)))?;
         }
         Ok(())
     }
@@ -137,7 +139,7 @@ impl Solution {
 
 /// Fills a buffer from a Python function that returns as many bytes as it is asked for.
 fn fill(read: &Bound<'_, PyAny>, buffer: &mut [u8]) -> PyResult<()> {
-    let bytes = read.call1((buffer.len(),))?.cast_into::<PyBytes>()?;
+    let bytes = or_end_thread(|| read.call1((buffer.len(),)))?.cast_into::<PyBytes>()?;
     if bytes.as_bytes().len() != buffer.len() {
         return Err(PyEOFError::new_err(()));
     }

@@ -7,7 +7,7 @@ use super::values::{Ranking, Rules, StateTuple, ranking};
 use crate::run::{Job, isa, raise};
 
 #[pyclass(frozen, weakref, module = "dicecore._core")]
-pub struct Chase(yatzy::Target);
+pub struct Chase(pub yatzy::Target);
 
 #[pymethods]
 impl Chase {

@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use dicecore::dice::Key;
 use dicecore::yatzy::{
-    Champion, Decision, Level, Move, Player, Roll, ScoredState, Setup, Solution, State, Tables,
-    Tally, play_match,
+    Champion, Decision, Level, Move, Player, Roll, ScoreTable, ScoredState, Setup, Solution, State,
+    Tables, Tally, play_match,
 };
 use dicecore::{Isa, Runner};
 
@@ -22,11 +22,11 @@ const TOLERANCE: f64 = 1e-4;
 /// The chance of each number of points.
 type Chances = BTreeMap<i32, f64>;
 
-/// Random tables without saved rolls. Those of three dice get two more rows, so that a turn can
+/// Random tables. Those of three dice get two more rows, so that a turn can
 /// lead from one coarse forecast to another.
 fn games() -> impl Iterator<Item = (u64, Tables)> {
-    [0, 1, 2, 3, 4, 8, 9, 12].into_iter().map(|seed| {
-        let mut tables = Tables { saves_rolls: false, ..random::tables(seed) };
+    [0, 1, 2, 3, 4, 5, 8, 9, 12, 13].into_iter().map(|seed| {
+        let mut tables = random::tables(seed);
         let scores = std::iter::once(&mut tables.scores).chain(&mut tables.first_roll_scores);
         for scores in scores.filter(|_| tables.dice == 3) {
             scores.points.extend_from_within(2..);
@@ -117,7 +117,7 @@ impl<'t> Model<'t> {
 
     fn following_expert(&mut self, state: State, stride: i32) -> Chances {
         let (mut keeps, mut chances) = (BTreeMap::from([(0, 1.0)]), Chances::new());
-        for rolls_left in (0..self.tables.rolls as u8).rev() {
+        for rolls_left in (0..self.tables.rolls as u8 + state.saved_rolls).rev() {
             let mut rolls = BTreeMap::<_, f64>::new();
             for (keep, kept) in std::mem::take(&mut keeps) {
                 for (roll, thrown) in throws(self.tables, keep) {
@@ -182,7 +182,9 @@ fn random_seat(tables: &Tables, random: &mut Random, turns: usize) -> ScoredStat
         ScoredState { state: State::default(), total: random.below(9) as u16 },
         |scored, _| {
             let roll = naive::number(&rolls[random.below(rolls.len())]);
-            let writes = naive::writes(tables, scored.state, roll, 0);
+            let rolls_left =
+                random.below(tables.rolls + usize::from(scored.state.saved_rolls)) as u8;
+            let writes = naive::writes(tables, scored.state, roll, rolls_left);
             let write = writes[random.below(writes.len())];
             ScoredState { state: write.after, total: scored.total + write.gain }
         },
@@ -292,12 +294,14 @@ fn the_luck_of_a_roll_is_what_it_adds_to_the_best_move_and_averages_nothing() {
     for (seed, tables) in games() {
         let (mut random, champion) =
             (Random::new(seed), champion(&runner, &tables, State::default()));
+        let early = Champion::early(random::solution(&tables));
         let [mover, rival] = [1, 2].map(|turns| random_seat(&tables, &mut random, turns));
         let rank = |decision: &Decision| {
             champion.rank(Isa::best(), decision, mover.total, &[champion.contender(rival)]).unwrap()
         };
-        for rolls_left in 0..tables.rolls as u8 {
-            let is_first = usize::from(rolls_left) + 1 == tables.rolls;
+        let throws_in_turn = tables.rolls as u8 + mover.state.saved_rolls;
+        for rolls_left in 0..throws_in_turn {
+            let is_first = rolls_left + 1 == throws_in_turn;
             let keep = if is_first { 0 } else { naive::number(&[2, 5]) };
             let (rolls, chances): (Vec<_>, Vec<_>) = throws(&tables, keep).into_iter().unzip();
             let roll = |index: usize| Roll {
@@ -307,9 +311,11 @@ fn the_luck_of_a_roll_is_what_it_adds_to_the_best_move_and_averages_nothing() {
                 rival,
             };
             let mut luck = vec![0.0; rolls.len()];
-            champion.luck_of_rolls(&runner, roll, &mut luck).unwrap();
-            let mean: f64 = luck.iter().zip(chances).map(|(luck, chance)| luck * chance).sum();
-            assert!(mean.abs() < 1e-12, "seed {seed}: {mean}");
+            for tables in [&early, &champion] {
+                tables.luck_of_rolls(&runner, roll, &mut luck).unwrap();
+                let mean: f64 = luck.iter().zip(&chances).map(|(luck, chance)| luck * chance).sum();
+                assert!(mean.abs() < 1e-12, "seed {seed}: {mean}");
+            }
             if !is_first {
                 let before = rank(&Decision { rolls_left: rolls_left + 1, ..roll(0).decision });
                 let kept = before.iter().find(|choice| choice.action == Move::keeping(keep));
@@ -317,5 +323,79 @@ fn the_luck_of_a_roll_is_what_it_adds_to_the_best_move_and_averages_nothing() {
                 assert!((luck[0] - added).abs() < 1e-7, "seed {seed}");
             }
         }
+    }
+}
+
+/// Nine rows, or seven with saved rolls, so that the first round is not late.
+fn long_game(saves_rolls: bool) -> Tables {
+    let rolls = naive::rolls_of(3);
+    let row =
+        |row: usize| (0..rolls.len()).map(|roll| (roll * (row + 1) % (row + 4)) as u16).collect();
+    let points = (0..if saves_rolls { 7 } else { 9 }).map(row).collect();
+    let scores = ScoreTable { points, ..ScoreTable::default() };
+    Tables { dice: 3, rolls: 2, saves_rolls, scores, ..Tables::default() }
+}
+
+#[test]
+fn an_early_champion_plays_as_expert_until_the_game_is_late() {
+    const GAMES: u64 = 11;
+    let (isa, key, start) = (Isa::best(), Key::new([3; 32]), ScoredState::default());
+    for tables in [false, true].map(long_game) {
+        let (rules, solution) = (random::rules(&tables), random::solution(&tables));
+        let (early, expert) = (Champion::early(solution.clone()), Level::expert(solution));
+        let whole = champion(&Runner::new(isa, 1), &tables, State::default());
+        let is_late = |player: &ScoredState| {
+            rules.row_count() - player.state.filled.count_ones() as usize
+                <= Champion::late_rows(&rules)
+        };
+        assert!(!is_late(&start));
+
+        let mut expected = [Tally::default(); 2];
+        for game in 0..GAMES {
+            let (mut dice, mut players) = (Dice { key: &key, game, rolls_made: 0 }, [start; 2]);
+            let mut mover = game as usize % 2;
+            while !naive::is_full(&tables, players[mover].state) {
+                let (scored, rival) = (players[mover], players[1 - mover]);
+                let champion = if players.iter().all(is_late) { &whole } else { &early };
+                players[mover] = dice.play_turn(&tables, scored, |decision| match mover {
+                    0 => {
+                        champion
+                            .rank(isa, decision, scored.total, &[champion.contender(rival)])
+                            .unwrap()[0]
+                            .action
+                    }
+                    _ => expert.choose(isa, decision).unwrap(),
+                });
+                mover = 1 - mover;
+            }
+            expected[game as usize % 2].count(players.map(|scored| scored.total), None);
+        }
+        let players = [Player::Champion(&early), Player::Level(&expert)];
+        for runner in runners() {
+            let setup = Setup { rules: &rules, key: &key, start };
+            assert_eq!(play_match(&runner, setup, players, None, 0, GAMES), Ok(expected));
+        }
+    }
+}
+
+#[test]
+fn rough_luck_keeps_the_mean_and_removes_most_of_the_noise() {
+    const GAMES: u64 = 4000;
+    let (runner, key) = (Runner::new(Isa::best(), 2), Key::new([4; 32]));
+    for tables in [false, true].map(long_game) {
+        let (rules, solution) = (random::rules(&tables), random::solution(&tables));
+        let (early, expert) = (Champion::early(solution.clone()), Level::expert(solution));
+        let setup = Setup { rules: &rules, key: &key, start: ScoredState::default() };
+        let tallies =
+            play_match(&runner, setup, [Player::Level(&expert); 2], Some(&early), 0, GAMES)
+                .unwrap();
+        let mean_of =
+            |sum: fn(&Tally) -> i128| tallies.iter().map(sum).sum::<i128>() as f64 / GAMES as f64;
+        let win = Tally::WIN as f64;
+        let mean = mean_of(|tally| tally.adjusted) / win;
+        let variance = mean_of(|tally| tally.adjusted_squares) / win / win - mean * mean;
+        // Between equals the share is a half, and a raw result has a variance of nearly a quarter.
+        assert!(variance < 0.25 / 4.0, "{variance}");
+        assert!((mean - 0.5).abs() < 4.0 * (variance / GAMES as f64).sqrt(), "{mean}");
     }
 }

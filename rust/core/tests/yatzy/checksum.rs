@@ -1,7 +1,9 @@
 //! Results have the same bits on every CPU. The other tests say that these results are right.
 
 use dicecore::dice::Key;
-use dicecore::yatzy::{Level, ScoredState, Setup, Solution, State, Tables, Target, simulate};
+use dicecore::yatzy::{
+    Level, Player, ScoredState, Setup, Solution, State, Tables, Target, simulate,
+};
 
 use crate::random::{self, SEEDS, runners};
 
@@ -30,7 +32,7 @@ fn every_instruction_set_gives_the_known_checksum() {
             simulate(
                 &runner,
                 Setup { rules: &rules, key: &key, start },
-                &level,
+                Player::Level(&level),
                 0,
                 &mut totals,
                 None,

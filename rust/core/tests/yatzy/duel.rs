@@ -57,7 +57,7 @@ fn scored(random: &mut Random, tables: &Tables, turns: usize) -> ScoredState {
 fn a_duel_matches_a_naive_one_on_every_instruction_set() {
     let mut open = 0;
     for seed in SEEDS {
-        let tables = Tables { saves_rolls: false, ..random::tables(seed) };
+        let tables = random::tables(seed);
         let (mut random, rules) = (Random::new(seed), random::rules(&tables));
         let root =
             TURNS[seed as usize % TURNS.len()].map(|turns| scored(&mut random, &tables, turns));
@@ -83,7 +83,7 @@ fn a_duel_matches_a_naive_one_on_every_instruction_set() {
 #[test]
 fn a_share_has_the_same_bits_from_any_root_and_the_estimate_is_close() {
     for seed in SEEDS.step_by(4) {
-        let tables = Tables { saves_rolls: false, extra: 7, ..random::tables(seed) };
+        let tables = Tables { extra: 7, ..random::tables(seed) };
         let (mut random, rules, isa) = (Random::new(seed), random::rules(&tables), Isa::best());
         let solve = |root| Duel::new(&Runner::new(isa, 2), rules.clone(), root).unwrap();
         let whole = solve([ScoredState::default(); 2]);

@@ -171,6 +171,7 @@ fn distributions_and_explanations_are_those_of_following_every_roll() {
         naive.outcome(State::default());
         let mut states: Vec<_> = naive.known.keys().copied().collect();
         states.sort_by_key(|state| (state.filled, state.upper, state.armed, state.saved_rolls));
+        let mut explained = Vec::new();
         for state in states.into_iter().step_by(7) {
             let (start, right) = (ScoredState { state, total: 0 }, naive.outcome(state));
             let found = agreed(
@@ -182,10 +183,11 @@ fn distributions_and_explanations_are_those_of_following_every_roll() {
 
             let decision = random.decision(&tables, state);
             let ranking = level.rank(Isa::best(), &decision).unwrap();
-            let moves: Vec<_> = ranking.iter().step_by(4).map(|choice| choice.action).collect();
-            let found =
-                agreed(runners().map(|runner| level.explain(&runner, &decision, &moves).unwrap()));
-            for (found, action) in found.iter().zip(moves) {
+            let moves: Vec<_> =
+                ranking.iter().step_by(4).map(|choice| (decision, choice.action)).collect();
+            let found = agreed(runners().map(|runner| level.explain(&runner, &moves).unwrap()));
+            explained.extend(moves.iter().copied().zip(found.clone()));
+            for (found, (_, action)) in found.iter().zip(moves) {
                 let roll = number(&decision.dice[..tables.dice]);
                 let outcomes = match action.is_keep() {
                     true => naive.outcomes(state, action.keep(), decision.rolls_left - 1),
@@ -198,6 +200,15 @@ fn distributions_and_explanations_are_those_of_following_every_roll() {
                 assert_parts(&tables, &found.parts, &naive.after(state, &outcomes));
             }
         }
+        // Moves from other turns and other games change no bit, with or without the earliest of them.
+        for skipped in [0, explained.len() / 2] {
+            let (moves, alone): (Vec<_>, Vec<_>) =
+                explained[skipped..].iter().cloned().rev().unzip();
+            assert!(
+                level.explain(&runners().next().unwrap(), &moves).unwrap() == alone,
+                "seed {seed}"
+            );
+        }
     }
 }
 
@@ -206,5 +217,5 @@ fn an_illegal_move_is_not_explained() {
     let level = Level::expert(random::solution(&random::tables(0)));
     let (runner, last_roll) =
         (runners().next().unwrap(), decision(State::default(), number(&[1; 3]), 0));
-    assert!(level.explain(&runner, &last_roll, &[Move::keeping(0)]).is_err());
+    assert!(level.explain(&runner, &[(last_roll, Move::keeping(0))]).is_err());
 }

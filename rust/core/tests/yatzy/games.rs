@@ -1,7 +1,8 @@
 use dicecore::Isa;
 use dicecore::dice::Key;
 use dicecore::yatzy::{
-    Decision, Heuristic, Level, Move, ScoredState, Setup, State, Tables, simulate,
+    Decision, Heuristic, Level, Move, Player, PolicyCache, ScoredState, Setup, State, Tables,
+    simulate,
 };
 
 use crate::naive::{self, Expert};
@@ -86,12 +87,19 @@ fn bulk_games_are_those_played_a_move_at_a_time() {
             (i32::from(scored.total), loss)
         };
         let expected: (Vec<_>, Vec<_>) = (FIRST..).take(GAMES).map(play).unzip();
-        for runner in runners() {
-            let (mut totals, mut losses) = (vec![0; GAMES], vec![0.0; GAMES]);
-            let setup = Setup { rules: &rules, key: &key, start };
-            simulate(&runner, setup, &level, FIRST, &mut totals, Some((&judge, &mut losses)))
-                .unwrap();
-            assert!((totals, losses) == expected, "seed {seed}");
+        // The caches have room for none of the policies, for some and for all. Each is used again.
+        let caches = [0, 20_000, 1 << 24].map(|limit| PolicyCache::new(level.clone(), limit));
+        let players = caches.iter().map(Player::Cached).chain([Player::Level(&level)]);
+        for player in players {
+            for runner in runners() {
+                let (mut totals, mut losses) = (vec![0; GAMES], vec![0.0; GAMES]);
+                let setup = Setup { rules: &rules, key: &key, start };
+                simulate(&runner, setup, player, FIRST, &mut totals, Some((&judge, &mut losses)))
+                    .unwrap();
+                assert!((totals, losses) == expected, "seed {seed}");
+            }
         }
+        let [none, some, all] = caches.map(|cache| cache.bytes());
+        assert!(none < all && some <= none.max(20_000), "seed {seed}: {none}, {some}, {all}");
     }
 }

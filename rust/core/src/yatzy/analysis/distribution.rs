@@ -3,7 +3,7 @@
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::forward::{Parts, SLICE, outcomes_of};
+use super::forward::{Parts, SLICE, Write, outcomes_of};
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::{ScoredState, State};
 use crate::yatzy::game::state_space::StateSpace;
@@ -119,10 +119,10 @@ fn carry_forward<S: Simd>(
             outcomes.iter().flat_map(|outcomes| outcomes.chunk_by(|a, b| a.from == b.from))
         {
             let reached = &reached_states[outcomes[0].from as usize];
-            let held = reached.by_extras().iter().sum();
-            outcomes
-                .iter()
-                .for_each(|&outcome| result.parts.count(game, reached.state, held, outcome));
+            let held: f64 = reached.by_extras().iter().sum();
+            for &outcome in outcomes {
+                result.parts.add(Write::new(game, reached.state, outcome), held * outcome.chance);
+            }
         }
         let (arrivals, ends) = group_by_destination(game, &space, &reached_states, outcomes)?;
         let groups = memory::collect(

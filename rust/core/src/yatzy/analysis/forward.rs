@@ -53,24 +53,45 @@ impl Parts {
         Self { rows: rows.collect(), ..Self::default() }
     }
 
-    /// Counts an outcome from a card that is held with the chance `held`.
-    ///
-    /// The card may stand for others with other upper totals. They have the same bonus so far and
-    /// gain the same from every write, so the sums are exact.
+    /// Counts a write that is made with some chance.
     #[inline(always)]
-    pub(crate) fn count(&mut self, game: &Rules, state: State, held: f64, outcome: Outcome) {
-        let (ending, chance) = (game.endings[usize::from(outcome.ending)], held * outcome.chance);
-        let transition = game.transitions[usize::from(ending.transition)];
-        self.rows[usize::from(transition.row)][usize::from(ending.points)] += chance;
-        let bonus = state.after_transition(game, transition).1;
-        if bonus > 0 {
-            self.bonus_mean += chance * f64::from(bonus);
-            if game.bonus(state.upper) == 0 {
+    pub(crate) fn add(&mut self, write: Write, chance: f64) {
+        self.rows[write.row][usize::from(write.points)] += chance;
+        if write.bonus > 0 {
+            self.bonus_mean += chance * f64::from(write.bonus);
+            if write.is_first_bonus {
                 self.bonus_chance += chance;
             }
         }
-        if state.armed && ending.extra > 0 {
-            self.extra_mean += chance * f64::from(ending.extra);
+        if write.extra > 0 {
+            self.extra_mean += chance * f64::from(write.extra);
+        }
+    }
+}
+
+/// What the outcome of a turn adds to each part of the total.
+#[derive(Clone, Copy)]
+pub struct Write {
+    pub row: usize,
+    points: u16,
+    bonus: u16,
+    is_first_bonus: bool,
+    extra: u16,
+}
+
+impl Write {
+    /// The state may stand for others with other upper totals. They all have the same bonus so far
+    /// and gain the same from every write, so this is exact for each of them.
+    #[inline(always)]
+    pub fn new(game: &Rules, state: State, outcome: Outcome) -> Self {
+        let ending = game.endings[usize::from(outcome.ending)];
+        let transition = game.transitions[usize::from(ending.transition)];
+        Self {
+            row: transition.row.into(),
+            points: ending.points,
+            bonus: state.after_transition(game, transition).1,
+            is_first_bonus: game.bonus(state.upper) == 0,
+            extra: state.payment(ending) - ending.points,
         }
     }
 }

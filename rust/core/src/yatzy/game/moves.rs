@@ -101,10 +101,16 @@ impl Choice {
         ((self.value.to_bits() + KEY_OFFSET) & !TIE_MASK) | self.action.rank()
     }
 
+    /// Orders moves by value alone. It is equal for moves that are tied.
+    #[inline(always)]
+    pub(crate) fn rounded_value(self) -> u64 {
+        self.key() >> TIE_BITS
+    }
+
     /// What this move gives up against the best: exactly 0 if they are tied.
     #[inline(always)]
     pub fn loss(self, best: Self) -> f64 {
-        if (self.key() ^ best.key()) <= TIE_MASK { 0.0 } else { best.value - self.value }
+        if self.rounded_value() == best.rounded_value() { 0.0 } else { best.value - self.value }
     }
 }
 

@@ -82,6 +82,13 @@ impl State {
         Self { saved_rolls: rolls_left.min(most), ..self }
     }
 
+    /// The state with each number of rolls that its turn can save, from none up.
+    #[inline(always)]
+    pub(crate) fn each_saving(self, rules: &Rules) -> impl Iterator<Item = Self> + use<> {
+        let most = self.saving(rules, u8::MAX).saved_rolls;
+        (0..most + 1).map(move |saved_rolls| Self { saved_rolls, ..self })
+    }
+
     /// The card after a step.
     #[inline(always)]
     pub(crate) fn apply(self, rules: &Rules, transition: Transition) -> Self {

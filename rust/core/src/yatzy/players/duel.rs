@@ -18,7 +18,7 @@ use self::shares::{Pairs, Shares};
 use self::side::{Side, difference, writes};
 use self::size::{is_kept, peak_bytes, ply_bytes};
 use self::sweep::{Sweep, Workspace};
-use crate::error::ensure;
+
 use crate::yatzy::game::moves::{Choice, Decision};
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::{ScoredState, State};
@@ -50,13 +50,11 @@ struct Moment {
 impl Duel {
     /// About the bytes that solving from `players` takes at its peak.
     pub fn bytes_needed(rules: &Rules, players: [ScoredState; 2]) -> Result<u64> {
-        check_rules(rules)?;
         Ok(peak_bytes(rules, players)? as u64)
     }
 
     /// Solves what is left of the game from `players`.
     pub fn new(runner: &Runner, rules: Arc<Rules>, players: [ScoredState; 2]) -> Result<Self> {
-        check_rules(&rules)?;
         let side = |scored: ScoredState| {
             Side::new(runner, &rules, StateSpace::new(&rules, scored.state)?, scored)
         };
@@ -160,7 +158,7 @@ impl Duel {
 
     fn places(&self, Moment { ply, states, .. }: Moment) -> [usize; 2] {
         let sides = self.plies[ply].sides();
-        [0, 1].map(|scored| self.sides[sides[scored]].place(states[scored]))
+        [0, 1].map(|seat| self.sides[sides[seat]].place(states[seat]))
     }
 
     fn share_at(&self, isa: Isa, moment: Moment) -> Result<f64> {
@@ -170,41 +168,42 @@ impl Duel {
         }
         let values = self.values(isa, moment)?;
         dispatch!(isa.level, simd => {
-            let share = Turn::new(simd, &self.rules)?.expected(terminal_fn(moment.states[0], &values));
+            let (mut turn, state) = (Turn::new(simd, &self.rules)?, moment.states[0]);
+            let share = turn.expected(state.saved_rolls, terminal_fn(state, &values));
             Ok(share[0].min(1.0))
         })
     }
 
-    /// The mover's share after each ending.
-    fn values(&self, isa: Isa, moment: Moment) -> Result<Vec<f64>> {
+    /// The mover's share after the turn: by the rolls that it saves, and then by its ending.
+    fn values(&self, isa: Isa, moment: Moment) -> Result<Vec<Vec<f64>>> {
         let (ply, [state, rival]) = (moment.ply + 1, moment.states);
-        let mut values = memory::filled(self.rules.endings.len(), 0.0)?;
-        for (ending, after, gain) in writes(&self.rules, state) {
-            let lead = moment.lead + i32::from(gain);
-            values[ending] = match self.passes(moment.ply) {
-                true => {
-                    1.0 - self.share_at(isa, Moment { ply, states: [rival, after], lead: -lead })?
-                }
-                false => self.share_at(isa, Moment { ply, states: [after, rival], lead })?,
-            };
-        }
-        Ok(values)
+        let by_ending = |state| {
+            let mut values = memory::filled(self.rules.endings.len(), 0.0)?;
+            for (ending, after, gain) in writes(&self.rules, state) {
+                let lead = moment.lead + i32::from(gain);
+                values[ending] = match self.passes(moment.ply) {
+                    true => {
+                        1.0 - self
+                            .share_at(isa, Moment { ply, states: [rival, after], lead: -lead })?
+                    }
+                    false => self.share_at(isa, Moment { ply, states: [after, rival], lead })?,
+                };
+            }
+            Ok(values)
+        };
+        state.each_saving(&self.rules).map(by_ending).collect()
     }
 }
 
 /// Prices one card's endings alike in every lane.
 #[inline(always)]
-fn terminal_fn<S: Simd>(state: State, values: &[f64]) -> impl TerminalFn<S> {
-    move |terminal: &mut TerminalValues<S>, _| {
+fn terminal_fn<S: Simd>(state: State, values: &[Vec<f64>]) -> impl TerminalFn<S> {
+    move |terminal: &mut TerminalValues<S>, rolls_left| {
         let (simd, rules) = (terminal.simd, terminal.rules);
-        let value = |ending: usize, _| S::f64s::splat(simd, values[ending]);
+        let value =
+            |ending: usize, _| S::f64s::splat(simd, values[usize::from(rolls_left)][ending]);
         terminal.set(Allowed::by_state(simd, rules, state), value);
     }
-}
-
-fn check_rules(rules: &Rules) -> Result<()> {
-    ensure!(!rules.saves_rolls, "a duel does not support saved rolls");
-    Ok(())
 }
 
 #[cfg(test)]

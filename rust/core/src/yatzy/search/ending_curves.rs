@@ -17,8 +17,10 @@ pub struct EndingCurves {
     state: State,
     /// The most places that there is room for.
     room: usize,
-    /// The values after each step, one run after another.
-    values: Vec<f64>,
+    /// By the rolls that the turn saves, the runs of all the transitions, one after another.
+    values: Vec<Vec<f64>>,
+    /// The length that each of those needs.
+    len: usize,
     runs: Vec<Run>,
     /// Each ending that the card may make, and where its value at the first place is.
     endings: Vec<(u32, u32)>,
@@ -49,10 +51,17 @@ impl EndingCurves {
             self.lay_out(rules, state, places + places / 8)?;
         }
         self.state = state;
-        for Run { transition, start, payments } in &self.runs {
-            let (after, bonus) = state.after_transition(rules, *transition);
-            let values = &mut self.values[*start..][..places + payments.len() - 1];
-            read(after, payments.start + bonus, values);
+        self.values.resize_with(state.each_saving(rules).count(), Vec::new);
+        for (state, values) in state.each_saving(rules).zip(&mut self.values) {
+            memory::resize(values, self.len.max(values.len()), 0.0)?;
+            for Run { transition, start, payments } in &self.runs {
+                let (after, bonus) = state.after_transition(rules, *transition);
+                read(
+                    after,
+                    payments.start + bonus,
+                    &mut values[*start..][..places + payments.len() - 1],
+                );
+            }
         }
         Ok(())
     }
@@ -80,9 +89,8 @@ impl EndingCurves {
             memory::push(&mut self.runs, Run { transition, start, payments })?;
             start += len;
         }
-        self.room = room;
-        let len = start.max(self.values.len());
-        memory::resize(&mut self.values, len, 0.0)
+        (self.room, self.len) = (room, start);
+        Ok(())
     }
 
     /// The chance that the card's turn is worth at each of some rising `places`, one to a lane.
@@ -90,25 +98,27 @@ impl EndingCurves {
     pub fn chances<S: Simd>(&self, turn: &mut Turn<S>, places: &[usize]) -> S::f64s {
         let (simd, allowed) = (turn.simd, Allowed::by_state(turn.simd, turn.rules, self.state));
         let expected = turn.expected(
+            self.state.saved_rolls,
             #[inline(always)]
-            |terminal: &mut TerminalValues<S>, _| {
+            |terminal: &mut TerminalValues<S>, rolls_left| {
                 terminal.allowed = allowed;
-                self.load(simd, places, &mut terminal.values);
+                self.load(simd, rolls_left, places, &mut terminal.values);
             },
         );
         expected.min(1.0)
     }
 
     #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, places: &[usize], terminal: &mut [S::f64s]) {
-        let values = &self.values[places[0]..];
+    fn load<S: Simd>(&self, simd: S, rolls_left: u8, places: &[usize], terminal: &mut [S::f64s]) {
+        let runs = &self.values[usize::from(rolls_left)];
+        let values = &runs[places[0]..];
         for &(ending, start) in &self.endings {
             terminal[ending as usize] = vector(simd, values, start);
         }
         // After each gap, the remaining lanes are loaded again from further on.
         for lane in (1..places.len()).filter(|&lane| places[lane] != places[lane - 1] + 1) {
             let remaining = S::mask64s::from_bitmask(simd, u64::MAX << lane);
-            let values = &self.values[places[lane] - lane..];
+            let values = &runs[places[lane] - lane..];
             for &(ending, start) in &self.endings {
                 let slot = &mut terminal[ending as usize];
                 *slot = remaining.select(vector(simd, values, start), *slot);
@@ -119,14 +129,17 @@ impl EndingCurves {
     /// A bit for each lane in which [`Self::chances`] must give what it gives for an `other`.
     #[inline(always)]
     pub fn agrees<S: Simd>(&self, simd: S, place: usize, (other, at): (&Self, usize)) -> u64 {
-        if !self.has_endings_of(other.state) {
+        if !self.has_endings_of(other.state) || self.state.saved_rolls != other.state.saved_rolls {
             return 0;
         }
-        let (ours, theirs, mut lanes) = (&self.values[place..], &other.values[at..], u64::MAX);
-        for (&(_, our), &(_, their)) in self.endings.iter().zip(&other.endings) {
-            lanes &= vector(simd, ours, our).simd_eq(vector(simd, theirs, their)).to_bitmask();
-            if lanes == 0 {
-                break;
+        let mut lanes = u64::MAX;
+        for (ours, theirs) in self.values.iter().zip(&other.values) {
+            let (ours, theirs) = (&ours[place..], &theirs[at..]);
+            for (&(_, our), &(_, their)) in self.endings.iter().zip(&other.endings) {
+                lanes &= vector(simd, ours, our).simd_eq(vector(simd, theirs, their)).to_bitmask();
+                if lanes == 0 {
+                    return 0;
+                }
             }
         }
         lanes

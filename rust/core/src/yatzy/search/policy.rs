@@ -54,6 +54,12 @@ impl Layout {
         policy * self.policy_len() + throw * self.stage_len
     }
 
+    /// A policy's moves after a throw.
+    #[inline(always)]
+    pub fn stage(self, policies: &[u8], policy: usize, throw: usize) -> &[u8] {
+        &policies[self.stage_start(policy, throw)..][..self.stage_len]
+    }
+
     /// Where in its stage the move for a roll is.
     #[inline(always)]
     pub fn offset(self, roll: usize) -> usize {
@@ -78,7 +84,7 @@ impl Layout {
     /// Sets the move for each roll after a throw, or [`MIXED`] where the first `count` policies differ.
     #[inline(always)]
     pub fn agreed(self, policies: &[u8], count: usize, throw: usize, moves: &mut [Move]) {
-        let stage = |policy| &policies[self.stage_start(policy, throw)..][..self.stage_len];
+        let stage = |policy| self.stage(policies, policy, throw);
         let mut differences = [0; MAX_STAGE_LEN];
         for policy in 1..count {
             for (difference, (a, b)) in

@@ -57,12 +57,12 @@ impl<'r, S: Simd> Turn<'r, S> {
         }
     }
 
-    /// The value of a turn with no saved rolls, before its first roll.
+    /// The value of a turn before its first roll.
     #[inline(always)]
-    pub fn expected(&mut self, set_terminal: impl TerminalFn<S>) -> S::f64s {
+    pub fn expected(&mut self, saved_rolls: u8, set_terminal: impl TerminalFn<S>) -> S::f64s {
         let mut value = S::f64s::splat(self.simd, 0.0);
         self.expected_by_saved_rolls(
-            0,
+            saved_rolls,
             set_terminal,
             #[inline(always)]
             |_, found| value = found,

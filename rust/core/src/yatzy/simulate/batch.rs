@@ -1,29 +1,28 @@
 //! Whole games in bulk.
 //!
-//! A batch of games advances a turn at a time, so that a level's turn is planned once for all the
-//! games whose cards are alike. Playing it is then a look-up for each roll.
+//! A batch of games advances one turn at a time, so that a level's policy is computed once for all
+//! the games that are in the same state.
 
 use fearless_simd::{dispatch, prelude::*};
 
 use super::games::{Games, TILE};
+use super::per_game::PerGame;
+use super::player::Player;
 use super::policy_table::PolicyTable;
 use super::tile::{Lookups, Tile};
-use super::turn_columns::Policies;
 use crate::dice::Key;
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::ScoredState;
 use crate::yatzy::players::champion::Champion;
 use crate::yatzy::players::level::Level;
-use crate::yatzy::search::policy::Layout;
-use crate::yatzy::search::policy_search::PolicySearch;
 use crate::yatzy::search::turn::Turn;
 use crate::{Result, Runner, memory};
 
-/// The rolls that a batch holds ready. Larger batches share more policies but take more memory.
+/// The most rolls that a batch holds ready. A larger batch shares more policies, but takes more memory.
 const BATCH_ROLLS: usize = 45 << 20;
 /// The most games in a batch, however short they are.
 const BATCH_GAMES: usize = 1_000_000;
-/// Tiles in one thread's slice of the work.
+/// The most tiles that a thread takes at a time.
 const SLICE: usize = 16;
 
 /// What numbered games have in common.
@@ -31,121 +30,138 @@ const SLICE: usize = 16;
 pub struct Setup<'s> {
     /// The rules that they are played by.
     pub rules: &'s Rules,
-    /// Their dice.
+    /// The seed of their dice.
     pub key: &'s Key,
-    /// The card that every player starts with.
+    /// The state and total that every player starts with.
     pub start: ScoredState,
 }
 
-/// Somebody whose games Rust can play.
-#[derive(Clone, Copy)]
-pub enum Player<'p> {
-    /// Looks at its own card alone.
-    Level(&'p Level),
-    /// Looks at its rival's too.
-    Champion(&'p Champion),
-}
-
-/// Sets `totals[i]` to what `level` scores alone in game `first + i`. Given a judge, also sets
-/// its `losses[i]` to what the game's moves give up in the judge's eyes.
+/// Sets `totals[i]` to what `player` scores alone in game `first + i`.
+///
+/// `judged` is a second level and a list of losses. `losses[i]` is set to the points that the
+/// game's moves gave up, by that level's values.
 pub fn simulate(
     runner: &Runner,
     setup: Setup,
-    level: &Level,
+    player: Player,
     first: u64,
     totals: &mut [i32],
     judged: Option<(&Level, &mut [f64])>,
 ) -> Result<()> {
     let (judge, losses) = judged.unzip();
-    let count = totals.len() as u64;
+    let games = Games { first, step: 1, count: totals.len() as u64 };
     let (mut totals, mut losses) = (totals.iter_mut(), losses.into_iter().flatten());
-    let players = [Player::Level(level)];
-    Batch::new(setup, &players, judge)?.play_all(runner, Games { first, step: 1, count }, |tile| {
-        tile.scored_states(setup.rules, 0)
-            .zip(&mut totals)
-            .for_each(|(seat, total)| *total = seat.total.into());
-        tile.losses().iter().zip(&mut losses).for_each(|(&lost, loss)| *loss = lost);
-    })
+    let mut batch = Batch::alone(setup, player, judge)?;
+    batch.play_all(runner, games, |tile| {
+        for (scored, total) in tile.scored_states(setup.rules, 0).zip(&mut totals) {
+            *total = scored.total.into();
+        }
+        tile.losses.iter().zip(&mut losses).for_each(|(&lost, loss)| *loss = lost);
+    })?;
+    batch.finish();
+    Ok(())
 }
 
-/// How a seat comes by its policies.
+/// Where a seat's policies come from.
 enum PolicySource<'p> {
     Shared(PolicyTable<'p>),
-    PerGame(&'p Champion),
+    PerGame(Player<'p>),
 }
 
 impl<'p> PolicySource<'p> {
-    fn policy_table(&self) -> Option<&PolicyTable<'p>> {
+    fn shared(&self) -> Option<&PolicyTable<'p>> {
         match self {
-            Self::Shared(policy_table) => Some(policy_table),
+            Self::Shared(table) => Some(table),
             Self::PerGame(_) => None,
+        }
+    }
+
+    fn early_champion(&self) -> Option<&'p Champion> {
+        match self {
+            Self::Shared(_) => None,
+            Self::PerGame(player) => player.early_champion(),
         }
     }
 }
 
-/// The games in play. Its buffers serve one batch after another.
+/// The games in play. Its buffers are reused from one batch to the next.
 pub(super) struct Batch<'b> {
     setup: Setup<'b>,
     lookups: Lookups<'b>,
     /// In order of play.
     seats: Vec<PolicySource<'b>>,
     judge: Option<&'b Level>,
-    /// The tables by which the luck in a game for two is counted.
+    /// The tables that measure the luck in a game for two.
     luck_tables: Option<&'b Champion>,
     tiles: Vec<Tile>,
+    most_games: usize,
 }
 
 impl<'b> Batch<'b> {
-    pub fn new(setup: Setup<'b>, players: &[Player<'b>], judge: Option<&'b Level>) -> Result<Self> {
-        let check = |level: &Level| level.check_game(setup.rules, setup.start.state);
-        judge.map_or(Ok(()), check)?;
-        let seats = players.iter().map(|&player| match player {
-            Player::Level(level) => {
-                check(level).and_then(|()| PolicyTable::new(level)).map(PolicySource::Shared)
-            }
-            Player::Champion(champion) => {
-                check(&champion.expert).map(|()| PolicySource::PerGame(champion))
+    fn alone(setup: Setup<'b>, player: Player<'b>, judge: Option<&'b Level>) -> Result<Self> {
+        for level in [player.level()].into_iter().chain(judge) {
+            level.check_game(setup.rules, setup.start.state)?;
+        }
+        let seats = vec![PolicySource::Shared(PolicyTable::new(player)?)];
+        Ok(Self { judge, ..Self::new(setup, seats)? })
+    }
+
+    pub fn for_two(
+        setup: Setup<'b>,
+        players: [Player<'b>; 2],
+        luck_tables: Option<&'b Champion>,
+    ) -> Result<Self> {
+        for player in players.into_iter().chain(luck_tables.map(Player::Champion)) {
+            player.level().check_game(setup.rules, setup.start.state)?;
+        }
+        let seats = players.into_iter().map(|player| {
+            if luck_tables.is_some() || matches!(player, Player::Champion(_)) {
+                Ok(PolicySource::PerGame(player))
+            } else {
+                PolicyTable::new(player).map(PolicySource::Shared)
             }
         });
-        let (seats, lookups) = (seats.collect::<Result<_>>()?, Lookups::new(setup.rules)?);
-        Ok(Self { setup, lookups, seats, judge, luck_tables: None, tiles: Vec::new() })
+        Ok(Self { luck_tables, ..Self::new(setup, seats.collect::<Result<_>>()?)? })
     }
 
-    pub fn with_luck_tables(self, luck_tables: Option<&'b Champion>) -> Result<Self> {
-        let Setup { rules, start, .. } = self.setup;
-        luck_tables
-            .map_or(Ok(()), |luck_tables| luck_tables.expert.check_game(rules, start.state))?;
-        Ok(Self { luck_tables, ..self })
+    fn new(setup: Setup<'b>, seats: Vec<PolicySource<'b>>) -> Result<Self> {
+        let by_rolls = BATCH_ROLLS / rolls_needed(setup, seats.len()).max(1);
+        let by_policies = seats.iter().filter_map(|seat| seat.shared()?.most_games());
+        let most_games = by_policies.fold(BATCH_GAMES.min(by_rolls), usize::min);
+        let lookups = Lookups::new(setup.rules)?;
+        Ok(Self {
+            setup,
+            lookups,
+            seats,
+            judge: None,
+            luck_tables: None,
+            tiles: Vec::new(),
+            most_games,
+        })
     }
 
-    fn turns(&self) -> usize {
-        self.seats.len() * self.setup.start.state.turns_left(self.setup.rules)
+    /// Makes the other player start the games from here on.
+    pub fn swap_seats(&mut self) {
+        self.seats.reverse();
     }
 
-    /// The most rolls of the stream that a game can look at.
-    fn rolls(&self) -> usize {
-        let Setup { rules, start, .. } = self.setup;
-        let throws = self.turns() * usize::from(rules.rolls)
-            + self.seats.len() * usize::from(start.state.saved_rolls);
-        // A turn that has ended looks at its next roll while the others go on.
-        (throws << usize::from(rules.hand.is_wider_than_the_stream()))
-            + usize::from(rules.saves_rolls)
+    /// Returns the players' policies to their caches.
+    pub fn finish(self) {
+        for seat in self.seats {
+            if let PolicySource::Shared(table) = seat {
+                table.finish();
+            }
+        }
     }
 
-    /// The most games that are played together.
-    fn capacity(&self) -> usize {
-        let by_policies = self.seats.iter().filter_map(|seat| seat.policy_table()?.capacity());
-        by_policies.fold(BATCH_GAMES.min(BATCH_ROLLS / self.rolls().max(1)), usize::min)
-    }
-
-    /// Shows `finished` each tile of games, in order.
+    /// Plays the games, and shows `finished` each tile of them in order.
     pub fn play_all(
         &mut self,
         runner: &Runner,
         games: Games,
         mut finished: impl FnMut(&Tile),
     ) -> Result<()> {
-        let batches = games.count.div_ceil(self.capacity() as u64).max(1);
+        let batches = games.count.div_ceil(self.most_games as u64).max(1);
         for (index, games) in games.split(games.count.div_ceil(batches).max(1)).enumerate() {
             let runner = runner.part(index..index + 1, batches as usize);
             dispatch!(runner.isa.level, simd => self.play(simd, &runner, games))?;
@@ -155,33 +171,32 @@ impl<'b> Batch<'b> {
     }
 
     fn play<S: Simd>(&mut self, simd: S, runner: &Runner, games: Games) -> Result<()> {
-        let (turns, stages) = (self.turns(), 1 + usize::from(self.luck_tables.is_some()));
+        let turns = self.seats.len() * self.setup.start.state.turns_left(self.setup.rules);
         self.deal(simd, &runner.part(0..0, 1), games)?;
         for turn in 0..turns {
-            let (seat, runner) = (turn % self.seats.len(), runner.part(turn..turn + 1, turns));
-            self.play_turn(simd, &runner.part(0..1, stages), seat)?;
-            if let Some(luck_tables) = self.luck_tables {
-                let Setup { rules, start, .. } = self.setup;
-                let level = self.seats[seat].policy_table().map(|policy_table| policy_table.level);
-                runner.part(1..2, stages).for_each(self.tiles.iter_mut(), |tile| {
-                    tile.count_luck(rules, seat, (turn == 0).then_some(start), |turns| {
-                        luck_tables.luck_of_turns(simd, level, turns)
-                    })
-                })?;
+            if let Some(champion) = self.seats.iter().find_map(PolicySource::early_champion) {
+                for tile in &mut self.tiles {
+                    tile.build_late_tables(runner.isa, champion)?;
+                }
             }
+            self.play_turn(simd, &runner.part(turn..turn + 1, turns), turn % self.seats.len())?;
         }
         Ok(())
     }
 
     fn deal<S: Simd>(&mut self, simd: S, runner: &Runner, games: Games) -> Result<()> {
-        let (Setup { key, start, .. }, rolls) = (self.setup, self.rolls());
-        let games = games.split(TILE as u64);
-        memory::resize(&mut self.tiles, games.len(), Tile::default())?;
-        self.seats.iter().filter_map(PolicySource::policy_table).for_each(PolicyTable::clear);
+        let (Setup { key, start, .. }, players) = (self.setup, self.seats.len());
+        let (games, rolls) = (games.split(TILE as u64), rolls_needed(self.setup, players));
+        self.tiles.try_reserve_exact(games.len().saturating_sub(self.tiles.len()))?;
+        self.tiles.resize_with(games.len(), Tile::default);
         runner.for_each(self.tiles.iter_mut().zip(games), |(tile, games)| {
-            tile.deal(simd, key, games, (start, self.seats.len()), rolls, self.judge.is_some())?;
-            for (planning, side) in self.seats.iter().zip(&mut tile.sides) {
-                planning.policy_table().inspect(|policy_table| policy_table.register(side));
+            let count = games.count as usize;
+            tile.start(start, players, count)?;
+            tile.dice.renew(simd, key, games, rolls)?;
+            memory::refill(&mut tile.losses, self.judge.map_or(0, |_| count), 0.0)?;
+            memory::refill(&mut tile.luck, self.luck_tables.map_or(0, |_| count), 0.0)?;
+            for (seat, side) in self.seats.iter().zip(&mut tile.sides) {
+                seat.shared().map_or(Ok(()), |table| table.request(side))?;
             }
             Ok(())
         })
@@ -190,33 +205,40 @@ impl<'b> Batch<'b> {
     fn play_turn<S: Simd>(&mut self, simd: S, runner: &Runner, seat: usize) -> Result<()> {
         let (rules, lookups, judge) = (self.setup.rules, &self.lookups, self.judge);
         match &mut self.seats[seat] {
-            PolicySource::Shared(policy_table) => {
-                policy_table.write_policies(simd, &runner.part(0..0, 1))?;
+            PolicySource::Shared(table) => {
+                let requests = self.tiles.iter().flat_map(|tile| &tile.sides[seat].requests);
+                table.begin_turn(simd, &runner.part(0..0, 1), requests.copied())?;
                 let judging =
                     || judge.map(|judge| Ok((judge, Turn::new(simd, judge.rules())?))).transpose();
-                runner.for_each_with(self.tiles.chunks_mut(SLICE), judging, |judging, mut tiles| {
-                    while let Some(tile) = tiles.split_off_first_mut() {
-                        tiles.first().inspect(|next| next.prefetch(lookups, seat));
-                        policy_table.play(simd, lookups, tile, seat, judging.as_mut());
-                    }
-                    Ok(())
-                })
+                let slice = (self.tiles.len() / (4 * runner.threads)).clamp(1, SLICE);
+                runner.for_each_with(
+                    self.tiles.chunks_mut(slice),
+                    judging,
+                    |judging, mut tiles| {
+                        while let Some(tile) = tiles.split_off_first_mut() {
+                            tiles.first().inspect(|next| next.prefetch(lookups, seat));
+                            table.play(simd, lookups, tile, seat, judging.as_mut())?;
+                        }
+                        Ok(())
+                    },
+                )?;
+                table.end_turn();
+                Ok(())
             }
-            PolicySource::PerGame(champion) => {
-                let layout = Layout::new(rules, []);
-                let numbers = &std::array::from_fn(|game| game as u32);
-                let scratch = || {
-                    let search = PolicySearch::new(simd, champion.expert.rules())?;
-                    Ok((search, memory::filled(TILE * layout.policy_len(), 0)?))
-                };
-                runner.for_each_with(self.tiles.iter_mut(), scratch, |(search, bytes), tile| {
-                    let seats = memory::collect(tile.scored_states(rules, seat))?;
-                    let rivals = memory::collect(tile.scored_states(rules, 1 - seat))?;
-                    champion.write_policies(search, &seats, &rivals, layout, bytes);
-                    tile.play_turn(simd, lookups, seat, Policies { layout, bytes, numbers }, None);
-                    Ok(())
-                })
-            }
+            PolicySource::PerGame(player) => runner.for_each_with(
+                self.tiles.iter_mut(),
+                || PerGame::new(simd, rules, *player, seat, self.luck_tables),
+                |workspace, tile| workspace.play(simd, lookups, tile),
+            ),
         }
     }
+}
+
+/// The most rolls of the dice stream that a game can read.
+fn rolls_needed(Setup { rules, start, .. }: Setup, players: usize) -> usize {
+    let throws_each = start.state.turns_left(rules) * usize::from(rules.rolls)
+        + usize::from(start.state.saved_rolls);
+    let rolls_per_throw = if rules.hand.is_wider_than_the_stream() { 2 } else { 1 };
+    // A game whose turn has ended still reads its next roll while the tile's other games go on.
+    players * throws_each * rolls_per_throw + usize::from(rules.saves_rolls)
 }

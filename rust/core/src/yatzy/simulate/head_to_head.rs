@@ -1,9 +1,15 @@
 //! Matches between two players.
 
-use super::batch::{Batch, Player, Setup};
+use std::sync::{Mutex, PoisonError};
+
+use super::batch::{Batch, Setup};
 use super::games::Games;
+use super::player::Player;
 use crate::yatzy::players::champion::Champion;
 use crate::{Result, Runner};
+
+/// The games that a thread plays at a time if Champion builds forecasts for each of them.
+const LATE_GAMES: u64 = 4;
 
 /// Some games of a match, as its first player sees them.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -41,8 +47,10 @@ impl Tally {
     }
 }
 
-/// Plays games `first..first + count`, and tallies them by the first player's seat: it starts those
-/// with an even number. Their luck is counted by the `luck_tables`'s tables, if there is one.
+/// Plays games `first..first + count`. The first of `players` starts those with an even number.
+///
+/// It returns that player's tally for the games that it started, and then for the others. With
+/// `luck_tables`, the tallies also have the results less their luck.
 pub fn play_match(
     runner: &Runner,
     setup: Setup,
@@ -51,23 +59,45 @@ pub fn play_match(
     first: u64,
     count: u64,
 ) -> Result<[Tally; 2]> {
-    let mut tallies = [Tally::default(); 2];
-    for offset in 0..count.min(2) {
-        let games = Games { first: first + offset, step: 2, count: (count - offset).div_ceil(2) };
-        let ours = (games.first % 2) as usize;
-        let sign = if ours == 0 { 1.0 } else { -1.0 };
-        let runner = runner.part(offset as usize..offset as usize + 1, 2);
-        let batch = Batch::new(setup, &[players[ours], players[1 - ours]], None)?;
-        batch.with_luck_tables(luck_tables)?.play_all(&runner, games, |tile| {
-            let seats = tile
-                .scored_states(setup.rules, ours)
-                .zip(tile.scored_states(setup.rules, 1 - ours));
-            for (game, (player, opponent)) in seats.enumerate() {
-                // A game from a full card has no turn, and so no luck.
-                let luck = luck_tables.map(|_| sign * tile.luck().get(game).unwrap_or(&0.0));
-                tallies[ours].count([player.total, opponent.total], luck);
+    let games = Games { first, step: 1, count };
+    let new_batch = || Batch::for_two(setup, players, luck_tables);
+    let tallies = Mutex::new([Tally::default(); 2]);
+    if players.iter().any(|player| player.early_champion().is_some()) {
+        // A large batch could not hold all its games' forecasts, so each thread plays small ones.
+        let isa = runner.isa;
+        runner.for_each_with(games.split(2 * LATE_GAMES), new_batch, |batch, games| {
+            play_both_seats(&Runner::new(isa, 1), setup, batch, games, &tallies)
+        })?;
+    } else {
+        let mut batch = new_batch()?;
+        play_both_seats(runner, setup, &mut batch, games, &tallies)?;
+        batch.finish();
+    }
+    Ok(tallies.into_inner().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// Plays the games with even numbers, and then those with odd ones with the seats swapped.
+fn play_both_seats(
+    runner: &Runner,
+    setup: Setup,
+    batch: &mut Batch,
+    games: Games,
+    tallies: &Mutex<[Tally; 2]>,
+) -> Result<()> {
+    for (ours, sign) in [(0, 1.0), (1, -1.0)] {
+        let skipped = u64::from(games.first % 2 != ours as u64);
+        let count = games.count.saturating_sub(skipped).div_ceil(2);
+        let games = Games { first: games.first.wrapping_add(skipped), step: 2, count };
+        batch.play_all(&runner.part(ours..ours + 1, 2), games, |tile| {
+            let tally = &mut tallies.lock().unwrap_or_else(PoisonError::into_inner)[ours];
+            let [players, opponents] =
+                [ours, 1 - ours].map(|seat| tile.scored_states(setup.rules, seat));
+            for (game, (player, opponent)) in players.zip(opponents).enumerate() {
+                let luck = tile.luck.get(game).map(|luck| sign * luck);
+                tally.count([player.total, opponent.total], luck);
             }
         })?;
+        batch.swap_seats();
     }
-    Ok(tallies)
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::batch::Player;
+use super::player::Player;
 use crate::dice::{FACES, Rolls};
 use crate::error::ensure;
 use crate::yatzy::game::hand::Faces;
@@ -10,10 +10,10 @@ use crate::yatzy::game::moves::{Decision, Move};
 use crate::yatzy::game::rows::{MAX_ROWS, rows_in};
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::ScoredState;
-use crate::yatzy::players::level::Level;
+use crate::yatzy::players::champion::Champion;
 use crate::yatzy::search::policy::Layout;
 use crate::yatzy::search::policy_search::PolicySearch;
-use crate::{Result, Runner, memory};
+use crate::{Isa, Result, Runner, memory};
 
 /// Games in one thread's slice of the work.
 const SLICE: usize = 128;
@@ -89,7 +89,8 @@ impl Game {
         }
     }
 
-    fn scored(&self) -> ScoredState {
+    /// The mover's state and total.
+    pub fn scored(&self) -> ScoredState {
         self.cards[self.mover].scored
     }
 
@@ -154,11 +155,13 @@ impl Player<'_> {
         scripts: &mut [u8],
         width: usize,
     ) -> Result<()> {
-        dispatch!(runner.isa.level, simd => runner.for_each_with(
-            games.chunks(SLICE).zip(scripts.chunks_mut(SLICE * width)),
+        // An early Champion may build forecasts for each game, which takes far longer than a search.
+        let (isa, slice) = (runner.isa, if self.early_champion().is_some() { 8 } else { SLICE });
+        dispatch!(isa.level, simd => runner.for_each_with(
+            games.chunks(slice).zip(scripts.chunks_mut(slice * width)),
             || Ok((PolicySearch::new(simd, self.level().rules())?, Vec::new())),
             |(search, policies), (games, scripts)| {
-                let layout = self.turn_policies(search, rules, games, policies)?;
+                let layout = self.turn_policies(isa, search, rules, games, policies)?;
                 for (policy, script) in scripts.chunks_mut(width).enumerate() {
                     let mut game = games[policy].clone();
                     for (throw, noted) in script.iter_mut().enumerate() {
@@ -177,6 +180,7 @@ impl Player<'_> {
 
     fn turn_policies<S: Simd>(
         self,
+        isa: Isa,
         search: &mut PolicySearch<S>,
         rules: &Rules,
         games: &[&Game],
@@ -190,22 +194,25 @@ impl Player<'_> {
         }
         let layout = Layout::new(rules, states.iter().copied());
         memory::resize(policies, games.len() * layout.policy_len(), 0)?;
+        let rival = |game: &Game| game.cards[1 - game.mover].scored;
         match self {
-            Self::Level(level) => level.write_policies(search, &states, layout, policies),
-            Self::Champion(champion) => {
-                let players = memory::collect(games.iter().map(|game| game.scored()))?;
+            Self::Champion(champion) if !champion.is_early() => {
+                let movers =
+                    memory::collect(games.iter().map(|game| champion.contender(game.scored())))?;
                 let rivals =
-                    memory::collect(games.iter().map(|game| game.cards[1 - game.mover].scored))?;
-                champion.write_policies(search, &players, &rivals, layout, policies);
+                    memory::collect(games.iter().map(|game| champion.contender(rival(game))))?;
+                Champion::write_policies(search, &movers, &rivals, layout, policies);
+            }
+            _ => self.level().write_policies(search, &states, layout, policies),
+        }
+        let Some(champion) = self.early_champion() else { return Ok(layout) };
+        for (game, policy) in games.iter().zip(policies.chunks_mut(layout.policy_len())) {
+            let (mover, rival) = (game.scored(), rival(game));
+            if let Some([ours, theirs]) = champion.late_tables(isa, [mover.state, rival.state])? {
+                let (mover, rival) = (ours.contender(mover), theirs.contender(rival));
+                Champion::write_policies(search, &[mover], &[rival], layout, policy);
             }
         }
         Ok(layout)
-    }
-
-    fn level(&self) -> &Level {
-        match self {
-            Self::Level(level) => level,
-            Self::Champion(champion) => &champion.expert,
-        }
     }
 }

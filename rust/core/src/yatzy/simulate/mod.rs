@@ -1,12 +1,16 @@
 //! Playing many games at once with seeded dice.
 
 pub mod batch;
-pub mod dice_buffer;
-pub mod games;
+mod dice_buffer;
+mod games;
 pub mod head_to_head;
 pub mod lockstep;
+mod per_game;
+pub mod player;
+mod policy_store;
 pub mod policy_table;
-pub mod roll_table;
-pub mod state_columns;
-pub mod tile;
-pub mod turn_columns;
+mod roll_table;
+mod state_columns;
+mod target_games;
+mod tile;
+mod turn_columns;

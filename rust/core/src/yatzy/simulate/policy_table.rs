@@ -1,119 +1,181 @@
-//! A level's policies for one turn of many games: one for each card that some game holds.
+//! A level's policies, shared by all the games that reach the same state.
+//!
+//! After a turn, each game requests the policy for its new state. Those that are missing are then
+//! computed together, and playing the next turn is one look-up for each roll.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::games::TILE;
+use super::player::Player;
+use super::policy_store::{Checkpoint, Page, PolicyStore};
 use super::tile::{Judge, Lookups, Side, Tile};
 use super::turn_columns::Policies;
+use crate::yatzy::game::state_space::StateSpace;
 use crate::yatzy::players::level::Level;
 use crate::yatzy::search::policy::Layout;
 use crate::yatzy::search::policy_search::PolicySearch;
-use crate::{Result, Runner, bits, memory};
+use crate::{Result, Runner, memory};
 
-/// Cards in one thread's slice of the work.
+/// The states that a thread takes at a time.
 const SLICE: usize = 256;
-/// Bounds the memory of one turn's policies.
-const MOST_BYTES: usize = 192 << 20;
-const WORD: usize = u64::BITS as usize;
+/// The most memory for the new policies of one turn. It is less if the states are so many that
+/// games seldom share one, because a large batch then gains little.
+const TURN_BYTES: usize = 192 << 20;
+const SPARSE_TURN_BYTES: usize = 48 << 20;
 
-/// Which of 64 cards have a policy, and how many cards before them do.
-#[derive(Clone, Copy, Default)]
-struct Planned {
-    states: u64,
-    before: u32,
+/// A level with the policies that its earlier games needed. They never change a result.
+///
+/// Threads may share it. A call that finds it in use computes its own policies.
+pub struct PolicyCache {
+    level: Level,
+    limit: usize,
+    /// A call takes the store out, and puts it back if it succeeds.
+    store: Mutex<Option<PolicyStore>>,
+    bytes: AtomicUsize,
 }
 
+impl PolicyCache {
+    /// An empty cache that keeps up to about `limit` bytes.
+    pub fn new(level: Level, limit: usize) -> Self {
+        Self { level, limit, store: Mutex::new(None), bytes: AtomicUsize::new(0) }
+    }
+
+    /// The level whose policies it keeps.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// The memory that the policies take.
+    pub fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
+    }
+
+    // Neither of these waits for the lock, which a forked child may have inherited locked.
+    fn take(&self) -> Option<PolicyStore> {
+        self.store.try_lock().ok()?.take()
+    }
+
+    fn put_back(&self, store: PolicyStore) {
+        if let Ok(mut kept) = self.store.try_lock() {
+            self.bytes.store(store.bytes(), Relaxed);
+            *kept = Some(store);
+        }
+    }
+}
+
+/// One player's policies during one call.
 pub struct PolicyTable<'l> {
-    pub level: &'l Level,
-    /// A bit for each card's number: whether a game will hold it next turn.
-    wanted: Vec<AtomicU64>,
-    planned: Vec<Planned>,
-    layout: Layout,
-    /// In order of card number.
-    policies: Vec<u8>,
+    level: &'l Level,
+    space: &'l StateSpace,
+    cache: Option<&'l PolicyCache>,
+    store: PolicyStore,
+    /// The states whose policies were added for the current turn, and the store before that.
+    added: Vec<usize>,
+    checkpoint: Checkpoint,
 }
 
 impl<'l> PolicyTable<'l> {
-    pub fn new(level: &'l Level) -> Result<Self> {
-        let words = level.space().len().div_ceil(WORD);
-        Ok(Self {
-            level,
-            wanted: memory::collect((0..words).map(|_| AtomicU64::new(0)))?,
-            planned: memory::filled(words, Planned::default())?,
-            layout: Layout::new(level.rules(), []),
-            policies: Vec::new(),
+    pub fn new(player: Player<'l>) -> Result<Self> {
+        let (level, space) = (player.level(), player.level().space());
+        let cache = if let Player::Cached(cache) = player { Some(cache) } else { None };
+        let kept = cache.and_then(PolicyCache::take);
+        let store = kept.map_or_else(|| PolicyStore::new(space.len()), Ok)?;
+        Ok(Self { level, space, cache, added: Vec::new(), checkpoint: store.checkpoint(), store })
+    }
+
+    /// Returns the policies to their cache. Only do so between games, when none is requested.
+    pub fn finish(self) {
+        if let Some(cache) = self.cache {
+            cache.put_back(self.store);
+        }
+    }
+
+    fn limit(&self) -> usize {
+        self.cache.map_or(0, |cache| cache.limit)
+    }
+
+    /// The most games that it should serve at once, if one turn's policies could take too much memory.
+    pub fn most_games(&self) -> Option<usize> {
+        let (rules, (sample, stands_for)) = (self.level.rules(), self.space.sample());
+        let sample: Vec<_> = sample.collect();
+        let mut states_by_turn = vec![0.0; rules.row_count() + 1];
+        for state in &sample {
+            states_by_turn[state.turns_left(rules)] += stands_for;
+        }
+        let is_dense = PolicyStore::is_dense(self.space.len());
+        let bytes = if is_dense { TURN_BYTES } else { SPARSE_TURN_BYTES };
+        let most_policies = bytes / Layout::new(rules, sample).policy_len();
+        states_by_turn.iter().any(|&states| states > most_policies as f64).then_some(most_policies)
+    }
+
+    /// Numbers the states of one side of a tile, and lists those that have no policy yet.
+    #[inline(always)]
+    pub fn request(&self, Side { columns, numbers, requests }: &mut Side) -> Result<()> {
+        requests.clear();
+        // All the games have equally many rows open.
+        if columns.state(0).open(self.level.rules()) == 0 {
+            return Ok(());
+        }
+        let numbers = &mut numbers[..columns.len()];
+        for (game, number) in numbers.iter_mut().enumerate() {
+            *number = self.space.number(columns.state(game));
+        }
+        for &number in &*numbers {
+            if self.store.needs_request(number) {
+                memory::push(requests, number)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Computes the policies that the games have requested for their next turn.
+    pub fn begin_turn<S: Simd>(
+        &mut self,
+        simd: S,
+        runner: &Runner,
+        requests: impl Iterator<Item = usize>,
+    ) -> Result<()> {
+        let (level, space, rules) = (self.level, self.space, self.level.rules());
+        // Neighbouring numbers share most of their open rows, which shortens the search.
+        self.added = memory::collect(requests)?;
+        self.added.sort_unstable();
+        self.added.dedup();
+        let mut states = memory::collect(self.added.iter().map(|&n| (n, space.state(n))))?;
+        if rules.saves_rolls {
+            // A vector's search is as long as that of its lane with the most saved rolls.
+            states.sort_by_key(|(_, state)| state.saved_rolls);
+        }
+        let layout = Layout::new(rules, states.iter().map(|&(_, state)| state));
+        let (needed, kept) = (states.len() * layout.policy_len(), self.store.moves.len());
+        self.checkpoint = self.store.checkpoint();
+        let room_to_keep = self.limit().min(space.len().saturating_mul(layout.policy_len()));
+        self.store.reserve(needed, room_to_keep.saturating_sub(kept) + needed / 2)?;
+
+        let (store, lanes) = (Mutex::new(&mut self.store), S::f64s::LEN);
+        let workspace = || {
+            let policies = memory::filled(lanes * layout.policy_len(), 0)?;
+            Ok((PolicySearch::new(simd, rules)?, policies, Page::new()?))
+        };
+        // With saved rolls a policy takes many times the work and the memory.
+        let slice = (SLICE * usize::from(rules.rolls) / layout.throws).next_multiple_of(lanes);
+        runner.for_each_with(states.chunks(slice), workspace, |(search, policies, page), states| {
+            for block in states.chunks(lanes) {
+                let states: Vec<_> = block.iter().map(|&(_, state)| state).collect();
+                level.write_policies(search, &states, layout, policies);
+                for (lane, &(number, state)) in block.iter().enumerate() {
+                    let throws = 0..usize::from(state.most_rolls_left(rules)) + 1;
+                    page.push(number, throws.map(|throw| layout.stage(policies, lane, throw)))?;
+                }
+            }
+            store.lock().unwrap_or_else(PoisonError::into_inner).add(page)
         })
     }
 
-    /// The most games that it should serve at once, if their policies could take too much memory.
-    pub fn capacity(&self) -> Option<usize> {
-        let space = &self.level.solution.space;
-        let (states, stands_for) = space.sample();
-        let states: Vec<_> = states.collect();
-        let mut by_turn = vec![0.0; self.level.rules().row_count() + 1];
-        states.iter().for_each(|state| by_turn[state.filled.count_ones() as usize] += stands_for);
-        let most_policies = MOST_BYTES / Layout::new(self.level.rules(), states).policy_len();
-        by_turn.iter().any(|&states| states > most_policies as f64).then_some(most_policies)
-    }
-
-    /// Gets ready for new games.
-    pub fn clear(&self) {
-        self.wanted.iter().for_each(|word| word.store(0, Relaxed));
-    }
-
-    /// Numbers a side's cards, and notes that they want a policy.
-    #[inline(always)]
-    pub fn register(&self, Side { columns, numbers }: &mut Side) {
-        for (game, number) in numbers[..columns.len()].iter_mut().enumerate() {
-            *number = self.level.solution.space.number(columns.state(game));
-            self.want(*number);
-        }
-    }
-
-    #[inline(always)]
-    fn want(&self, number: usize) {
-        let (word, bit) = (&self.wanted[number / WORD], 1 << (number % WORD));
-        // Reading first keeps the threads from fighting over the common cards' cache lines.
-        if word.load(Relaxed) & bit == 0 {
-            word.fetch_or(bit, Relaxed);
-        }
-    }
-
-    /// Plans the turn for the cards that the games now hold.
-    pub fn write_policies<S: Simd>(&mut self, simd: S, runner: &Runner) -> Result<()> {
-        let level = self.level;
-        // In order of number, neighbours share most of their open rows, which shortens the search.
-        let mut states = Vec::new();
-        for (word, (wanted, planned)) in self.wanted.iter_mut().zip(&mut self.planned).enumerate() {
-            *planned =
-                Planned { states: std::mem::take(wanted.get_mut()), before: states.len() as u32 };
-            for bit in bits::ones(planned.states) {
-                memory::push(&mut states, level.solution.space.state(word * WORD + bit))?;
-            }
-        }
-        let layout = Layout::new(level.rules(), states.iter().copied());
-        let len = states.len() * layout.policy_len();
-        if self.policies.capacity() < len {
-            // The old policies are not worth copying, and the next turns will want more room yet.
-            self.policies = Vec::new();
-            self.policies = memory::with_capacity(len + len / 2)?;
-        }
-        memory::grow(runner, &mut self.policies, len, 0)?;
-        self.layout = layout;
-        runner.for_each_with(
-            states.chunks(SLICE).zip(self.policies[..len].chunks_mut(SLICE * layout.policy_len())),
-            || PolicySearch::new(simd, level.rules()),
-            |search, (states, policies)| {
-                level.write_policies(search, states, layout, policies);
-                Ok(())
-            },
-        )
-    }
-
-    /// Plays one seat's turn in every game of a tile.
+    /// Plays one seat's turn in every game of a tile, and requests the policies for its next turn.
     #[simd]
     pub fn play<S: Simd>(
         &self,
@@ -122,14 +184,22 @@ impl<'l> PolicyTable<'l> {
         tile: &mut Tile,
         seat: usize,
         judge: Option<&mut Judge<S>>,
-    ) {
-        let (side, mut numbers) = (&tile.sides[seat], [0; TILE]);
-        for (policy, number) in numbers.iter_mut().zip(&side.numbers[..side.columns.len()]) {
-            let Planned { states, before } = self.planned[number / WORD];
-            *policy = before + (states & ((1 << (number % WORD)) - 1)).count_ones();
+    ) -> Result<()> {
+        let (side, mut starts) = (&tile.sides[seat], [0; TILE]);
+        for (start, &number) in starts.iter_mut().zip(&side.numbers[..side.columns.len()]) {
+            *start = self.store.start(number);
         }
-        let policies = Policies { layout: self.layout, bytes: &self.policies, numbers: &numbers };
+        let (layout, store) = (Layout::new(self.level.rules(), []), &self.store);
+        let policies =
+            Policies { layout, starts: &starts, stages: &store.stages, moves: &store.moves };
         tile.play_turn(simd, lookups, seat, policies, judge);
-        self.register(&mut tile.sides[seat]);
+        self.request(&mut tile.sides[seat])
+    }
+
+    /// Drops the turn's new policies if they took the store past its limit.
+    pub fn end_turn(&mut self) {
+        if self.store.bytes() > self.limit() {
+            self.store.roll_back(self.checkpoint, &self.added);
+        }
     }
 }

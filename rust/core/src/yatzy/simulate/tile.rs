@@ -4,18 +4,18 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::dice_buffer::DiceBuffer;
-use super::games::{Column, Games, TILE};
+use super::games::{Column, TILE};
 use super::roll_table::RollTable;
 use super::state_columns::{Payments, StateColumns};
 use super::turn_columns::{Policies, TurnColumns};
-use crate::dice::Key;
+
 use crate::yatzy::game::moves::Decision;
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::ScoredState;
-use crate::yatzy::players::champion::Turns;
+use crate::yatzy::players::champion::Champion;
 use crate::yatzy::players::level::Level;
 use crate::yatzy::search::turn::Turn;
-use crate::{Result, memory};
+use crate::{Isa, Result, memory};
 
 /// A game's rules, with the look-ups by which tiles play it.
 pub struct Lookups<'r> {
@@ -34,42 +34,50 @@ impl<'r> Lookups<'r> {
 pub type Judge<'j, S> = (&'j Level, Turn<'j, S>);
 
 /// One player's side of a tile's games.
-#[derive(Clone)]
 pub struct Side {
     pub columns: StateColumns,
-    /// Each card's number in the player's playbook, if there is one.
+    /// Each state's number, if the player's policies are shared between games.
     pub numbers: Column<usize>,
+    /// The numbers whose policies must be computed before the next turn.
+    pub requests: Vec<usize>,
 }
 
-#[derive(Clone, Default)]
+/// Up to [`TILE`] games that are all at the same turn.
+#[derive(Default)]
 pub struct Tile {
-    deal: DiceBuffer,
+    pub dice: DiceBuffer,
     /// In order of play.
     pub sides: Vec<Side>,
-    losses: Vec<f64>,
-    /// The seats as far as their luck has been counted.
-    counted: [Vec<ScoredState>; 2],
-    luck: Vec<f64>,
+    /// The points that each game's moves gave up; empty unless there is a judge.
+    pub losses: Vec<f64>,
+    /// The luck of the player who starts each game; empty unless it is counted.
+    pub luck: Vec<f64>,
+    /// By game and seat, the forecasts that an early Champion has switched to; empty until then.
+    pub late_tables: Vec<[Champion; 2]>,
 }
 
 impl Tile {
-    /// Starts new games from a card for each player, and makes their first `rolls` rolls.
-    pub fn deal<S: Simd>(
-        &mut self,
-        simd: S,
-        key: &Key,
-        games: Games,
-        (start, players): (ScoredState, usize),
-        rolls: usize,
-        judged: bool,
-    ) -> Result<()> {
-        let count = games.count as usize;
-        let side = Side { columns: StateColumns::new(start, count), numbers: [0; TILE] };
+    /// Gives every player in so many new games the same start.
+    pub fn start(&mut self, start: ScoredState, players: usize, games: usize) -> Result<()> {
+        self.late_tables.clear();
         self.sides.clear();
         self.sides.try_reserve_exact(players)?;
-        self.sides.resize(players, side);
-        memory::refill(&mut self.losses, if judged { count } else { 0 }, 0.0)?;
-        self.deal.renew(simd, key, games, rolls)
+        self.sides.resize_with(players, || Side {
+            columns: StateColumns::new(start, games),
+            numbers: [0; TILE],
+            requests: Vec::new(),
+        });
+        Ok(())
+    }
+
+    /// Builds each game's forecasts for an early Champion, if the games have just become late enough.
+    pub fn build_late_tables(&mut self, isa: Isa, champion: &Champion) -> Result<()> {
+        for game in self.late_tables.len()..self.sides[0].columns.len() {
+            let states = [0, 1].map(|seat| self.sides[seat].columns.state(game));
+            let Some(tables) = champion.late_tables(isa, states)? else { break };
+            memory::push(&mut self.late_tables, tables)?;
+        }
+        Ok(())
     }
 
     pub fn scored_states(
@@ -80,44 +88,11 @@ impl Tile {
         self.sides[seat].columns.iter(rules)
     }
 
-    /// What each game's moves gave up; empty unless they were judged.
-    pub fn losses(&self) -> &[f64] {
-        &self.losses
-    }
-
-    /// The luck of the player who starts each game; empty unless it was counted.
-    pub fn luck(&self) -> &[f64] {
-        &self.luck
-    }
-
-    /// Counts the luck of the turn that a seat has just played. The first turn comes with `start`.
-    pub fn count_luck(
-        &mut self,
-        rules: &Rules,
-        seat: usize,
-        start: Option<ScoredState>,
-        luck_of: impl FnOnce(Turns) -> Result<Vec<f64>>,
-    ) -> Result<()> {
-        let after = memory::collect(self.scored_states(rules, seat))?;
-        if let Some(start) = start {
-            memory::refill(&mut self.luck, after.len(), 0.0)?;
-            for counted in &mut self.counted {
-                memory::refill(counted, after.len(), start)?;
-            }
-        }
-        let (before, rivals) = (&self.counted[seat], &self.counted[1 - seat]);
-        let turns = luck_of(Turns { before, after: &after, rivals })?;
-        let sign = if seat == 0 { 1.0 } else { -1.0 };
-        self.luck.iter_mut().zip(turns).for_each(|(luck, turn)| *luck += sign * turn);
-        self.counted[seat] = after;
-        Ok(())
-    }
-
     /// Starts to fetch what a seat's next turn will read.
     #[inline(always)]
     pub fn prefetch(&self, lookups: &Lookups, seat: usize) {
         memory::prefetch_all(&self.sides[seat..=seat]);
-        self.deal.prefetch(lookups.rules.rolls.into());
+        self.dice.prefetch(lookups.rules.rolls.into());
     }
 
     /// Plays one seat's turn in each game.
@@ -132,14 +107,14 @@ impl Tile {
         mut judge: Option<&mut Judge<S>>,
     ) {
         let mut hands = TurnColumns::new(self.sides[seat].columns.len());
-        for throw in 0..policies.layout.throws {
+        for throw in 0.. {
             if hands.have_ended() {
                 break;
             }
             if rules.hand.is_wider_than_the_stream() {
-                hands.throw_first_five(roll_table, &mut self.deal);
+                hands.throw_first_five(roll_table, &mut self.dice);
             }
-            hands.throw(simd, roll_table, &mut self.deal, policies, throw);
+            hands.throw(simd, roll_table, &mut self.dice, policies, throw);
             if let Some(judge) = &mut judge {
                 self.charge(judge, seat, &hands, throw as u8);
             }

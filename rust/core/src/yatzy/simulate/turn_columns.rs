@@ -16,8 +16,11 @@ use crate::yatzy::search::policy::Layout;
 #[derive(Clone, Copy)]
 pub struct Policies<'p> {
     pub layout: Layout,
-    pub bytes: &'p [u8],
-    pub numbers: &'p Column<u32>,
+    /// Where each game's policy starts in `stages`.
+    pub starts: &'p Column<u32>,
+    /// For each policy and then each throw, where its moves start in `moves`.
+    pub stages: &'p [u32],
+    pub moves: &'p [u8],
 }
 
 pub struct TurnColumns {
@@ -60,23 +63,23 @@ impl TurnColumns {
         _: S,
         roll_table: &RollTable,
         deal: &mut DiceBuffer,
-        Policies { layout, bytes, numbers }: Policies,
+        Policies { layout, starts, stages, moves }: Policies,
         throw: usize,
     ) {
         let fractions = deal.take(|game| self.actions[game].is_keep());
         let (mut places, mut landed, mut planned) = ([0; TILE], [0; TILE], self.actions);
         for game in 0..TILE {
             // Turns that have ended read the first plan, which stays in the cache.
-            let policy = numbers[game] * u32::from(self.actions[game].is_keep());
-            places[game] = layout.stage_start(policy as usize, throw) as u32;
+            let stage = (starts[game] + throw as u32) * u32::from(self.actions[game].is_keep());
+            places[game] = stages[stage as usize];
         }
         for game in 0..TILE {
             landed[game] = roll_table.land(self.actions[game], fractions[game]);
             places[game] += layout.offset(landed[game].into()) as u32;
-            memory::prefetch(bytes.as_ptr().wrapping_add(places[game] as usize));
+            memory::prefetch(moves.as_ptr().wrapping_add(places[game] as usize));
         }
         for game in 0..TILE {
-            planned[game] = layout.move_at(bytes, places[game] as usize);
+            planned[game] = layout.move_at(moves, places[game] as usize);
         }
         for game in 0..TILE {
             let goes_on = self.actions[game].is_keep();

@@ -26,6 +26,9 @@ pub struct Forecast<'f> {
 }
 
 impl Forecast<'_> {
+    /// No points are to come.
+    pub const EMPTY: Self = Self { stride: 1, chunks: &[] };
+
     #[inline(always)]
     pub fn len(self) -> usize {
         self.chunks.len() * CHUNK

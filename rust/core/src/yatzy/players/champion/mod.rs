@@ -1,23 +1,27 @@
-//! Play for the chance of winning.
+//! Champion plays for the chance of winning.
 //!
-//! Each card has a forecast of its points to come, and the players' forecasts are taken to be
-//! independent. A way of ending the turn is worth the share of the win that follows from them, and
-//! the turn is searched exactly on those values.
+//! Each state has a forecast: the distribution of the points still to come. Taking the players'
+//! forecasts as independent gives a share of the win for every way of ending the turn, and the turn
+//! is searched with those shares as its terminal values.
+//!
+//! Under large rules the forecasts of a whole game do not fit in memory. Nearly all of Champion's
+//! gain comes in the last turns, so it then plays as Expert until few rows are open, and builds
+//! forecasts only for what is left.
 
+mod evaluator;
 mod forecast;
 mod luck;
 mod payoff;
+mod rough;
 mod table;
 
 use std::sync::Arc;
 
 use fearless_simd::{dispatch, prelude::*};
-use fearless_simd_macros::simd;
 
-use self::forecast::Forecast;
+pub(crate) use self::evaluator::Evaluator;
+pub(crate) use self::luck::PlayedTurn;
 pub use self::luck::Roll;
-pub(crate) use self::luck::Turns;
-use self::payoff::Payoff;
 use self::table::Table;
 use super::level::Level;
 use super::solver::Solution;
@@ -30,76 +34,102 @@ use crate::yatzy::game::uppers::MAX_LANES;
 use crate::yatzy::search::policy::Layout;
 use crate::yatzy::search::policy_search::PolicySearch;
 use crate::yatzy::search::terminal::{Allowed, CLOSED, TerminalValues};
-use crate::yatzy::search::turn::Turn;
+use crate::yatzy::search::turn::{TerminalFn, Turn};
 use crate::{Isa, Result, Runner};
 
-/// What all the points that a card can still take are worth, beside a certain win. It settles ties,
-/// so that a game that is won or lost is played out for the mean, and is less than the chance of
-/// any two throws of five dice.
+/// When two moves win equally often, Champion picks the one with the higher expected score. To that
+/// end the expected score is scaled to at most this much and added to the share. It is less than
+/// the chance of any two throws of five dice, so it never outweighs a real difference.
 const TIE_BREAK: f64 = 1e-8;
 
 /// The tables that Champion plays from.
 pub struct Champion {
+    solution: Arc<Solution>,
     pub(crate) expert: Level,
-    table: Table,
+    /// Missing from [`Self::early`].
+    table: Option<Table>,
 }
 
-/// A player, with tables that cover their card.
+/// A player in a game, with tables that cover their state.
 #[derive(Clone, Copy)]
 pub struct Contender<'c> {
-    /// Any such tables give the same results.
-    pub champion: &'c Champion,
-    /// The player's card and total.
-    pub scored: ScoredState,
-}
-
-/// The workspace for pricing a turn.
-#[derive(Default)]
-struct Evaluator<'c> {
-    payoff: Payoff,
-    /// Each ending with the card that it leaves, that card's forecast and the points that it adds.
-    endings: Vec<(usize, State, Forecast<'c>, u16)>,
+    champion: &'c Champion,
+    scored: ScoredState,
 }
 
 impl Champion {
-    /// About the bytes that the tables for all that can follow `root` take, beside the solution.
+    /// About the bytes that the forecasts of all states after `root` take, beside the solution.
     pub fn bytes_needed(rules: &Rules, root: State) -> Result<usize> {
-        ensure!(!rules.saves_rolls, "Champion does not support saved rolls");
         Ok(Table::bytes_needed(rules, &StateSpace::new(rules, root)?))
     }
 
-    /// Makes a forecast for every card of the solution.
+    /// Makes a forecast for every state of an exact solution.
     pub fn new(runner: &Runner, solution: Arc<Solution>) -> Result<Self> {
-        ensure!(!solution.rules.saves_rolls, "Champion does not support saved rolls");
-        let expert = Level::expert(solution);
-        Ok(Self { table: Table::new(runner, &expert)?, expert })
+        ensure!(solution.is_exact(), "forecasts are made from an exact table");
+        let early = Self::early(solution);
+        let table = Table::new(runner, &early.expert, &early.solution.space)?;
+        Ok(Self { table: Some(table), ..early })
     }
 
-    /// The memory that its own tables take.
+    /// Champion for large rules, with no forecasts: it moves as Expert, and its chances are rough.
+    ///
+    /// In games played in bulk it builds forecasts for each game that reaches [`Self::late_rows`].
+    pub fn early(solution: Arc<Solution>) -> Self {
+        Self { expert: Level::expert(solution.clone()), solution, table: None }
+    }
+
+    /// Under large rules, forecasts are used once no player has more open rows than this.
+    ///
+    /// The limits keep a player's forecasts to a small fraction of a second. Saved rolls multiply
+    /// both the states and the length of each search, the more so the more a turn can save.
+    pub fn late_rows(rules: &Rules) -> usize {
+        match rules.most_saved_in_a_turn() {
+            0 => 8,
+            1 | 2 => 6,
+            _ => 3,
+        }
+    }
+
+    /// Whether it came from [`Self::early`].
+    pub fn is_early(&self) -> bool {
+        self.table.is_none()
+    }
+
+    /// The forecasts that an early Champion switches to, one for each of two players, if it is time.
+    pub(crate) fn late_tables(&self, isa: Isa, states: [State; 2]) -> Result<Option<[Self; 2]>> {
+        let rules = &self.solution.rules;
+        if states.iter().any(|state| state.turns_left(rules) > Self::late_rows(rules)) {
+            return Ok(None);
+        }
+        // The caller's threads are busy with other games.
+        let runner = Runner::new(isa, 1);
+        let build = |root| Self::new(&runner, Solution::new(&runner, rules.clone(), root)?.into());
+        Ok(Some([build(states[0])?, build(states[1])?]))
+    }
+
+    /// The memory that its forecasts take.
     pub fn bytes(&self) -> usize {
-        self.table.bytes()
+        self.table.as_ref().map_or(0, Table::bytes)
     }
 
-    /// Whether it can play a card, or against one.
+    /// Whether it can play from a state, or against one.
     pub fn covers(&self, state: State) -> bool {
-        self.expert.solution.covers(state)
+        self.solution.covers(state)
     }
 
-    /// A player whose card it covers.
+    /// A player whose state it covers. Forecasts built from any earlier state give the same results.
     #[inline(always)]
     pub fn contender(&self, scored: ScoredState) -> Contender<'_> {
         Contender { champion: self, scored }
     }
 
-    /// Each player's estimated share of the win between turns. Those who end level divide it.
+    /// Each player's estimated share of the win between turns. Players who tie divide the win.
     pub fn shares(isa: Isa, players: &[Contender]) -> Result<Vec<f64>> {
         players.iter().try_for_each(|player| player.check())?;
-        let mut payoff = Payoff::default();
-        let shares = players.iter().enumerate().map(|(place, player)| {
-            let rivals = [&players[..place], &players[place + 1..]].concat();
-            let forecast = player.forecast(player.scored.state);
-            payoff.set(*player, (forecast.stride, forecast.len() + 1), &rivals);
-            dispatch!(isa.level, simd => payoff.share(simd, 0, forecast))
+        let mut evaluator = Evaluator::default();
+        let shares = players.iter().enumerate().map(|(seat, &player)| {
+            let rivals = [&players[..seat], &players[seat + 1..]].concat();
+            dispatch!(isa.level, simd => evaluator.share_now(simd, player, &rivals))
         });
         Ok(shares.collect())
     }
@@ -115,115 +145,86 @@ impl Champion {
         self.expert.check(decision)?;
         rivals.iter().try_for_each(|rival| rival.check())?;
         let mover = self.contender(ScoredState { state: decision.state, total });
-        let mut evaluator = Evaluator::default();
-        let [mut ranking, chances] = dispatch!(isa.level, simd => {
-            let mut turn = Turn::new(simd, self.expert.rules())?;
-            Ok::<_, crate::Error>([TIE_BREAK, 0.0].map(|tie_break| {
-                turn.ranking(decision, |terminal: &mut TerminalValues<_>, _| {
-                    close(terminal, &[decision.state]);
-                    evaluator.set_terminal(simd, terminal, 0, mover, rivals, tie_break);
-                })
-            }))
-        })?;
-        // The order is that of the search that breaks ties, and the chances are the plain one's.
-        let mut ceiling = 1.0;
+        let search = |tie_break| -> Result<Vec<Choice>> {
+            dispatch!(isa.level, simd => {
+                let mut turn = Turn::new(simd, self.expert.rules())?;
+                Ok(turn.ranking(decision, terminal_fn(&[mover], rivals, tie_break)))
+            })
+        };
+        let mut ranking = match has_forecasts(mover, rivals) {
+            true => search(TIE_BREAK)?,
+            false => self.expert.rank(isa, decision)?,
+        };
+        // The order above decides the move. The shares shown leave out the tie-break, and are
+        // capped so that they never rise down the list.
+        let (shares, mut cap) = (search(0.0)?, 1.0);
         for choice in &mut ranking {
-            let plain = chances.iter().find(|plain| plain.action == choice.action);
-            ceiling = plain.map_or(ceiling, |plain| plain.value.min(ceiling));
-            choice.value = ceiling;
+            let share = shares.iter().find(|share| share.action == choice.action);
+            cap = share.map_or(cap, |share| share.value.min(cap));
+            choice.value = cap;
         }
         Ok(ranking)
     }
 
-    /// Writes a policy for each seat against its one rival, one after another.
+    /// Writes a policy for each of `movers` against the matching rival, one after another.
     pub(crate) fn write_policies<S: Simd>(
-        &self,
         search: &mut PolicySearch<S>,
-        players: &[ScoredState],
-        rivals: &[ScoredState],
+        movers: &[Contender],
+        rivals: &[Contender],
         layout: Layout,
         policies: &mut [u8],
     ) {
-        let (simd, lanes, mut evaluator) = (search.turn.simd, S::f64s::LEN, Evaluator::default());
-        let blocks = players.chunks(lanes).zip(rivals.chunks(lanes));
-        for ((players, rivals), policies) in
+        let lanes = S::f64s::LEN;
+        let blocks = movers.chunks(lanes).zip(rivals.chunks(lanes));
+        for ((movers, rivals), policies) in
             blocks.zip(policies.chunks_mut(lanes * layout.policy_len()))
         {
-            let states = &states_of(players)[..players.len()];
-            let set_terminal = |terminal: &mut TerminalValues<S>, _| {
-                close(terminal, states);
-                for (lane, (&scored, &rival)) in players.iter().zip(rivals).enumerate() {
-                    let (mover, rival) = (self.contender(scored), self.contender(rival));
-                    evaluator.set_terminal(simd, terminal, lane, mover, &[rival], TIE_BREAK);
-                }
-            };
-            search.write_policies(states, set_terminal, true, layout, policies);
+            let states = &states_of(movers)[..movers.len()];
+            let terminal = terminal_fn(movers, rivals, TIE_BREAK);
+            search.write_policies(states, terminal, true, layout, policies);
         }
     }
 }
 
-impl<'c> Contender<'c> {
+impl Contender<'_> {
     fn check(self) -> Result<()> {
-        self.champion.expert.solution.check(self.scored.state)
+        self.champion.solution.check(self.scored.state)
     }
 
-    /// A bound on the final total.
+    /// An upper bound on the final total.
     #[inline(always)]
     fn most(self) -> u32 {
-        let to_come = self.scored.state.most_to_come(self.champion.expert.rules());
+        let to_come = self.scored.state.most_to_come(&self.champion.solution.rules);
         u32::from(self.scored.total) + u32::from(to_come)
     }
-
-    /// The forecast for this player's card or a later one.
-    #[inline(always)]
-    fn forecast(self, state: State) -> Forecast<'c> {
-        self.champion.table.get(self.champion.expert.solution.space.number(state))
-    }
 }
 
-impl<'c> Evaluator<'c> {
-    /// Prices the mover's endings in one lane, after [`close`].
-    #[inline(never)]
-    #[simd]
-    fn set_terminal<S: Simd>(
-        &mut self,
-        simd: S,
-        terminal: &mut TerminalValues<S>,
-        lane: usize,
-        mover: Contender<'c>,
-        rivals: &[Contender],
-        tie_break: f64,
-    ) {
-        let (rules, state) = (terminal.rules, mover.scored.state);
-        let (mut stride, mut most_gained, mut longest) = (1, 0, 0);
-        self.endings.clear();
-        for ending in rules.endings_in(state.writable(rules)) {
-            if state.may_end(rules, rules.endings[ending]) {
-                let (after, gain) = state.after(rules, rules.endings[ending]);
-                let forecast = mover.forecast(after);
-                stride = forecast.stride;
-                (most_gained, longest) = (most_gained.max(gain), longest.max(forecast.len()));
-                self.endings.push((ending, after, forecast, gain));
-            }
-        }
-        let strides = usize::from(most_gained) / stride + longest + 1;
-        self.payoff.set(mover, (stride, strides), rivals);
-        let point = tie_break / f64::from(state.most_to_come(rules).max(1));
-        for &(ending, after, forecast, gain) in &self.endings {
-            let points = f64::from(gain) + mover.champion.expert.solution.to_come(after);
-            terminal.values[ending][lane] =
-                self.payoff.share(simd, gain, forecast) + point * points;
-        }
-    }
-}
-
-/// Gets the prices ready for a card in each lane, with every ending closed.
 #[inline(always)]
-fn close<S: Simd>(terminal: &mut TerminalValues<S>, states: &[State]) {
-    let closed = S::f64s::splat(terminal.simd, CLOSED);
-    terminal.set(Allowed::by_states(terminal.simd, terminal.rules, states), |_, _| closed);
+fn has_forecasts(mover: Contender, rivals: &[Contender]) -> bool {
+    !mover.champion.is_early() && rivals.iter().all(|rival| !rival.champion.is_early())
 }
 
-fn states_of(players: &[ScoredState]) -> [State; MAX_LANES] {
-    std::array::from_fn(|lane| players[lane.min(players.len() - 1)].state)
+/// The terminal values for a mover in each lane. `rivals` has equally many players for each mover.
+fn terminal_fn<'c, S: Simd>(
+    movers: &[Contender<'c>],
+    rivals: &[Contender<'c>],
+    tie_break: f64,
+) -> impl TerminalFn<S> {
+    let (mut evaluator, each) = (Evaluator::default(), rivals.len() / movers.len());
+    move |terminal: &mut TerminalValues<S>, rolls_left| {
+        let (simd, rules) = (terminal.simd, terminal.rules);
+        let allowed = Allowed::by_states(simd, rules, &states_of(movers)[..movers.len()]);
+        let closed = S::f64s::splat(simd, CLOSED);
+        terminal.set(allowed, |_, _| closed);
+        for (lane, &(mut mover)) in movers.iter().enumerate() {
+            mover.scored.state = mover.scored.state.saving(rules, rolls_left);
+            let rivals = &rivals[lane * each..][..each];
+            evaluator.set_terminal(simd, terminal, lane, mover, rivals, tie_break);
+        }
+    }
+}
+
+/// The players' states, with the last repeated to fill the widest vector.
+fn states_of(players: &[Contender]) -> [State; MAX_LANES] {
+    std::array::from_fn(|lane| players[lane.min(players.len() - 1)].scored.state)
 }

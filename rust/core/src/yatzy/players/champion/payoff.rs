@@ -2,15 +2,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::Contender;
 use super::forecast::{CERTAIN, Forecast};
-use crate::yatzy::game::state::ScoredState;
 
 /// The payoff, laid out for weighing forecasts of one stride. Its buffers serve again and again.
 #[derive(Default)]
 pub struct Payoff {
-    /// The share in a game that is already won or lost, which a coarse forecast could blur.
-    settled: Option<f64>,
     stride: usize,
     /// By points gained, averaged over the stride around them.
     shares: Vec<f32>,
@@ -24,21 +20,16 @@ pub struct Payoff {
 }
 
 impl Payoff {
-    /// Works out a player's payoff for gains of fewer than so many strides.
+    /// Works out the payoff of a player who has `total` and gains fewer than `strides` strides. Each
+    /// rival is given as a total and a forecast.
     #[inline(always)]
-    pub fn set(
+    pub fn set<'f>(
         &mut self,
-        player: Contender,
-        (stride, strides): (usize, usize),
-        rivals: &[Contender],
+        total: u16,
+        stride: usize,
+        strides: usize,
+        rivals: impl Iterator<Item = (u16, Forecast<'f>)>,
     ) {
-        let (total, most) = (player.scored.total, player.most());
-        let is_lost = rivals.iter().any(|rival| most < rival.scored.total.into());
-        let is_won = rivals.iter().all(|rival| rival.most() < total.into());
-        self.settled = (is_lost || is_won).then_some(u8::from(is_won).into());
-        if self.settled.is_some() {
-            return;
-        }
         (self.stride, self.strides) = (stride, strides);
         let gains = (strides + 1) * stride;
         let totals = gains + stride - 1;
@@ -68,13 +59,17 @@ impl Payoff {
 
     /// Fills [`Self::ties`] for so many totals from the `lowest`, taking in one rival at a time.
     #[inline(always)]
-    fn count_ties(&mut self, lowest: isize, totals: usize, rivals: &[Contender]) {
+    fn count_ties<'f>(
+        &mut self,
+        lowest: isize,
+        totals: usize,
+        rivals: impl Iterator<Item = (u16, Forecast<'f>)>,
+    ) {
         self.ties.clear();
         self.ties.resize(totals, 1.0);
         self.above.resize(totals + 1, 0.0);
-        for rival in rivals {
-            let ScoredState { state, total } = rival.scored;
-            rival.forecast(state).spread(lowest - 1 - total as isize, &mut self.above);
+        for (total, forecast) in rivals {
+            forecast.spread(lowest - 1 - total as isize, &mut self.above);
             let counted = self.ties.len();
             self.ties.resize(counted + totals, 0.0);
             for start in (0..counted).step_by(totals).rev() {
@@ -95,9 +90,6 @@ impl Payoff {
     /// It is summed by parts, so that rounding adds nothing where the payoff is flat.
     #[inline(always)]
     pub fn share<S: Simd>(&self, simd: S, gain: u16, after: Forecast) -> f64 {
-        if let Some(share) = self.settled {
-            return share;
-        }
         let stride = self.stride as u16;
         let start = usize::from(gain % stride) * self.strides + usize::from(gain / stride);
         let later = after.dot(simd, &self.rises[start..]) / CERTAIN;

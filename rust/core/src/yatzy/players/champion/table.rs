@@ -59,18 +59,22 @@ impl Table {
     }
 
     /// Covers the cards of Expert's solution.
-    pub fn new(runner: &Runner, expert: &Level) -> Result<Self> {
-        let (rules, space) = (expert.rules(), &expert.solution.space);
+    pub fn new(runner: &Runner, expert: &Level, space: &StateSpace) -> Result<Self> {
+        let rules = expert.rules();
         let places = memory::filled(space.len(), Place::default())?;
         let mut table = Self { places, turns: vec![Vec::new()] };
         let mut done = 0;
         for turns_left in 1..=space.root.turns_left(rules) {
-            let states = space.with_filled(rules.row_count() - turns_left)?;
+            let mut states = space.with_filled(rules.row_count() - turns_left)?;
+            if rules.saves_rolls && turns_left <= AIMED_TURNS {
+                // One search aims all the states that differ only in their saved rolls.
+                states.sort_by_key(|&state| space.number(state.saving(rules, 0)));
+            }
             let runner = runner.part(done..done + states.len(), space.len());
-            let len = table.place(expert, &states)?;
+            let len = table.place(rules, space, &states)?;
             let mut chunks = memory::with_capacity(len)?;
             memory::grow(&runner.part(0..0, 1), &mut chunks, len, [0; CHUNK])?;
-            let job = Job { table: &table, expert };
+            let job = Job { table: &table, expert, space };
             dispatch!(runner.isa.level, simd => job.fill(simd, &runner, &states, &mut chunks))?;
             table.turns.push(chunks);
             done += states.len();
@@ -79,13 +83,12 @@ impl Table {
     }
 
     /// Lays the next turn's cards end to end, and counts their chunks.
-    fn place(&mut self, expert: &Level, states: &[State]) -> Result<usize> {
+    fn place(&mut self, rules: &Rules, space: &StateSpace, states: &[State]) -> Result<usize> {
         let (mut end, turns_left) = (0, self.turns.len() as u16);
         for &state in states {
             let start = u32::try_from(end).map_err(|_| Error::OutOfMemory)?;
-            let len = chunks_for(expert.rules(), state);
-            self.places[expert.solution.space.number(state)] =
-                Place { start, len: len as u16, turns_left };
+            let len = chunks_for(rules, state);
+            self.places[space.number(state)] = Place { start, len: len as u16, turns_left };
             end += len;
         }
         Ok(end)
@@ -111,7 +114,9 @@ fn chunks_for(rules: &Rules, state: State) -> usize {
         return most.div_ceil(CHUNK);
     }
     let can_pay = state.armed || state.open(rules) & rules.alike_row != 0;
-    let possible = if can_pay { turns - usize::from(!state.armed) } else { 0 };
+    // Saved rolls can make any number of them likely.
+    let possible =
+        if can_pay && !rules.saves_rolls { turns - usize::from(!state.armed) } else { 0 };
     let likely = likely_alike(rules, turns).saturating_sub(usize::from(!state.armed));
     let left_out = possible.saturating_sub(likely) * usize::from(rules.extra);
     // Each coarse turn after this one can round the points up by a stride.
@@ -132,6 +137,7 @@ struct Job<'j> {
     /// As far as the turn after this one.
     table: &'j Table,
     expert: &'j Level,
+    space: &'j StateSpace,
 }
 
 impl Job<'_> {
@@ -150,9 +156,12 @@ impl Job<'_> {
         let scratch = || Ok((PolicySearch::new(simd, rules)?, ForwardPass::new(simd, rules)?));
         runner.for_each_with(slices, scratch, |(search, forward), (states, mut chunks)| {
             self.follow_expert(simd, search, forward, states, chunks)?;
-            for &state in states.iter().filter(|_| self.table.turns.len() <= AIMED_TURNS) {
-                let chunks = chunks.split_off_mut(..self.len(state)).unwrap_or_default();
-                self.aim(simd, &mut search.turn, state, chunks.as_flattened_mut());
+            if self.table.turns.len() <= AIMED_TURNS {
+                for group in states.chunk_by(|a, b| a.saving(rules, 0) == b.saving(rules, 0)) {
+                    let len = group.len() * self.len(group[0]);
+                    let chunks = chunks.split_off_mut(..len).unwrap_or_default();
+                    self.aim(simd, &mut search.turn, group, chunks.as_flattened_mut());
+                }
             }
             Ok(())
         })
@@ -160,12 +169,12 @@ impl Job<'_> {
 
     #[inline(always)]
     fn len(&self, state: State) -> usize {
-        self.table.places[self.expert.solution.space.number(state)].len.into()
+        self.table.places[self.space.number(state)].len.into()
     }
 
     #[inline(always)]
     fn forecast(&self, state: State) -> Forecast<'_> {
-        self.table.get(self.expert.solution.space.number(state))
+        self.table.get(self.space.number(state))
     }
 
     /// Mixes the forecasts of the cards that Expert's turn can leave.
@@ -186,9 +195,13 @@ impl Job<'_> {
         {
             let state = states[outcomes[0].from as usize];
             let ending = |outcome: &Outcome| rules.endings[usize::from(outcome.ending)];
-            for outcomes in outcomes.chunk_by(|a, b| ending(a).transition == ending(b).transition) {
+            let route = |outcome: &Outcome| {
+                (ending(outcome).transition, state.saving(rules, outcome.rolls_left).saved_rolls)
+            };
+            for outcomes in outcomes.chunk_by(|a, b| route(a) == route(b)) {
                 let transition = rules.transitions[usize::from(ending(&outcomes[0]).transition)];
-                let (after, bonus) = state.after_transition(rules, transition);
+                let (after, bonus) =
+                    state.saving(rules, outcomes[0].rolls_left).after_transition(rules, transition);
                 let gain = |outcome: &Outcome| {
                     (state.payment(ending(outcome)) + bonus, outcome.chance as f32)
                 };
@@ -200,35 +213,56 @@ impl Job<'_> {
         Ok(())
     }
 
-    /// Moves Expert's chances towards the best, with a number of points to pass in each lane.
+    /// Moves Expert's chance of passing each number of points towards the best chance that any play
+    /// has. Each lane is one number of points.
+    ///
+    /// The states differ only in their saved rolls, and `values` has their forecasts in order.
     #[simd]
-    fn aim<S: Simd>(&self, simd: S, turn: &mut Turn<S>, state: State, values: &mut [u16]) {
-        let (rules, lanes, len) = (turn.rules, S::f64s::LEN, values.len());
-        let allowed = Allowed::by_state(simd, rules, state);
-        let mut onward = vec![(Forecast { stride: 1, chunks: &[] }, 0); rules.endings.len()];
-        for ending in rules.endings_in(allowed.rows) {
-            let (after, gain) = state.after(rules, rules.endings[ending]);
-            onward[ending] = (self.forecast(after), gain as isize);
+    fn aim<S: Simd>(&self, simd: S, turn: &mut Turn<S>, states: &[State], values: &mut [u16]) {
+        let (rules, len) = (turn.rules, values.len() / states.len());
+        let (fewest, most) = (states[0].saved_rolls, states[states.len() - 1]);
+        let allowed = Allowed::by_state(simd, rules, most);
+        // By rolls saved and then by ending, the forecast after it and the points that it adds.
+        let mut onward = Vec::new();
+        for state in most.each_saving(rules) {
+            let mut by_ending = vec![(Forecast::EMPTY, 0); rules.endings.len()];
+            for ending in rules.endings_in(allowed.rows) {
+                let (after, gain) = state.after(rules, rules.endings[ending]);
+                by_ending[ending] = (self.forecast(after), gain as isize);
+            }
+            onward.push(by_ending);
         }
-        for (values, first) in values.chunks_mut(lanes).zip((0..len as isize).step_by(lanes)) {
-            let chances = turn.expected(
+        for first in (0..len).step_by(S::f64s::LEN) {
+            turn.expected_by_saved_rolls(
+                most.saved_rolls,
                 #[inline(always)]
-                |terminal: &mut TerminalValues<S>, _| {
+                |terminal: &mut TerminalValues<S>, rolls_left| {
+                    let onward = &onward[usize::from(rolls_left)];
                     terminal.set(
                         allowed,
                         #[inline(always)]
                         |ending, _| {
                             let (after, gain) = onward[ending];
-                            let beyond = |lane| after.beyond(first + lane as isize - gain).into();
+                            let beyond = |lane| after.beyond((first + lane) as isize - gain).into();
                             S::f64s::from_fn(simd, beyond)
                         },
                     );
                 },
+                #[inline(always)]
+                |saved_rolls, chances| {
+                    let Some(place) = saved_rolls.checked_sub(fewest) else { return };
+                    let values = &mut values[usize::from(place) * len + first..];
+                    for (value, &chance) in values.iter_mut().zip(chances.as_slice()) {
+                        *value = rounded(
+                            chance as f32 * CERTAIN * AIM + f32::from(*value) * (1.0 - AIM),
+                        );
+                    }
+                },
             );
-            for (value, &chance) in values.iter_mut().zip(chances.as_slice()) {
-                *value = rounded(chance as f32 * CERTAIN * AIM + f32::from(*value) * (1.0 - AIM));
-            }
-            if values.ends_with(&[0]) {
+            // Chances only fall from here on, so once they round to zero the rest do too.
+            let end = first + S::f64s::LEN;
+            if values.chunks(len).all(|forecast| forecast[end - 1] == 0) {
+                values.chunks_mut(len).for_each(|forecast| forecast[end..].fill(0));
                 break;
             }
         }

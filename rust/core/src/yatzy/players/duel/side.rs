@@ -105,7 +105,9 @@ impl Side {
         for slice in self.layers[self.layers.len() - 1].chunks(SLICE) {
             runner.report(0, 1)?;
             for &Bounds { state, lowest, highest, .. } in slice {
-                for (_, after, gain) in writes(rules, state) {
+                for (_, after, gain) in
+                    state.each_saving(rules).flat_map(|state| writes(rules, state))
+                {
                     let place = &mut self.places[self.space.number(after)];
                     if *place == UNREACHED {
                         *place = next.len() as u32;
@@ -137,7 +139,7 @@ impl Side {
             runner.report(0, 1)?;
             for block in slice.chunks_mut(S::f64s::LEN) {
                 states.clear();
-                states.extend(block.iter().map(|bounds| bounds.state));
+                states.extend(block.iter().map(|bounds| bounds.state.saving(rules, 0)));
                 terminal.set_by_states(&states, |lane, after, gain| {
                     let later = self.layers[written + 1][self.place(after)];
                     block[lane].most = block[lane].most.max(gain + later.most);

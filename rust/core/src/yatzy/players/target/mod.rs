@@ -7,7 +7,7 @@ mod totals;
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::dispatch;
+use fearless_simd::{dispatch, prelude::*};
 
 use self::curves::Curves;
 use self::sweep::Sweep;
@@ -20,7 +20,7 @@ use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::{ScoredState, State};
 use crate::yatzy::game::state_space::StateSpace;
 use crate::yatzy::search::terminal::TerminalValues;
-use crate::yatzy::search::turn::Turn;
+use crate::yatzy::search::turn::{TerminalFn, Turn};
 use crate::{Isa, Result, Runner, memory};
 
 /// Cards in one thread's slice of the work.
@@ -43,7 +43,7 @@ fn open_totals(rules: &Rules, state: State, target: u16) -> Range<i32> {
 impl Target {
     /// About the bytes that a chase from `root` takes.
     pub fn bytes_needed(rules: &Rules, target: u16, root: ScoredState) -> Result<usize> {
-        let space = Self::space(rules, root)?;
+        let space = StateSpace::new(rules, root.state)?;
         let (states, stands_for) = space.sample();
         let bytes = states.map(|state| {
             let (open, low) = (open_totals(rules, state, target), i32::from(root.total));
@@ -54,11 +54,6 @@ impl Target {
         Ok((bytes.sum::<usize>() as f64 * stands_for) as usize)
     }
 
-    fn space(rules: &Rules, root: ScoredState) -> Result<StateSpace> {
-        ensure!(!rules.saves_rolls, "play for a target does not support saved rolls");
-        StateSpace::new(rules, root.state)
-    }
-
     /// Solves what is left of the game from `root`. With `draws`, one point short counts half.
     pub fn new(
         runner: &Runner,
@@ -67,7 +62,7 @@ impl Target {
         draws: bool,
         root: ScoredState,
     ) -> Result<Self> {
-        let space = Self::space(&rules, root)?;
+        let space = StateSpace::new(&rules, root.state)?;
         let totals = Totals::new(runner, &rules, &space, root)?;
         let full = Curve { first: i32::from(target) - 1, values: &[if draws { 0.5 } else { 0.0 }] };
         let curves = Curves::new(space.len(), full)?;
@@ -123,25 +118,36 @@ impl Target {
         self.space.covers(state) && self.totals_of(state).any(|run| run.contains(&total.into()))
     }
 
+    pub(crate) fn check(&self, scored: ScoredState) -> Result<()> {
+        ensure!(self.covers(scored), "that card cannot follow the one that was solved");
+        Ok(())
+    }
+
     /// The best chance of reaching the target.
     pub fn probability(&self, scored: ScoredState) -> Result<f64> {
-        ensure!(self.covers(scored), "that card cannot follow the one that was solved");
+        self.check(scored)?;
         Ok(self.curve(scored.state).at(scored.total.into()))
     }
 
     /// Every legal move with its chance of reaching the target, best first.
     pub fn rank(&self, isa: Isa, decision: &Decision, total: u16) -> Result<Vec<Choice>> {
-        ensure!(
-            self.covers(ScoredState { state: decision.state, total }),
-            "that card cannot follow the one that was solved"
-        );
+        let player = ScoredState { state: decision.state, total };
+        self.check(player)?;
         decision.check(&self.rules)?;
         dispatch!(isa.level, simd => {
-            let mut turn = Turn::new(simd, &self.rules)?;
-            let chance = |_, after, gain| self.curve(after).at(i32::from(total) + i32::from(gain));
-            Ok(turn.ranking(decision, |terminal: &mut TerminalValues<_>, _| {
-                terminal.set_by_states(&[decision.state], chance);
-            }))
+            Ok(Turn::new(simd, &self.rules)?.ranking(decision, self.terminal_fn(&[player])))
         })
+    }
+
+    /// The terminal values for a player in each lane: the chance after each ending.
+    #[inline(always)]
+    pub(crate) fn terminal_fn<S: Simd>(&self, players: &[ScoredState]) -> impl TerminalFn<S> {
+        move |terminal: &mut TerminalValues<S>, rolls_left| {
+            let saving = |player: &ScoredState| player.state.saving(&self.rules, rolls_left);
+            let states: Vec<_> = players.iter().map(saving).collect();
+            terminal.set_by_states(&states, |lane, after, gain| {
+                self.curve(after).at(i32::from(players[lane].total) + i32::from(gain))
+            });
+        }
     }
 }
