@@ -1,31 +1,48 @@
-"""The web example, started with its one command."""
+"""`dicecore web` in a process of its own, and a client for it."""
 
 import re
 import subprocess
-import sys
-import time
+import tempfile
 from contextlib import contextmanager
 
-from support import PATIENCE, ROOT
+import httpx
 
-SERVER = ROOT / "examples" / "web" / "server.py"
+from support import PATIENCE, PROGRAM
+
+
+class Client(httpx.Client):
+    def __init__(self, address, process=None):
+        super().__init__(base_url=address, timeout=PATIENCE, trust_env=False)
+        self.process = process
+
+    def new_game(self, **request):
+        return self.post("/api/games", json=request).raise_for_status().json()
+
+    def state(self, game_id):
+        return self.get(f"/api/games/{game_id}").raise_for_status().json()
+
+    def attempt(self, state, action, **details):
+        body = {"revision": state["revision"], "action": action, **details}
+        return self.post(f"/api/games/{state['id']}/actions", json=body)
+
+    def act(self, state, action, **details):
+        return self.attempt(state, action, **details).raise_for_status().json()
 
 
 @contextmanager
-def serving(folder):
-    """Gives the address of a server whose database and log are in `folder`."""
-    log = folder / "log.txt"
-    with log.open("w") as file:
-        command = [sys.executable, SERVER, "--port", "0"]
-        server = subprocess.Popen(command, cwd=folder, stdout=file, stderr=file)
-    try:
-        deadline = time.monotonic() + PATIENCE
-        while not (address := re.search(r"running on (http://\S+) ", log.read_text())):
-            assert server.poll() is None, log.read_text()
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
-        yield address[1]
-    finally:
-        server.terminate()
-        server.wait(PATIENCE)
-    assert "Traceback" not in log.read_text()
+def serving(*flags, port=0, program=PROGRAM):
+    """Yields a `Client` of a new server, which must print no error."""
+    command = [*program, "web", "--no-browser", "--port", str(port), *map(str, flags)]
+    with (
+        tempfile.TemporaryFile("w+") as errors,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process,
+    ):
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())
+            with Client(address[0], process) as client:
+                yield client
+        finally:
+            process.kill()
+            errors.seek(0)
+            printed = errors.read()
+            assert not printed, printed

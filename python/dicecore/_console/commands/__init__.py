@@ -19,6 +19,7 @@ class Help(NamedTuple):
 
 COMMANDS = {
     "play": Help("play Yatzy or Drop Dead", "--level hard --first computer"),
+    "web": Help("play in your browser", "--port 8000"),
     "hint": Help("the best move for your dice", "11666 --rolls-left 2 --card fours=12"),
     "solve": Help("the average score of best play", "--rules scandinavian"),
     "odds": Help("exact odds and charts", "drop-dead --simulate 1e5"),
@@ -26,6 +27,7 @@ COMMANDS = {
     "match": Help("play one level against another", "champion expert"),
     "review": Help("tell luck from skill in a game", "game.json"),
     "train": Help("practise on your own mistakes", "--count 5"),
+    "export": Help("compile rules for the WebAssembly package", "--rules yacht"),
     "roll": Help("print or save rolls", "1e6 --output rolls.npy"),
     "audit": Help("test that the dice are fair", "--seed 42"),
     "verify": Help("check every roll of a game", "game.json"),
