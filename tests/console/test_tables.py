@@ -1,6 +1,7 @@
 """Exact tables on disk, and the memory budget. Here even a tiny table is worth keeping."""
 
 import json
+import math
 import re
 import sys
 import time
@@ -10,7 +11,7 @@ import pytest
 
 import dicecore
 from dicecore import yatzy
-from dicecore._console import exact
+from dicecore._console import solving
 from dicecore._console.progress import progress
 
 YACHT = 166.955067704572
@@ -26,7 +27,7 @@ def afresh():
 @pytest.fixture
 def solves(monkeypatch):
     """The bytes of each table that is solved rather than found."""
-    monkeypatch.setattr(exact, "_KEEP_BYTES", 1024)
+    monkeypatch.setattr(solving, "_KEEP_BYTES", 1024)
     solve, sizes = yatzy.solve, []
 
     def watched(*arguments, card=None, **options):
@@ -109,6 +110,19 @@ def test_an_exact_hint_early_in_a_game_keeps_the_whole_table(solves, command, ho
     assert solves == [yatzy.table_bytes("yacht")]
 
 
+@pytest.mark.parametrize(("seconds", "kept"), [(0, 1), (math.inf, 0)])
+def test_only_a_slow_estimate_is_kept(seconds, kept, data, monkeypatch):
+    monkeypatch.setattr(solving, "_KEEP_ESTIMATE_SECONDS", seconds)
+    options = ("hint", 116666, "--rules", "maxi", "--card", "ones=4")
+    first = data(*options)
+    assert len(data("cache")["tables"]) == kept
+    if kept:
+        dicecore.free_tables()
+        load, loaded = yatzy.load_solver, []
+        monkeypatch.setattr(yatzy, "load_solver", lambda path: loaded.append(path) or load(path))
+        assert (data(*options), len(loaded), len(dicecore.held_tables())) == (first, 1, 1)
+
+
 def test_a_table_that_cannot_be_kept_is_used_all_the_same(solves, solve_yacht, home):
     home.touch()
     assert "not kept" in solve_yacht()
@@ -131,7 +145,7 @@ def test_a_quick_table_is_not_kept(solve_yacht, home):
     [(None, [], False), (None, ["--yes"], True), ("n", [], False), ("Y", [], True)],
 )
 def test_it_asks_before_a_large_table(answer, flags, made, solves, command, home, monkeypatch):
-    monkeypatch.setattr(exact, "_CONFIRM_BYTES", 1024)
+    monkeypatch.setattr(solving, "_CONFIRM_BYTES", 1024)
     if answer:
         monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     result = command("solve", "--rules", "yacht", *flags, lines=[answer or "y"], terminal=True)

@@ -34,12 +34,6 @@ def check_rolled(position: yatzy.Position) -> None:
         raise IllegalMoveError("roll the dice first", code="not_rolled")
 
 
-def quick_solver(card: yatzy.Card) -> yatzy.Solver:
-    """A solver for the card: exact if that is quick, and otherwise an estimate."""
-    with progress("Solving") as update:
-        return yatzy.solve(card=card, exact=False, progress=update)
-
-
 def win_outlook(position: yatzy.Position) -> yatzy.WinOutlook:
     """Each move's chance of winning."""
     if len(position.cards) == 1:
@@ -57,7 +51,7 @@ def hint(position: yatzy.Position, words: str) -> str:
     if words:
         message = f"type hint or hint win, not hint {short_repr(words)}"
         raise UnreadableInputError(message, code="unexpected_words")
-    solver = quick_solver(position.card)
+    solver = _solver(position.card)
     return advice_table(solver.advise(position)[:SHOWN_MOVES], position, solver.exact)
 
 
@@ -65,7 +59,7 @@ def why(position: yatzy.Position, words: str) -> str:
     """The answer to `why` or `why MOVE` at a prompt."""
     check_rolled(position)
     move = read_move(words, position) if words else None
-    return comparison_text(compare(quick_solver(position.card), position, move), position)
+    return comparison_text(compare(_solver(position.card), position, move), position)
 
 
 def coach(position: yatzy.Position, move: yatzy.Move) -> str:
@@ -133,3 +127,8 @@ def comparison_text(comparison: yatzy.Comparison, position: yatzy.Position) -> s
             ending = f"the turn most often fills {rows}, with points or a zero"
             lines.append(prose(f"After {side.move}, {ending}."))
     return "\n".join(filter(None, lines))
+
+
+def _solver(card: yatzy.Card) -> yatzy.Solver:
+    with progress("Solving") as update:
+        return yatzy.solve(card=card, exact=False, progress=update)

@@ -11,7 +11,6 @@ from ..._text import counted, spaced
 from ...yatzy.text import parse_dice
 from .. import advice
 from ..arguments import Arguments, Parser
-from ..exact import solve_exactly
 from ..flags import (
     card_from,
     declare_card,
@@ -22,6 +21,7 @@ from ..flags import (
 )
 from ..output import declare_json, prose, report
 from ..progress import progress
+from ..solving import solve_exactly, solve_or_estimate
 
 _MOST_RIVALS = 7
 
@@ -67,7 +67,7 @@ def run(arguments: Arguments) -> None:
         chances, exact = list(outlook.moves), outlook.exact
         moves = advice.chance_table(chances[shown], position, "Chance to win", exact)
 
-    solver = solve_exactly(card, arguments) if arguments.exact else advice.quick_solver(card)
+    solver = solve_exactly(card, arguments) if arguments.exact else solve_or_estimate(card)
     data = hint_data(position, solver, chances) | {"exact": exact and solver.exact}
     heading = prose(
         f"Dice {spaced(position.dice)} with {counted(position.rolls_left, 'roll')} left,",

@@ -3,10 +3,10 @@
 from ... import DiceError, yatzy
 from ..._store import records
 from ..arguments import YATZY, Arguments, Parser
-from ..exact import solve_exactly
 from ..flags import declare_memory
 from ..output import declare_json, report
 from ..reviews import ReviewReport, reason
+from ..solving import solve_exactly
 
 
 def declare(parser: Parser) -> None:

@@ -3,10 +3,10 @@
 from ... import instruction_set, yatzy
 from ..._text import when
 from ..arguments import Arguments, Parser
-from ..exact import solve_exactly
 from ..flags import declare_card, declare_memory, declare_rules, declare_threads, read_card
 from ..output import declare_json, prose, report
 from ..progress import progress
+from ..solving import solve_exactly
 
 
 def declare(parser: Parser) -> None:
