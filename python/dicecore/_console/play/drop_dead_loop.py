@@ -22,7 +22,7 @@ _COMMANDS = {
     "bank": "with a hold: keep the turn's score",
     "hint": "with a hold: whether to bank",
     "retype": "with real dice: correct the faces just typed",
-    "undo": "with real dice: go back a step, as often as you like",
+    "undo": "with real dice: go back a step",
     "score": "the scoreboard",
     "log": "every throw so far",
     "rules": "the rules of this match",
