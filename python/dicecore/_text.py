@@ -62,6 +62,11 @@ def when(condition: object, text: str) -> str:
     return text if condition else ""
 
 
+def tilde(exact: bool) -> str:
+    """The mark that goes before a figure if it is an estimate."""
+    return "" if exact else "~"
+
+
 def spaced(faces: Iterable[int]) -> str:
     """Faces with spaces between them: `3 3 5`."""
     return " ".join(map(str, faces))

@@ -1,4 +1,5 @@
 import json
+import pickle
 from collections import Counter
 from dataclasses import replace
 from functools import cache
@@ -88,7 +89,12 @@ def test_the_last_turn_is_played_for_the_match_by_default():
     }
     assert (should_bank(position, to_win=False), should_bank(position)) == (True, False)
     assert shares(position)[1] == pytest.approx(0.277512111, abs=1e-9)
-    assert win_chances(position, to_win=False)[1].to_dict() == {"win": 0, "draw": 0, "share": 0}
+    assert win_chances(position, to_win=False)[1].to_dict() == {
+        "win": 0,
+        "draw": 0,
+        "share": 0,
+        "exact": True,
+    }
 
 
 @pytest.mark.parametrize(
@@ -260,3 +266,23 @@ def test_the_moment_of_dropping_dead_has_the_chances_of_the_next_turn(hold, to_w
     with pytest.raises(IllegalMoveError) as caught:
         advise_win(dropped)
     assert caught.value.code == "no_dice_left"
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "to_win", "exact"),
+    [
+        (HOLD, 2, True, True),
+        (HOLD, 3, True, False),
+        (HOLD, 3, False, True),
+        (replace(HOLD, rounds=26), 2, True, False),
+        (Rules(target=1900), 2, True, True),
+        (Rules(target=2000), 2, False, False),
+    ],
+)
+def test_win_chances_say_whether_they_are_estimates(rules, players, to_win, exact):
+    for chance in win_chances(at(rules, (0,) * players), to_win=to_win):
+        restored = pickle.loads(pickle.dumps(chance))
+        assert (chance.exact, chance.to_dict()["exact"], restored.exact) == (exact,) * 3
+        assert restored == (chance.win, chance.draw, chance.share)
+        with pytest.raises(AttributeError):
+            chance.exact = True

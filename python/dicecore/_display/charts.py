@@ -11,6 +11,7 @@ import numpy as np
 
 from .._checks import check_int
 from .._errors import DiceError
+from .._files import replacing
 from .._text import plain
 from .plot_files import plot_path
 
@@ -187,7 +188,7 @@ def _new_axes(*, in_pyplot: bool) -> Axes:
 
 def _save(axes: Axes, path: Path) -> None:
     whole_figure: Any = axes.figure.figure  # The axes may be in a subfigure.
-    # Drawing into memory first means that a failure leaves an existing file as it was.
+    # Drawing into memory first keeps a failure to draw apart from a failure to write.
     image = io.BytesIO()
     try:
         whole_figure.savefig(image, format=path.suffix[1:].lower() or "png", dpi=150)
@@ -196,7 +197,8 @@ def _save(axes: Axes, path: Path) -> None:
         raise DiceError(
             f"cannot draw {plain(path.name)}: {cause}", code="unknown_format", parameter="path"
         ) from None
-    path.write_bytes(image.getvalue())
+    with replacing(path) as file:
+        file.write(image.getvalue())
 
 
 def _bins(scores: range, most: int) -> range:

@@ -96,8 +96,7 @@ def chances_to_win(position: Position) -> tuple[str, ...]:
         return ()
     with progress("Working out the odds"):
         chances = dropdead.win_chances(position)
-        exact = not position.rules.hold or dropdead.advise_win(position).exact
-    shown = (_percent(chance.share, exact) for chance in chances)
+    shown = (_percent(chance.share, chance.exact) for chance in chances)
     return tuple("out" if seat in position.out else text for seat, text in enumerate(shown))
 
 

@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ... import _core
 from ..._checks import FACES, Job, check_int, check_type
 from ..._errors import DiceError, IllegalMoveError
-from ..._public import public
-from .._frozen import Frozen
+from ..._public import Frozen, public
 from .._rules import Rules
 from .._rules.house_rows import MAX_POINTS
 from .._rules.rows import MAX_DICE

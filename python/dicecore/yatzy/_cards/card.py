@@ -6,10 +6,9 @@ from typing import Any, NamedTuple, Self, TypedDict
 
 from ..._checks import FACES, Dice, DiceLike, check_bool, check_dice, check_int, check_type
 from ..._errors import DiceError, IllegalMoveError, InvalidCardError
-from ..._public import public
+from ..._public import Frozen, public
 from ..._reading.documents import known_keys, naming
 from ..._text import listed, short_repr
-from .._frozen import Frozen
 from .._rules import Rules, RulesLike, as_rules
 from .._rules.house_rows import EXTRA_YATZYS, MAX_POINTS, MAX_ROWS, SAVED_ROLLS
 from .._rules.patterns import UPPER_ROWS, is_alike

@@ -6,10 +6,9 @@ from typing import Any, Self, TypeAlias
 
 from ..._checks import FACES, Dice
 from ..._errors import InvalidRulesError
-from ..._public import public
+from ..._public import Frozen, public
 from ..._reading.documents import known_keys, known_name
 from ..._text import fold, short_repr
-from .._frozen import Frozen
 from .changes import KEYS, Changes, amend, refuse_ambiguous_blanks
 from .fingerprint import identities, setting_terms
 from .house_rows import RowLike, row_data, rows_for
