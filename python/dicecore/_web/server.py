@@ -1,9 +1,11 @@
 """Listening on the loopback address."""
 
 import os
+import signal
 import socket
 import threading
 import webbrowser
+from concurrent.futures import ThreadPoolExecutor
 
 import uvicorn
 
@@ -30,4 +32,9 @@ def serve(port: int, rules: yatzy.Rules | None, *, open_browser: bool) -> None:
         if open_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        uvicorn.Server(config).run([listener])
+        # A graceful stop would wait for any solve, and there is nothing to finish: every move is
+        # saved atomically before it is shown. So the server runs on a thread that gets no signal
+        # handlers, and Ctrl-C ends the process at once.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(uvicorn.Server(config).run, [listener]).result()

@@ -1,7 +1,5 @@
 """`web`: the board in a browser."""
 
-from contextlib import suppress
-
 from ... import DiceError
 from ..._store.home import home
 from ..arguments import Arguments, Parser
@@ -28,6 +26,4 @@ def run(arguments: Arguments) -> None:
     except ModuleNotFoundError as error:
         message = f"the board needs {error.name}: run pip install '.[web]' in dicecore's folder"
         raise DiceError(message, code="missing_extra") from None
-    # Ctrl-C is the usual way to stop, so it is not reported as an interruption.
-    with suppress(KeyboardInterrupt):
-        serve(port, rules, open_browser=not arguments.no_browser)
+    serve(port, rules, open_browser=not arguments.no_browser)
