@@ -20,7 +20,7 @@ from serving import Client, serving
 from support import PATIENCE, PROGRAM, ROOT, run, run_python, small_rules
 
 CODE = "standard.ca277Nacaaaaaaa.yziQT"
-SHORT = small_rules("sixes", "chance", "yatzy").to_dict()
+SHORT = small_rules("sixes", "chance", "yatzy", bonus=0).to_dict()
 JSON = {"Content-Type": "application/json"}
 
 
@@ -165,13 +165,13 @@ def test_advice_takes_rules_by_name_or_as_a_dict_but_never_a_file(shared):
     assert len(ask(code, SHORT).json()["moves"]) == 3
     assert ask(CODE, "yacht").status_code == 400
     assert ask(yatzy.Position.from_code(CODE).to_dict(), "yacht").status_code == 400
-    assert failure(ask(bare, str(ROOT / "examples" / "club.toml"))) == (400, "unknown_preset")
+    assert failure(ask(bare, str(ROOT / "examples" / "club.toml"))) == (400, "unknown_rules")
     assert failure(ask(bare | {"dice": [], "rolls_left": 3}, None)) == (400, "not_rolled")
 
 
 @pytest.mark.parametrize("level", ["beginner", "hard", "champion"])
 def test_the_computers_steps_add_up_to_the_librarys_turn(client, level):
-    rules = small_rules("fives", "sixes", "full_house", "large_straight")
+    rules = small_rules("fives", "sixes", "full_house", "large_straight", bonus_threshold=33)
     game = yatzy.Game(["a", "b"], rules, seed=5)
     session = games.start(Session(game, (level, level)))
     *_, end = play_out(client, client.state(session.id))
