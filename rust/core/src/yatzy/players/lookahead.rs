@@ -11,13 +11,25 @@ use crate::yatzy::search::terminal::{Allowed, CLOSED, TerminalValues};
 pub trait Lookahead {
     /// Calls `visit` for each transition that `state` may make, with the transition's index, the
     /// bonus that it earns, and the points expected after it.
-    fn each_transition(&self, rules: &Rules, state: State, visit: impl FnMut(usize, u16, f64));
+    fn each_transition<S: Simd>(
+        &self,
+        simd: S,
+        rules: &Rules,
+        state: State,
+        visit: impl FnMut(usize, u16, f64),
+    );
 }
 
 /// Any function from a state to its expected points will do.
 impl<F: Fn(State) -> f64> Lookahead for F {
     #[inline(always)]
-    fn each_transition(&self, rules: &Rules, state: State, mut visit: impl FnMut(usize, u16, f64)) {
+    fn each_transition<S: Simd>(
+        &self,
+        _: S,
+        rules: &Rules,
+        state: State,
+        mut visit: impl FnMut(usize, u16, f64),
+    ) {
         state.each_successor(
             rules,
             state.writable(rules),
@@ -46,6 +58,7 @@ pub fn set_terminal<S: Simd, L: Lookahead>(
     for (lane, state) in states.iter().enumerate() {
         armed[lane] = u8::from(state.armed).into();
         table.each_transition(
+            simd,
             rules,
             state.saving(rules, rolls_left),
             #[inline(always)]

@@ -2,6 +2,8 @@
 
 use std::array;
 
+use fearless_simd::{f64x8, prelude::*};
+
 use super::halves::{Pair, Side};
 use super::interpolation::{PIVOTS, Weights};
 use crate::{Result, memory};
@@ -88,7 +90,13 @@ impl Block {
 
     /// The values of every half on one `side`, beside one half of the other side.
     #[inline(always)]
-    pub fn line(&self, side: Side, other_half: usize, saved_rolls: u8) -> Line<'_> {
+    pub fn line<S: Simd>(
+        &self,
+        simd: S,
+        side: Side,
+        other_half: usize,
+        saved_rolls: u8,
+    ) -> Line<'_, S> {
         let saved = usize::from(saved_rolls);
         match self {
             Self::Exact { halves: [upper, lower], values } => {
@@ -98,7 +106,7 @@ impl Block {
             }
             Self::Interpolated { means, matrices, weights } => Line::Interpolated {
                 mean: means[saved],
-                pivots: product(&weights[side.other()][other_half], &matrices[side][saved]),
+                pivots: product(simd, &weights[side.other()][other_half], &matrices[side][saved]),
                 weights: &weights[side],
             },
         }
@@ -141,47 +149,55 @@ impl Block {
 }
 
 /// The values of a block's states that differ in only one half.
-pub enum Line<'b> {
+pub enum Line<'b, S: Simd> {
     Exact { values: &'b [f64], stride: usize },
-    Interpolated { mean: f64, pivots: [f64; PIVOTS], weights: &'b [Weights] },
+    Interpolated { mean: f64, pivots: ByPivot<S>, weights: &'b [Weights] },
 }
 
-impl Line<'_> {
+impl<S: Simd> Line<'_, S> {
     #[inline(always)]
     pub fn value(&self, half: usize) -> f64 {
         match self {
             Self::Exact { values, stride } => values[half * stride],
-            // The turn search needs values that are not negative.
-            Self::Interpolated { mean, pivots, weights } => {
-                (mean + dot(&weights[half], pivots)).max(0.0)
+            Self::Interpolated { mean, pivots: [a, b], weights } => {
+                let [weights_a, weights_b] = widen(a.simd, &weights[half]);
+                let value = mean + (weights_a * *a + weights_b * *b).reduce_sum();
+                // The turn search needs values that are not negative.
+                if value > 0.0 { value } else { 0.0 }
             }
         }
     }
 }
 
+/// A number for each pivot. The width is fixed, so sums have the same bits on every CPU.
+type ByPivot<S> = [f64x8<S>; 2];
+const _: () = assert!(PIVOTS == 2 * 8);
+
 #[inline(always)]
-fn product(weights: &Weights, matrix: &Matrix) -> [f64; PIVOTS] {
-    let mut sums = [0.0; PIVOTS];
-    for (&weight, entries) in weights.iter().zip(matrix) {
-        for (sum, &entry) in sums.iter_mut().zip(entries) {
-            *sum += f64::from(weight) * f64::from(entry);
-        }
-    }
-    sums
+fn widen<S: Simd, T: Copy + Into<f64>>(simd: S, numbers: &[T; PIVOTS]) -> ByPivot<S> {
+    [
+        f64x8::from_fn(
+            simd,
+            #[inline(always)]
+            |pivot| numbers[pivot].into(),
+        ),
+        f64x8::from_fn(
+            simd,
+            #[inline(always)]
+            |pivot| numbers[8 + pivot].into(),
+        ),
+    ]
 }
 
-/// Sums by halving, which suits vectors of any width and gives the same bits with all of them.
 #[inline(always)]
-fn dot(weights: &Weights, values: &[f64; PIVOTS]) -> f64 {
-    let mut terms: [f64; PIVOTS] = array::from_fn(|k| f64::from(weights[k]) * values[k]);
-    let mut len = PIVOTS;
-    while len > 1 {
-        len /= 2;
-        for k in 0..len {
-            terms[k] += terms[k + len];
-        }
+fn product<S: Simd>(simd: S, weights: &Weights, matrix: &Matrix) -> ByPivot<S> {
+    let [mut sum_a, mut sum_b] = [f64x8::splat(simd, 0.0); 2];
+    for (&weight, entries) in weights.iter().zip(matrix) {
+        let [a, b] = widen(simd, entries);
+        sum_a += a * f64::from(weight);
+        sum_b += b * f64::from(weight);
     }
-    terms[0]
+    [sum_a, sum_b]
 }
 
 /// Removes the first `N` bytes.

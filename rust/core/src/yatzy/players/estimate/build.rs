@@ -14,10 +14,13 @@ use crate::yatzy::game::state::State;
 use crate::yatzy::search::turn::Turn;
 use crate::{Result, Runner, memory};
 
-/// Samples are taken with up to this many turns' worth of saved rolls. Games seldom have more.
-const SAMPLED_SAVINGS: u8 = 7;
+/// For each side, lines are searched with up to this many turns' worth of saved rolls. Games seldom
+/// have more than the lower figure, but more can still bring the bonus within reach.
+const SEARCHED_SAVINGS: Pair<u8> = [11, 6];
 /// A searched line gives this many samples if rolls can be saved, each with another number of them.
-const SAMPLES_PER_LINE: usize = 4;
+const SAMPLES_PER_LINE: usize = 6;
+/// A line of more lower halves than this is costly, so fewer are searched on every other turn.
+const LONG_LINE: usize = 400;
 /// The importance of samples from later blocks, where searched samples have an importance of 1.
 const LATER_IMPORTANCE: f64 = 0.2;
 
@@ -54,7 +57,7 @@ pub fn fill<S: Simd>(
 
 /// Roughly in proportion to the time that a block takes.
 fn work(Shape { halves: [upper, lower], is_exact, .. }: Shape) -> usize {
-    if is_exact { upper * lower } else { 3 * upper + 2 * lower + PIVOTS * PIVOTS }
+    if is_exact { upper * lower } else { 3 * upper + lower + PIVOTS * PIVOTS }
 }
 
 /// Makes one block, once the blocks of later turns are in the estimate.
@@ -89,18 +92,28 @@ impl<'b, S: Simd> Builder<'b, '_, S> {
     /// Nearly all of the time goes into searching whole lines as samples, so only a few are
     /// searched. Each gives several samples if rolls can be saved, and then even fewer will do.
     fn interpolations(&mut self) -> Result<Pair<Interpolation>> {
-        let (simd, saves_rolls) = (self.turn.simd, self.turn.rules.saves_rolls);
-        let upper_samples = self.later_samples(simd, Side::Upper)?;
-
-        let mut uppers = upper_samples.best_pivots(simd, 2)?;
-        if saves_rolls {
-            // Taking turns passes the other one's samples on from the next block.
-            uppers = vec![uppers[self.filled[Side::Lower] % uppers.len()]];
+        let (rules, [upper_filled, lower_filled]) = (self.turn.rules, self.filled);
+        let simd = self.turn.simd;
+        let (mut lines_of_lowers, lines_of_uppers) =
+            if rules.saves_rolls { (1, 2) } else { (2, 4) };
+        let has_open_uppers =
+            upper_filled + 1 < self.estimate.halves[Side::Upper].filled_counts().end;
+        let is_long = self.halves(Side::Lower).len() > LONG_LINE;
+        if is_long && has_open_uppers && (upper_filled + lower_filled) % 2 == 0 {
+            lines_of_lowers -= 1;
         }
+
+        // Neighbouring blocks take turns with the two best upper halves, and so share their samples.
+        let upper_samples = self.later_samples(simd, Side::Upper)?;
+        let mut uppers = upper_samples.best_pivots(simd, 2)?;
+        if lower_filled / 2 % 2 == 1 {
+            uppers.reverse();
+        }
+        uppers.truncate(lines_of_lowers);
         let lower_samples = self.later_samples(simd, Side::Lower)?;
         let lower = self.interpolation(Side::Lower, lower_samples, &uppers)?;
 
-        let lowers = &lower.pivots[..lower.pivots.len().min(if saves_rolls { 2 } else { 3 })];
+        let lowers = &lower.pivots[..lower.pivots.len().min(lines_of_uppers)];
         Ok([self.interpolation(Side::Upper, upper_samples, lowers)?, lower])
     }
 
@@ -111,10 +124,12 @@ impl<'b, S: Simd> Builder<'b, '_, S> {
         mut samples: Samples,
         other_halves: &[usize],
     ) -> Result<Interpolation> {
-        let (halves, most_saved) = (self.halves(side), self.most_sampled_rolls());
+        let halves = self.halves(side);
         if halves.len() <= PIVOTS {
             return Ok(Interpolation::identity(halves.len()));
         }
+        let most_searched = SEARCHED_SAVINGS[side] * self.turn.rules.most_saved_in_a_turn();
+        let most_saved = self.shape(self.filled).most_saved.min(most_searched);
         let mut saved: Vec<_> = (0..SAMPLES_PER_LINE)
             .map(|k| k * usize::from(most_saved) / (SAMPLES_PER_LINE - 1))
             .collect();
@@ -122,10 +137,9 @@ impl<'b, S: Simd> Builder<'b, '_, S> {
         let mut searched = Vec::new();
         for other in self.pick(side.other(), other_halves) {
             let values = self.search([&[other], halves], most_saved)?;
-            for saved in &saved {
-                searched.push(memory::collect(
-                    values[saved * halves.len()..][..halves.len()].iter().copied(),
-                )?);
+            let lines: Vec<_> = values.chunks(halves.len()).collect();
+            for &saved in &saved {
+                searched.push(memory::collect(lines[saved].iter().copied())?);
             }
         }
         samples.add(1.0, searched);
@@ -136,7 +150,7 @@ impl<'b, S: Simd> Builder<'b, '_, S> {
     /// Values vary between halves in much the same ways from one turn to the next.
     #[inline(never)]
     #[simd]
-    fn later_samples(&self, _: S, side: Side) -> Result<Samples> {
+    fn later_samples(&self, simd: S, side: Side) -> Result<Samples> {
         let (estimate, halves) = (self.estimate, self.halves(side));
         let mut samples = Samples::new(halves.len());
         for written in Side::BOTH {
@@ -148,9 +162,8 @@ impl<'b, S: Simd> Builder<'b, '_, S> {
             let mut lines = Vec::new();
             for (k, other_half) in spread(PIVOTS, len[side.other()], filled[side]).enumerate() {
                 // Seven is coprime to the count, so the saved rolls come in a shuffled order.
-                let saved_rolls =
-                    k * 7 % PIVOTS * (usize::from(self.most_sampled_rolls()) + 1) / PIVOTS;
-                let line = estimate.block(filled).line(side, other_half, saved_rolls as u8);
+                let saved_rolls = k * 7 % PIVOTS * self.shape(self.filled).saved_counts() / PIVOTS;
+                let line = estimate.block(filled).line(simd, side, other_half, saved_rolls as u8);
                 let mut values = memory::filled(len[side], 0.0)?;
                 for (half, value) in values.iter_mut().enumerate() {
                     *value = line.value(half);
@@ -169,35 +182,28 @@ impl<'b, S: Simd> Builder<'b, '_, S> {
     /// each half gets the mean of the halves that it can become, with any bonus on the way.
     #[inline(always)]
     fn means_over_writes(&self, side: Side, later: &[Vec<f64>]) -> Result<Vec<Vec<f64>>> {
-        let (rules, all) = (self.turn.rules, &self.estimate.halves[side]);
-        let halves = self.halves(side);
-        let mut means: Vec<_> =
-            later.iter().map(|_| memory::filled(halves.len(), 0.0)).collect::<Result<_>>()?;
-        let mut successors = Vec::new();
-        for (index, half) in halves.iter().enumerate() {
-            let mut bonuses = 0.0;
-            successors.clear();
-            half.each_successor(
-                rules,
-                rules.writable(all.rows & !half.filled),
-                |_, after, bonus| {
-                    successors.push(all.index(after));
-                    bonuses += f64::from(bonus);
-                },
-            );
-            let share = 1.0 / successors.len() as f64;
-            for (means, later) in means.iter_mut().zip(later) {
-                means[index] =
-                    successors.iter().fold(bonuses, |sum, &after| sum + later[after]) * share;
+        let (all, len) = (&self.estimate.halves[side], self.halves(side).len());
+        let mut samples = Vec::new();
+        for later in later {
+            let mut means = memory::filled(len, 0.0)?;
+            for (half, mean) in means.iter_mut().enumerate() {
+                let successors = all.successors(self.filled[side], half);
+                for next in successors {
+                    *mean += f64::from(next.bonus) + later[usize::from(next.half)];
+                }
+                *mean /= successors.len() as f64;
             }
+            samples.push(means);
         }
-        Ok(means)
+        Ok(samples)
     }
 
     /// Searches every pair of halves. The values are by saved rolls, then `first`, then `second`.
     fn search(&mut self, [first, second]: Pair<&[State]>, most_saved: u8) -> Result<Vec<f64>> {
-        let pairs = first.iter().flat_map(|&a| second.iter().map(move |&b| join(a, b, most_saved)));
-        let states = memory::collect(pairs)?;
+        let mut states = memory::with_capacity(first.len() * second.len())?;
+        for &a in first {
+            states.extend(second.iter().map(|&b| join(a, b, most_saved)));
+        }
         let mut values = memory::filled(states.len() * (usize::from(most_saved) + 1), 0.0)?;
         // A full card has no turn to search, and no points to come.
         if states[0].turns_left(self.turn.rules) > 0 {
@@ -206,11 +212,6 @@ impl<'b, S: Simd> Builder<'b, '_, S> {
             });
         }
         Ok(values)
-    }
-
-    fn most_sampled_rolls(&self) -> u8 {
-        let usual = SAMPLED_SAVINGS * self.turn.rules.most_saved_in_a_turn();
-        usual.min(self.shape(self.filled).most_saved)
     }
 
     fn shape(&self, filled: Pair<usize>) -> Shape {

@@ -59,13 +59,34 @@ impl<T> IndexMut<Side> for Pair<T> {
     }
 }
 
+/// Where a write takes a half.
+#[derive(Clone, Copy)]
+pub struct Successor {
+    /// An index into the rules' transitions.
+    pub transition: u16,
+    /// The index of the half after the write.
+    pub half: u16,
+    /// What the write adds to the bonus.
+    pub bonus: u16,
+}
+
+/// The halves with equally many rows filled.
+#[derive(Clone, Default)]
+struct Layer {
+    halves: Vec<State>,
+    /// Those of each half, one after another.
+    successors: Vec<Successor>,
+    /// Where each half's successors start, and then where the last ones end.
+    starts: Vec<u32>,
+}
+
 /// All the halves of one side. A half is a state that has only that side's rows filled.
 pub struct Halves {
     pub rows: Rows,
     first_row: usize,
     /// The highest upper total that matters on this side.
     top_total: u16,
-    by_filled: Vec<Vec<State>>,
+    by_filled: Vec<Layer>,
     /// By [`Self::key`], the index of a state's half among those with as many rows filled.
     indices: Vec<u16>,
 }
@@ -97,7 +118,7 @@ impl Halves {
             rows: first_rows(rows.len()) << rows.start,
             first_row: rows.start,
             top_total,
-            by_filled: vec![Vec::new(); rows.len() + 1],
+            by_filled: vec![Layer::default(); rows.len() + 1],
             indices: memory::filled((usize::from(top_total) + 1) << (rows.len() + 1), 0)?,
         };
         for filled in subsets(halves.rows) {
@@ -116,20 +137,39 @@ impl Halves {
                 }
             }
         }
+        for filled in halves.filled_counts() {
+            halves.list_successors(rules, filled)?;
+        }
         Ok(halves)
     }
 
     /// Notes that `state` has this `half`, which is listed if it is new.
     fn add(&mut self, state: State, half: State) -> Result<()> {
-        let (key, listed) =
-            (self.key(state), &mut self.by_filled[half.filled.count_ones() as usize]);
-        let same_rows =
-            listed.iter().enumerate().rev().take_while(|(_, h)| h.filled == half.filled);
-        let known = same_rows.filter(|&(_, &known)| known == half).map(|(index, _)| index).next();
-        self.indices[key] = known.unwrap_or(listed.len()) as u16;
-        if known.is_none() {
+        let key = self.key(state);
+        let listed = &mut self.by_filled[half.filled.count_ones() as usize].halves;
+        // Halves come in order of their rows, so only the last few can be the same as this one.
+        let same_rows = listed.partition_point(|known| known.filled < half.filled);
+        let index = (same_rows..listed.len()).rfind(|&index| listed[index] == half);
+        self.indices[key] = index.unwrap_or(listed.len()) as u16;
+        if index.is_none() {
             memory::push(listed, half)?;
         }
+        Ok(())
+    }
+
+    fn list_successors(&mut self, rules: &Rules, filled: usize) -> Result<()> {
+        let (mut successors, mut starts) = (Vec::new(), vec![0]);
+        for half in self.with_filled(filled) {
+            successors.try_reserve(rules.transitions.len())?;
+            let rows = rules.writable(self.rows & !half.filled);
+            half.each_successor(rules, rows, |transition, after, bonus| {
+                let (transition, half) = (transition as u16, self.index(after) as u16);
+                successors.push(Successor { transition, half, bonus });
+            });
+            memory::push(&mut starts, successors.len() as u32)?;
+        }
+        successors.shrink_to_fit();
+        (self.by_filled[filled].successors, self.by_filled[filled].starts) = (successors, starts);
         Ok(())
     }
 
@@ -140,7 +180,20 @@ impl Halves {
 
     /// The halves with this many rows filled.
     pub fn with_filled(&self, filled: usize) -> &[State] {
-        &self.by_filled[filled]
+        &self.by_filled[filled].halves
+    }
+
+    /// Where each write in this side's rows takes the half with this index.
+    #[inline(always)]
+    pub fn successors(&self, filled: usize, half: usize) -> &[Successor] {
+        let Layer { successors, starts, .. } = &self.by_filled[filled];
+        &successors[starts[half] as usize..starts[half + 1] as usize]
+    }
+
+    /// How many of this side's rows a state has filled.
+    #[inline(always)]
+    pub fn filled(&self, state: State) -> usize {
+        (state.filled & self.rows).count_ones() as usize
     }
 
     /// The index of a state's half in [`Self::with_filled`].

@@ -22,12 +22,13 @@ pub const PIVOTS: usize = 16;
 pub type Weights = [i16; PIVOTS];
 
 /// Pivots are chosen among at most this many halves, which bounds the time that it takes.
-const CANDIDATES: usize = 512;
+const CANDIDATES: usize = 256;
 /// The size of the constant sample, beside samples whose variances add up to 1. It makes each
 /// half's weights add up to 1.
 const CONSTANT: f64 = 3.0;
-/// The variance that the samples are assumed to miss, on the same scale.
-const RIDGE: f64 = 1e-7;
+/// The variance that the samples are assumed to miss, on the same scale. With much less, the
+/// weights grow large and magnify the errors of later blocks.
+const RIDGE: f64 = 6e-7;
 
 /// How to find the value of every half from the values of a few.
 pub struct Interpolation {

@@ -16,7 +16,7 @@ mod interpolation;
 
 use std::ops::Range;
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
 use self::block::{Block, Shape};
@@ -95,10 +95,11 @@ impl Estimate {
     }
 
     /// The estimated points still to come from a state that a game can reach.
-    #[inline(always)]
     pub fn to_come(&self, state: State) -> f64 {
-        let [upper, lower] = self.halves.each_ref().map(|halves| halves.index(state));
-        self.block(self.filled(state)).line(Side::Lower, upper, state.saved_rolls).value(lower)
+        let (block, [upper, lower]) = (self.block(self.filled(state)), self.indices(state));
+        dispatch!(Level::new(), simd => {
+            block.line(simd, Side::Lower, upper, state.saved_rolls).value(lower)
+        })
     }
 
     /// Searches one turn from each state, with every number of saved rolls up to its own at least.
@@ -156,7 +157,15 @@ impl Estimate {
     /// The number of rows filled in each half of a state.
     #[inline(always)]
     fn filled(&self, state: State) -> Pair<usize> {
-        self.halves.each_ref().map(|halves| (state.filled & halves.rows).count_ones() as usize)
+        let [upper, lower] = &self.halves;
+        [upper.filled(state), lower.filled(state)]
+    }
+
+    /// The index of each half of a state within its block.
+    #[inline(always)]
+    fn indices(&self, state: State) -> Pair<usize> {
+        let [upper, lower] = &self.halves;
+        [upper.index(state), lower.index(state)]
     }
 
     #[inline(always)]
@@ -173,23 +182,24 @@ impl Lookahead for Estimate {
     /// A write in one half leaves the other half as it is, so all the writes in a half lead to one
     /// line of one block. Most of the arithmetic is then done once for the line.
     #[inline(always)]
-    fn each_transition(&self, rules: &Rules, state: State, mut visit: impl FnMut(usize, u16, f64)) {
+    fn each_transition<S: Simd>(
+        &self,
+        simd: S,
+        rules: &Rules,
+        state: State,
+        mut visit: impl FnMut(usize, u16, f64),
+    ) {
+        let (filled, indices) = (self.filled(state), self.indices(state));
         for side in Side::BOTH {
             let halves = &self.halves[side];
-            let rows = state.writable(rules) & halves.rows;
-            if rows == 0 {
+            if state.writable(rules) & halves.rows == 0 {
                 continue;
             }
-            let block = self.block(side.one_more(self.filled(state)));
-            let line = block.line(side, self.halves[side.other()].index(state), state.saved_rolls);
-            state.each_successor(
-                rules,
-                rows,
-                #[inline(always)]
-                |transition, after, bonus| {
-                    visit(transition, bonus, line.value(halves.index(after)))
-                },
-            );
+            let block = self.block(side.one_more(filled));
+            let line = block.line(simd, side, indices[side.other()], state.saved_rolls);
+            for next in halves.successors(filled[side], indices[side]) {
+                visit(next.transition.into(), next.bonus, line.value(next.half.into()));
+            }
         }
     }
 }
