@@ -1,27 +1,29 @@
-//! Rolls that end alike in each of some rows, and so share their best write among those rows.
+//! Groups of rolls that score the same, so that their best write is found only once.
 //!
-//! A few rows sort the rolls into far fewer classes, and each class is priced once.
+//! For a set of rows, two rolls are in the same *class* if they have the same ending in each of
+//! those rows. A few rows sort the rolls into few classes. So the card is cut into *sections* of a
+//! few rows, and the search takes the best write in each section by class.
 
 use super::rows::{Rows, first_rows, rows_in};
 use crate::indices::Indices;
 use crate::{Result, memory};
 
-/// As many classes as are priced at a time, in registers.
+/// How many classes are valued together. Their running maximums fit in registers.
 pub const BUNCH: usize = 8;
-/// The upper rows, and the lower ones in one or two parts.
+/// One section for the upper rows, and one or two for the lower rows.
 pub const MAX_SECTIONS: usize = 3;
-/// Bounds the sets of rows whose classes are listed.
+/// Classes are listed for every subset of a section, so a section must be short.
 const MAX_SECTION_ROWS: usize = 10;
 
 /// The classes for one set of rows.
 pub struct Classes {
     pub of_roll: Indices,
-    /// Each class's ending: by bunch, and then by row.
+    /// Each class's ending in each row, ordered by bunch, then by row, then by class.
     pub endings: Indices,
     pub len: usize,
 }
 
-/// A run of the card's rows, with the classes for every set of them.
+/// Some consecutive rows of the card, with the classes for every subset of them.
 pub struct Section {
     first: usize,
     rows: Rows,
@@ -29,7 +31,7 @@ pub struct Section {
 }
 
 impl Section {
-    /// Splits a card, given as its endings by row and roll, in two or three.
+    /// Cuts a card into two or three sections. `endings` is by row and roll.
     pub fn split(endings: &[Vec<u16>], upper_rows: usize) -> Result<Vec<Self>> {
         let lower_rows = endings.len() - upper_rows;
         let mut bounds = vec![0, upper_rows, endings.len()];
@@ -65,7 +67,7 @@ impl Section {
 }
 
 impl Classes {
-    /// The classes for `set`, from these, which are for all of its rows but the first.
+    /// The classes for the rows in `set`. `self` has the classes for `set` without its first row.
     fn refined(&self, endings: &[Vec<u16>], set: Rows) -> Result<Self> {
         let added = &endings[set.trailing_zeros() as usize];
         let (low, high) = added

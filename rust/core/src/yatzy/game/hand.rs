@@ -1,6 +1,7 @@
 //! The dice that a game is played with.
 //!
-//! The multisets of all of them are the *rolls*, and those of fewer are the *keeps*.
+//! Order does not matter, so dice on the table are a multiset of faces. A *roll* is a multiset of
+//! all the dice, and a *keep* is a multiset of fewer.
 
 use super::multiset::{ALIKE, ALIKE_FACE, COUNTS, FIRST_OF_SIZE, MAX_DICE, WAYS, with_die};
 use crate::dice::{DICE, FACES};
@@ -8,7 +9,7 @@ use crate::dice::{DICE, FACES};
 /// The faces on the table, followed by zeros in a hand of fewer than six.
 pub type Faces = [u8; MAX_DICE];
 
-/// A number of dice.
+/// How many dice a game has, and how many distinct keeps and rolls they make.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Hand {
     dice: usize,
@@ -37,25 +38,25 @@ impl Hand {
         self.rolls
     }
 
-    /// The ways of holding some of the dice but not all.
+    /// How many ways there are to choose which dice to hold. Holding them all is not a move.
     #[inline(always)]
     pub fn holds(self) -> usize {
         (1 << self.dice) - 1
     }
 
-    /// The ways in which all the dice can fall, their order counted.
+    /// How many ways the dice can fall if their order counts.
     #[inline(always)]
     pub fn ordered_rolls(self) -> f64 {
         FACES.pow(self.dice as u32) as f64
     }
 
-    /// In how many of those each roll falls.
+    /// For each roll, how many of the [`Self::ordered_rolls`] make it.
     #[inline(always)]
     pub fn ways(self) -> &'static [f64] {
         &WAYS[self.keeps..][..self.rolls]
     }
 
-    /// Whether a throw of all the dice spends two of the stream's rolls.
+    /// Whether throwing all the dice takes two rolls of the dice stream, which gives five at a time.
     #[inline(always)]
     pub fn is_wider_than_the_stream(self) -> bool {
         self.dice > DICE
@@ -67,13 +68,13 @@ impl Hand {
         ALIKE[self.dice].map(|set| usize::from(set) - self.keeps)
     }
 
-    /// The face, less one, of a roll whose dice are all alike.
+    /// If the dice of a roll are all alike, their face counted from 0.
     #[inline(always)]
     pub fn alike_face(self, roll: usize) -> Option<usize> {
         ALIKE_FACE[self.keeps + roll].map(usize::from)
     }
 
-    /// The roll that faces from 1 to 6 make.
+    /// The number of the roll with these faces, which are 1 to 6.
     #[inline(always)]
     pub fn roll_of(self, faces: Faces) -> usize {
         faces[..self.dice].iter().copied().fold(0, with_die) - self.keeps

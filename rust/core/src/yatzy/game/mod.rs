@@ -1,4 +1,4 @@
-//! What a game is: dice, rows, rules, cards and moves.
+//! What a game is: its dice, rows, rules, states and moves.
 
 pub mod classes;
 pub mod hand;

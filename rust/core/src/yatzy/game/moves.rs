@@ -1,4 +1,4 @@
-//! Moves, and the one rule that orders them.
+//! Moves, and how the best one is chosen when values are tied.
 
 use fearless_simd::prelude::*;
 
@@ -20,8 +20,8 @@ pub struct Move(pub u16);
 /// The low bits of a key that hold the move's code.
 pub const CODE_BITS: u32 = 9;
 
-/// By code. Of two moves of equal value the higher rank wins: a write before a keep, an earlier
-/// row before a later one, fewer dice before more, and higher faces before lower.
+/// Each move's rank, by its code. Of two moves with equal values, the higher rank wins: a write
+/// beats a keep, an earlier row a later one, fewer dice more, and higher faces lower ones.
 static RANKS: [u64; MAX_ROWS + KEEPS] = {
     let mut ranks = [0; MAX_ROWS + KEEPS];
     let mut code = 0;
@@ -53,13 +53,13 @@ impl Move {
         self.0 as usize >= MAX_ROWS
     }
 
-    /// The dice of a keep; none for a write.
+    /// The number of the multiset that it keeps. A write gives 0, the empty one.
     #[inline(always)]
     pub const fn keep(self) -> usize {
         (self.0 as usize).saturating_sub(MAX_ROWS)
     }
 
-    /// The row of a move that is no keep.
+    /// The row that it writes. The move must not be a keep.
     #[inline(always)]
     pub const fn row(self) -> usize {
         MAX_ROWS - 1 - self.0 as usize
@@ -71,14 +71,15 @@ impl Move {
     }
 }
 
-/// Values that agree to 40 bits, about 12 digits, are tied: less is only rounding.
+/// Values that agree to 40 bits, about 12 digits, are tied. A smaller gap is only rounding error.
 const TIE_BITS: u32 = 12;
 const TIE_MASK: u64 = (1 << TIE_BITS) - 1;
-/// Rounds to the nearest, and raises the exponent so that a worth of 0 makes no subnormal key.
+/// Added to the bits of a value. It makes dropping the low bits round to the nearest, and raises
+/// the exponent, because a value of 0 would otherwise give a subnormal key, and those are slow.
 const KEY_OFFSET: u64 = (1 << (TIE_BITS - 1)) + (1 << 52);
 
-/// A float that orders moves by value and then by rank, with the code in its lowest bits, so that
-/// taking a maximum also finds the move.
+/// A move's *key* is its value with the lowest bits replaced by its rank, which ends in its code.
+/// So the maximum of some keys gives the best value, breaks ties and names the move, all at once.
 #[inline(always)]
 pub fn keys<S: Simd>(value: S::f64s, of: Move) -> S::f64s {
     let bits: S::u64s = value.bitcast();
@@ -90,12 +91,12 @@ pub fn keys<S: Simd>(value: S::f64s, of: Move) -> S::f64s {
 pub struct Choice {
     /// The move.
     pub action: Move,
-    /// What it is worth.
+    /// Its value to the player who was asked.
     pub value: f64,
 }
 
 impl Choice {
-    /// [`keys`] for one move, whose worth is not negative.
+    /// [`keys`] for one move, whose value is not negative.
     #[inline(always)]
     pub(crate) fn key(self) -> u64 {
         ((self.value.to_bits() + KEY_OFFSET) & !TIE_MASK) | self.action.rank()
@@ -107,7 +108,7 @@ impl Choice {
         self.key() >> TIE_BITS
     }
 
-    /// What this move gives up against the best: exactly 0 if they are tied.
+    /// How much worse this move is than the best. It is exactly 0 if they are tied.
     #[inline(always)]
     pub fn loss(self, best: Self) -> f64 {
         if self.rounded_value() == best.rounded_value() { 0.0 } else { best.value - self.value }
@@ -117,7 +118,7 @@ impl Choice {
 /// A moment at which a player must move.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Decision {
-    /// The player's card.
+    /// The state of the player's card.
     pub state: State,
     /// The faces on the table.
     pub dice: Faces,
@@ -148,7 +149,7 @@ impl Decision {
         let mut keeps = [0; 1 << MAX_DICE];
         for (die, &face) in self.dice[..hand.dice()].iter().enumerate() {
             let (without, with) = keeps.split_at_mut(1 << die);
-            // Holding every die is no keep, but its place is never read.
+            // The last entry holds every die, which is not a move. It is never read.
             for (keep, &rest) in with.iter_mut().zip(&*without) {
                 *keep = with_die(rest.into(), face) as u16;
             }

@@ -6,8 +6,9 @@ use crate::dice::FACES;
 
 /// The dice in the largest hand.
 pub const MAX_DICE: usize = 6;
-/// The multisets that the largest hand can keep.
+/// How many multisets the largest hand can keep: all those with fewer dice than it has.
 pub const KEEPS: usize = of_size_below(MAX_DICE);
+/// How many multisets there are of up to six dice.
 pub const SETS: usize = of_size_below(MAX_DICE + 1);
 
 type Counts = [u8; FACES];
@@ -60,6 +61,7 @@ const fn number(counts: Counts) -> usize {
     before
 }
 
+/// For each set, how many of its dice show each face.
 pub static COUNTS: [Counts; SETS] = {
     let mut sets = [[0; FACES]; SETS];
     each!(keep in 0..KEEPS => {
@@ -136,7 +138,7 @@ pub static ALIKE: [[u16; FACES]; MAX_DICE + 1] = {
     sets
 };
 
-/// The face, less one, of each set whose dice are all alike.
+/// For each set whose dice are all alike, their face counted from 0.
 pub static ALIKE_FACE: [Option<u8>; SETS] = {
     let mut faces = [None; SETS];
     each!(size in 1..MAX_DICE + 1 => {

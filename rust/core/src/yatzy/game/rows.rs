@@ -7,7 +7,7 @@ use crate::bits;
 /// The most rows on a card.
 pub const MAX_ROWS: usize = 20;
 
-/// One row's part of the rules' lists.
+/// Where one row's transitions and endings are in the rules' lists, and the most that it pays.
 pub struct Row {
     pub transitions: Range<usize>,
     pub endings: Range<usize>,

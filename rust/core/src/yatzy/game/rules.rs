@@ -1,4 +1,7 @@
-//! A game's rules, indexed by the ways of ending a turn that follow from them.
+//! A game's rules, checked and indexed for the search.
+//!
+//! Many rolls score the same in a row, so a turn has far fewer distinct *endings* than writes. Many
+//! endings leave the same state, so there are fewer *transitions* still.
 
 use super::classes::Section;
 use super::hand::Hand;
@@ -7,23 +10,23 @@ use super::tables::{JokerTier, ScoreTable, Tables};
 use crate::Result;
 use crate::dice::FACES;
 
-/// What a write does to a card, apart from its total. Many endings share one.
+/// What a write does to a state.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Transition {
     pub row: u8,
     /// The points towards the bonus.
     pub upper: u16,
-    /// Whether it arms the card.
+    /// Whether it makes the state [armed](super::state::State::armed).
     pub arms: bool,
 }
 
-/// One way of ending a turn: so many points in a row. Many rolls share one.
+/// One way of ending a turn: writing a given number of points in a given row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Ending {
     /// An index into [`Rules::transitions`].
     pub transition: u16,
     pub points: u16,
-    /// What it pays besides, on an armed card.
+    /// The extra payment for a joker, which only an armed state gets.
     pub extra: u16,
 }
 
@@ -51,7 +54,7 @@ pub struct Rules {
     pub(crate) rows: Vec<Row>,
     pub(crate) transitions: Vec<Transition>,
     pub(crate) endings: Vec<Ending>,
-    /// The ordinary one, and then any for a first roll.
+    /// The ordinary scoring, followed by the one for a first roll if that differs.
     scorings: Vec<Scoring>,
     pub(crate) upper_rows: usize,
     /// The upper totals at which the bonus rises.
@@ -60,7 +63,7 @@ pub struct Rules {
     pub(crate) top_threshold: u16,
     /// The whole bonus for each upper total up to there.
     bonuses: Vec<u16>,
-    /// Empty, or the one row whose filling brings the tiers into play.
+    /// The row for dice that are all alike, as a set. It is empty if there is no joker or extra.
     pub(crate) alike_row: Rows,
     pub(crate) extra: u16,
     pub(crate) joker_needs_points: bool,
@@ -138,7 +141,7 @@ impl Rules {
         });
     }
 
-    /// What so many points in a row do to a card.
+    /// The transition for writing `points` in `row`.
     #[inline(always)]
     pub(crate) fn transition(&self, row: usize, points: u16) -> Transition {
         let row = row as u8;
@@ -157,7 +160,8 @@ impl Rules {
         self.hand.dice()
     }
 
-    /// The actions, which number the moves of any decision densely: the holds, and then the rows.
+    /// How many *actions* there are. They number the moves: first each choice of dice to hold, and
+    /// then each row.
     pub fn action_count(&self) -> usize {
         self.hand.holds() + self.rows.len()
     }
@@ -184,7 +188,7 @@ impl Rules {
         self.bonuses[usize::from(upper.min(self.top_threshold))]
     }
 
-    /// Whether it matters, once the row for dice all alike is filled, if it holds points.
+    /// Whether points in the row for dice all alike change the later turns, unlike a zero there.
     pub(crate) fn can_be_armed(&self) -> bool {
         self.extra > 0 || self.joker_needs_points
     }
@@ -199,7 +203,7 @@ impl Rules {
         self.scorings.len() > 1
     }
 
-    /// Whether what a write is worth depends on when in the turn it is made.
+    /// Whether the value of a write depends on when in the turn it is made.
     #[inline(always)]
     pub(crate) fn writes_vary(&self) -> bool {
         self.saves_rolls || self.rewards_first_roll()
@@ -241,6 +245,6 @@ fn intern<T: PartialEq>(items: &mut Vec<T>, first: usize, item: T) -> u16 {
     if known.is_none() {
         items.push(item);
     }
-    // Twenty rows of a thousand prices each still number their endings in 16 bits.
+    // Even twenty rows with a thousand different scores each have under 2^16 endings.
     index as u16
 }

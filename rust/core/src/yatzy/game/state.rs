@@ -1,27 +1,28 @@
-//! A card, and what a write does to it.
+//! The state of a scorecard, and how a write changes it.
 
 use super::rows::{Rows, rows_in};
 use super::rules::{Ending, Rules, Transition};
 
-/// All that matters about a card for the points still to come.
+/// The part of a scorecard that affects the points still to come.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct State {
     /// The filled rows, one bit for each.
     pub filled: Rows,
     /// The total of the upper rows; any value from the last threshold up means the same.
     pub upper: u16,
-    /// Whether the row for dice all alike holds points, under rules where that matters.
+    /// Whether the row for dice all alike holds points rather than a zero. It is only ever true
+    /// under rules where that earns extra payments or a joker.
     pub armed: bool,
     /// The rolls that earlier turns left unused.
     pub saved_rolls: u8,
 }
 
-/// A player's card and its total.
+/// A state, with the points scored so far.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct ScoredState {
-    /// The card.
+    /// The state.
     pub state: State,
-    /// Its points, bonuses included.
+    /// The points so far, bonuses included.
     pub total: u16,
 }
 
@@ -42,13 +43,13 @@ impl State {
         self.open(rules).count_ones() as usize
     }
 
-    /// The rolls left after the first of this card's turn.
+    /// The rolls left after the first roll of the turn, saved ones included.
     #[inline(always)]
     pub(crate) fn most_rolls_left(self, rules: &Rules) -> u8 {
         self.saved_rolls.saturating_add(rules.rolls - 1)
     }
 
-    /// Whether dice that are all alike follow the joker's tiers.
+    /// Whether dice that are all alike would now be a joker.
     #[inline(always)]
     pub(crate) fn has_joker(self, rules: &Rules) -> bool {
         if rules.joker_needs_points { self.armed } else { self.filled & rules.alike_row != 0 }
@@ -75,7 +76,7 @@ impl State {
         Some(scoring.endings[row][roll].into())
     }
 
-    /// The card of a turn that ends with `rolls_left`, or with as many as it can have.
+    /// This state with `rolls_left` saved, as far as the rules and the turn allow.
     #[inline(always)]
     pub(crate) fn saving(self, rules: &Rules, rolls_left: u8) -> Self {
         let most = if rules.saves_rolls { self.most_rolls_left(rules) } else { 0 };
@@ -89,7 +90,7 @@ impl State {
         (0..most + 1).map(move |saved_rolls| Self { saved_rolls, ..self })
     }
 
-    /// The card after a step.
+    /// The state after a transition.
     #[inline(always)]
     pub(crate) fn apply(self, rules: &Rules, transition: Transition) -> Self {
         let upper = self.upper.saturating_add(transition.upper).min(rules.top_threshold);
@@ -101,13 +102,13 @@ impl State {
         }
     }
 
-    /// What play added to the bonus on its way here from an `earlier` card.
+    /// The bonus earned since an `earlier` state.
     #[inline(always)]
     pub(crate) fn bonus_since(self, rules: &Rules, earlier: Self) -> u16 {
         rules.bonus(self.upper) - rules.bonus(earlier.upper)
     }
 
-    /// The card after a step, and what that step adds to the bonus.
+    /// The state after a transition, and the bonus that it earns.
     #[inline(always)]
     pub(crate) fn after_transition(self, rules: &Rules, transition: Transition) -> (Self, u16) {
         let after = self.apply(rules, transition);
@@ -132,7 +133,7 @@ impl State {
         }
     }
 
-    /// The card after an ending, and all that it adds to the total.
+    /// The state after an ending, and all the points that it adds.
     #[inline(always)]
     pub(crate) fn after(self, rules: &Rules, ending: Ending) -> (Self, u16) {
         let (state, bonus) =
@@ -140,13 +141,13 @@ impl State {
         (state, self.payment(ending) + bonus)
     }
 
-    /// What an ending pays on this card, apart from the bonus.
+    /// An ending's points and any extra payment, but not the bonus.
     #[inline(always)]
     pub(crate) fn payment(self, ending: Ending) -> u16 {
         ending.points + u16::from(self.armed) * ending.extra
     }
 
-    /// Whether the ending's row may be written and, if it is a joker's, the card has the joker.
+    /// Whether an ending is possible: its row may be written, and any joker that it needs is there.
     #[inline(always)]
     pub(crate) fn may_end(self, rules: &Rules, ending: Ending) -> bool {
         self.writable(rules) >> rules.transitions[usize::from(ending.transition)].row & 1 == 1
@@ -161,7 +162,7 @@ impl State {
         endings.filter(move |&(_, ending)| self.may_end(rules, ending))
     }
 
-    /// A bound on the points still to come.
+    /// An upper bound on the points still to come.
     pub(crate) fn most_to_come(self, rules: &Rules) -> u16 {
         let open = self.open(rules);
         let bonus = rules.bonus(rules.top_threshold) - rules.bonus(self.upper);
@@ -170,7 +171,7 @@ impl State {
         rules.most_points(open) + bonus + extras * rules.extra
     }
 
-    /// A bound on the points that play added on its way here from an `earlier` card.
+    /// An upper bound on the points gained since an `earlier` state.
     pub(crate) fn most_gained_since(self, rules: &Rules, earlier: Self) -> u16 {
         let written = self.filled & !earlier.filled;
         let extras = if self.armed { (written & !rules.alike_row).count_ones() as u16 } else { 0 };

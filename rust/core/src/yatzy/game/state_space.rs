@@ -1,11 +1,12 @@
-//! A dense numbering of the cards that can follow one card and that differ in what is to come.
+//! Consecutive numbers for all the distinct states that can follow one state, the root.
 //!
-//! A card is a lower half, a number of saved rolls and an upper half, and is numbered in that
-//! order. Both halves are listed fullest first, so that every write leads to a lower number.
+//! A state is a lower half, a number of saved rolls and an upper half, and states are numbered in
+//! that order. Halves with more rows filled come first, so every write leads to a lower number.
 //!
-//! The cards with one lower half are a *line*, and those of a line with equally many saved rolls
-//! are a *strip*. A strip stops at the last upper half that it can go with: an emptier card cannot
-//! have saved so many rolls or, in a forced order, have reached the lower rows.
+//! The states that share a lower half form a *line*. Within a line, those with the same number of
+//! saved rolls form a *strip*. A strip leaves out the upper halves that cannot occur in it: with
+//! too few rows filled, a card cannot have saved that many rolls or, in a forced order, have
+//! reached the lower rows.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -17,13 +18,14 @@ use super::uppers::Uppers;
 use crate::error::ensure;
 use crate::{Result, memory};
 
-/// How many cards [`StateSpace::sample`] gives at most.
+/// How many states [`StateSpace::sample`] gives at most.
 const SAMPLE: usize = 4096;
 
-/// The lower halves with equally many rows filled, which do not depend on each other.
+/// The lower halves with the same number of rows filled. None can follow another, so they can be
+/// solved in parallel.
 pub struct Layer {
     pub lowers: Vec<State>,
-    /// The number of the first card.
+    /// The number of the layer's first state.
     pub start: usize,
     /// Where in a line each strip starts, and then where the line ends.
     pub strips: Vec<usize>,
@@ -63,7 +65,7 @@ impl Layer {
 }
 
 impl StateSpace {
-    /// Numbers the cards that can follow `root`. It takes little memory, however many they are.
+    /// Numbers the states that can follow `root`. It stores only their halves, so it stays small.
     pub fn new(rules: &Rules, root: State) -> Result<Self> {
         check_root(rules, root)?;
         let mut space = Self {
@@ -131,13 +133,13 @@ impl StateSpace {
         self.lines.len()
     }
 
-    /// A number for a card's lower half.
+    /// An index for a state's lower half.
     #[inline(always)]
     pub fn line_key(&self, state: State) -> usize {
         (state.filled >> self.upper_rows) as usize * 2 + usize::from(state.armed)
     }
 
-    /// The number of the first card with this one's lower half and saved rolls.
+    /// The number of the first state with this one's lower half and saved rolls.
     #[inline(always)]
     pub fn strip_start(&self, state: State) -> usize {
         let Line { start, layer } = self.lines[self.line_key(state)];
@@ -147,13 +149,13 @@ impl StateSpace {
         }
     }
 
-    /// The number of a card that play has reached, or that has passed [`Self::check`].
+    /// The number of a state that a game has reached, or that has passed [`Self::check`].
     #[inline(always)]
     pub fn number(&self, state: State) -> usize {
         self.strip_start(state) + self.uppers.number(state)
     }
 
-    /// The card that stands for all those with this number.
+    /// The state with this number. Where upper totals are merged, it has the one that was kept.
     pub fn state(&self, number: usize) -> State {
         let layer = &self.layers[self.layers.partition_point(|layer| layer.start <= number) - 1];
         let (line, place) =
@@ -168,12 +170,12 @@ impl StateSpace {
         }
     }
 
-    /// Like [`Self::state`], but none for padding, which repeats a card under another number.
+    /// Like [`Self::state`], but none for the numbers that only pad the upper halves.
     fn unpadded(&self, number: usize) -> Option<State> {
         Some(self.state(number)).filter(|&state| self.number(state) == number)
     }
 
-    /// Whether a card has a number.
+    /// Whether a state has a number.
     #[inline]
     pub fn covers(&self, state: State) -> bool {
         let layer =
@@ -181,7 +183,7 @@ impl StateSpace {
         layer.is_some_and(|layer| self.uppers.number(state) < layer.strip_len(state.saved_rolls))
     }
 
-    /// Refuses a card that has no number.
+    /// Refuses a state that has no number, and says why.
     #[inline]
     pub fn check(&self, rules: &Rules, state: State) -> Result<()> {
         if !self.covers(state) {
@@ -195,7 +197,7 @@ impl StateSpace {
         Ok(())
     }
 
-    /// The distinct cards with this many rows filled, in order of number.
+    /// The distinct states with this many rows filled, in order of number.
     pub fn with_filled(&self, filled: usize) -> Result<Vec<State>> {
         let mut states = Vec::new();
         for layer in &self.layers {
@@ -220,11 +222,11 @@ impl StateSpace {
         Ok(states)
     }
 
-    /// Cards spread evenly over all the numbers, for estimates, and how many each stands for.
+    /// An even sample of the states, for sizing tables, and how many states each one stands for.
     pub fn sample(&self) -> (impl Iterator<Item = State>, f64) {
         let count = self.len().min(SAMPLE);
         let stands_for = self.len() as f64 / count as f64;
-        // Steps of the golden ratio keep the picks from falling in step with the lines.
+        // Golden-ratio offsets keep the picks from landing on the same place in every line.
         let offset = |pick: usize| (pick as f64 * 0.618_033_988_75).fract();
         let number = move |pick| ((pick as f64 + offset(pick)) * stands_for) as usize;
         let numbers = (0..count).map(move |pick| number(pick).min(self.len() - 1));
@@ -232,7 +234,7 @@ impl StateSpace {
     }
 }
 
-/// Refuses a card that no game can have, whatever its upper total.
+/// Refuses a state that no game can have, whatever its upper total.
 fn check_root(rules: &Rules, state: State) -> Result<()> {
     ensure!(state.filled & !rules.all_rows() == 0, "the card has a row that the rules lack");
     ensure!(

@@ -1,4 +1,4 @@
-//! A game's rules as Python hands them over, and their limits.
+//! A game's rules as plain tables, the form in which Python hands them over, and their limits.
 
 use super::hand::Hand;
 use super::multiset::MAX_DICE;
@@ -8,18 +8,20 @@ use crate::dice::FACES;
 use crate::error::ensure;
 
 const MIN_DICE: usize = 3;
-/// Keeps the highest total within 16 bits.
+/// With this limit, the highest total fits in 16 bits.
 const MAX_PAYMENT: u16 = 1000;
 const MAX_THRESHOLD: u16 = 255;
-/// Keeps the rolls that a game can save within 8 bits.
+/// With this limit, all the rolls that a game can save fit in 8 bits.
 const MAX_ROLLS: usize = 10;
 
-/// Where dice that are all alike may go once their own row is filled.
+/// One choice of rows for a *joker*: dice that are all alike, rolled when their own row is filled.
+///
+/// Joker rules are a list of tiers, such as "the matching upper row, or else any lower row".
 #[derive(Debug, Clone)]
 pub struct JokerTier {
-    /// The first tier in which any of these rows may be written is the one that applies.
+    /// A tier applies if one of these rows may be written and no earlier tier applies.
     pub when_open: Rows,
-    /// The points by row, for the rows that it allows.
+    /// What the joker scores in each row, or none where this tier does not allow it.
     pub points: Vec<Option<u16>>,
 }
 
@@ -28,7 +30,7 @@ pub struct JokerTier {
 pub struct ScoreTable {
     /// The points by row and roll.
     pub points: Vec<Vec<u16>>,
-    /// The tiers for dice that all show each face.
+    /// By face, the joker's tiers in order.
     pub tiers: [Vec<JokerTier>; FACES],
 }
 
@@ -49,13 +51,13 @@ pub struct Tables {
     pub first_roll_scores: Option<ScoreTable>,
     /// How many of the first rows count towards the bonus.
     pub upper_rows: usize,
-    /// Rising upper totals, each with the whole bonus from there on.
+    /// Thresholds for the upper total in rising order, each with the whole bonus that it earns.
     pub bonus_steps: Vec<(u16, u16)>,
-    /// The row for dice that are all alike, if filling it brings the tiers and `extra` into play.
+    /// The row for dice that are all alike, if the rules have a joker or an `extra` payment.
     pub alike_row: Option<usize>,
-    /// What such dice pay again if `alike_row` holds points.
+    /// What each further such roll pays on top of its row, if `alike_row` holds points.
     pub extra: u16,
-    /// Whether the tiers, too, apply only if `alike_row` holds points.
+    /// Whether the joker needs points in `alike_row`, so that a zero there gives none.
     pub joker_needs_points: bool,
 }
 

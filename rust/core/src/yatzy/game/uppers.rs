@@ -1,7 +1,8 @@
-//! The upper halves of cards that differ in what is to come.
+//! The distinct upper halves of a state: which upper rows are filled, and their total.
 //!
-//! Upper totals are one state if the same writes earn the same bonus from them: with only Sixes
-//! open, 57 to 62 are. Those to which no write can add any bonus are the *settled* state.
+//! Totals are merged if every way of filling the open rows earns the same bonus from them. For a
+//! bonus at 63 with only Sixes open, the totals 57 to 62 are merged. Totals that can earn no more
+//! bonus, because it is won or out of reach, are *settled*, and merge into the last threshold.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -13,13 +14,13 @@ use crate::{Result, memory};
 
 /// The most lanes in a vector; layers are padded to a multiple of it.
 pub const MAX_LANES: usize = 8;
-/// Stands for a half that play cannot reach. The 64 sets of rows with 256 totals each are fewer.
+/// Marks a half that no game can reach. Real numbers are lower: at most 64 sets times 256 totals.
 const UNREACHABLE: u16 = u16::MAX;
 
-/// The upper halves that can follow one card, fullest first.
+/// The upper halves that can follow one state, with the most rows filled first.
 pub struct Uppers {
     pub states: Vec<State>,
-    /// The runs of `states` with equally many rows filled, which do not depend on each other.
+    /// The ranges of `states` with the same number of rows filled.
     pub layers: Vec<Range<usize>>,
     numbers: Vec<u16>,
     rows: Rows,
@@ -75,14 +76,14 @@ impl Uppers {
             + usize::from(state.upper.min(self.top_threshold))
     }
 
-    /// The place in `states` of a card's upper half; past the end if play cannot reach it.
+    /// The index in `states` of a state's upper half. It is past the end if no game can reach it.
     #[inline(always)]
     pub fn number(&self, state: State) -> usize {
         self.numbers[self.key(state)].into()
     }
 }
 
-/// Each half that can follow `root`, with the one that stands for it.
+/// Each half that can follow `root`, paired with the half that it is merged into.
 fn reachable(rules: &Rules, root: State) -> Result<Vec<(State, State)>> {
     let all = first_rows(rules.upper_rows);
     let mut reached = Vec::new();
@@ -93,7 +94,7 @@ fn reachable(rules: &Rules, root: State) -> Result<Vec<(State, State)>> {
         }
         let half = |upper| State { filled, upper, ..State::default() };
         let gains = sums(rules, 0, all & !filled, true);
-        // For each threshold, the place of the least gain that reaches it.
+        // For each threshold, the index of the smallest gain that reaches it.
         let needs = |upper| {
             let gains = &gains;
             rules.thresholds.iter().map(move |&at| gains.partition_point(|&gain| upper + gain < at))
@@ -109,7 +110,7 @@ fn reachable(rules: &Rules, root: State) -> Result<Vec<(State, State)>> {
     Ok(reached)
 }
 
-/// What `start` and some upper rows can add up to, in order and as far as the last threshold.
+/// Every total that `start` and some upper rows can make, sorted and capped at the last threshold.
 fn sums(rules: &Rules, start: u16, rows: Rows, may_skip_rows: bool) -> Vec<u16> {
     let top = rules.top_threshold;
     rows_in(rows).fold(vec![start], |sums, row| {

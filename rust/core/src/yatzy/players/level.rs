@@ -1,4 +1,4 @@
-//! A way of playing that looks at its own card alone.
+//! The computer levels up to Expert, which look only at their own card.
 
 use std::sync::Arc;
 
@@ -18,16 +18,16 @@ use crate::yatzy::search::terminal::TerminalValues;
 use crate::yatzy::search::turn::{TerminalFn, Turn, ranked};
 use crate::{Isa, Result, memory};
 
-/// A rule of thumb that takes the place of the search while rolls are left.
+/// A fixed rule for which dice to keep, used in place of the search while rolls are left.
 #[derive(Clone)]
 pub struct Heuristic {
-    /// What to keep from each roll; a move that is no keep means the best write.
+    /// For each roll, what to keep. Any move that is not a keep means "make the best write now".
     pub keeps: Vec<Move>,
-    /// For each roll, the rows that make it write at once if one may be written.
+    /// For each roll, some rows to stop for: if one may be written, it makes its best write now.
     pub stops: Vec<Rows>,
 }
 
-/// Plays for a turn's points plus a weight times what a solution expects afterwards.
+/// Maximises the turn's points plus a weight times the points that a solution expects afterwards.
 #[derive(Clone)]
 pub struct Level {
     pub(crate) solution: Arc<Solution>,
@@ -36,12 +36,12 @@ pub struct Level {
 }
 
 impl Level {
-    /// The solution may be of the game that is played or of that game without its bonus.
+    /// The solution may be for the rules that are played, or for those rules without their bonus.
     pub fn new(solution: Arc<Solution>, weight: f64, heuristic: Option<Heuristic>) -> Result<Self> {
         ensure!((0.0..=1.0).contains(&weight), "a weight is 0 to 1, not {weight}");
         if let Some(Heuristic { keeps, stops }) = &heuristic {
             let hand = solution.rules.hand;
-            ensure!([keeps.len(), stops.len()] == [hand.rolls(); 2], "a habit covers every roll");
+            ensure!([keeps.len(), stops.len()] == [hand.rolls(); 2], "a heuristic covers every roll");
             ensure!(keeps.iter().all(|action| action.keep() < hand.keeps()), "no such keep");
         }
         Ok(Self { solution, weight, heuristic })
@@ -52,7 +52,7 @@ impl Level {
         Self::new(Arc::new(Solution::zero(rules)?), 0.0, heuristic)
     }
 
-    /// Best play for the mean.
+    /// Maximises the expected total.
     pub fn expert(solution: Arc<Solution>) -> Self {
         Self { solution, weight: 1.0, heuristic: None }
     }
@@ -67,7 +67,7 @@ impl Level {
         &self.solution.space
     }
 
-    /// Refuses a game from `start` whose cards this level's solution does not cover.
+    /// Refuses a game from `start` whose states this level's solution does not cover.
     pub(crate) fn check_game(&self, game: &Rules, start: State) -> Result<()> {
         let shape = |rules: &Rules| {
             let turn = (rules.hand, rules.rolls, rules.saves_rolls, rules.forced_order);
@@ -118,7 +118,7 @@ impl Level {
         })
     }
 
-    /// Prices the turn for one card in each lane.
+    /// Values the turn's endings, for one state in each lane.
     #[inline(always)]
     pub(crate) fn terminal_fn<S: Simd>(&self, states: &[State]) -> impl TerminalFn<S> {
         #[inline(always)]
@@ -127,7 +127,7 @@ impl Level {
         }
     }
 
-    /// Writes a policy for each card, one after another.
+    /// Writes a policy for each state, one after another.
     pub(crate) fn write_policies<S: Simd>(
         &self,
         search: &mut PolicySearch<S>,
@@ -152,7 +152,7 @@ impl Level {
         }
     }
 
-    /// The ways in which a turn can end from each of `states`, card by card.
+    /// How a turn can end from each of `states`, with the chances, grouped by state.
     pub(crate) fn outcomes<S: Simd>(
         &self,
         search: &mut PolicySearch<S>,
@@ -176,7 +176,7 @@ impl Heuristic {
         Some(self.keeps[roll]).filter(|keep| keep.is_keep() && self.stops[roll] & writable == 0)
     }
 
-    /// Puts its keeps into policies that hold only writes.
+    /// Adds its keeps to policies that so far hold the best write for every roll.
     fn impose(&self, rules: &Rules, states: &[State], layout: Layout, policies: &mut [u8]) {
         for (policy, state) in states.iter().enumerate() {
             let writable = state.writable(rules);
