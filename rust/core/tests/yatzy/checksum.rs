@@ -11,7 +11,7 @@ use crate::random::{self, SEEDS, runners};
 const CHECKSUM: u64 = 14_661_162_934_826_492_867;
 
 /// FNV-1a, a word at a time.
-fn checksum(words: &[u64]) -> u64 {
+pub fn checksum(words: &[u64]) -> u64 {
     words.iter().fold(0xcbf2_9ce4_8422_2325, |sum, word| {
         (sum ^ word).wrapping_mul(0x100_0000_01b3).rotate_left(5)
     })

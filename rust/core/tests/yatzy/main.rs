@@ -5,6 +5,7 @@
 mod champion;
 mod checksum;
 mod duel;
+mod estimate;
 mod forward;
 mod games;
 mod levels;

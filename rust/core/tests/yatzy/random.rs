@@ -28,16 +28,18 @@ impl Random {
         self.below(4) as u16 * 3
     }
 
-    fn scores(&mut self, dice: usize) -> ScoreTable {
+    fn scores(&mut self, dice: usize, rows: usize) -> ScoreTable {
         let points =
-            (0..ROWS).map(|_| rolls_of(dice).iter().map(|_| self.points()).collect()).collect();
+            (0..rows).map(|_| rolls_of(dice).iter().map(|_| self.points()).collect()).collect();
         let mut tier = |when_open: u32| {
-            let points = (0..ROWS).map(|row| (when_open >> row & 1 == 1).then(|| self.points()));
+            let points = (0..rows).map(|row| (when_open >> row & 1 == 1).then(|| self.points()));
             JokerTier { when_open, points: points.collect() }
         };
         ScoreTable {
             points,
-            tiers: std::array::from_fn(|face| vec![tier(1 << (face % ROWS)), tier(0b1111)]),
+            tiers: std::array::from_fn(|face| {
+                vec![tier(1 << (face % rows)), tier((1 << rows) - 1)]
+            }),
         }
     }
 
@@ -55,6 +57,10 @@ impl Random {
 
 /// Two upper and two lower rows. The seed's low bits choose the hand and the features.
 pub fn tables(seed: u64) -> Tables {
+    tables_with_rows(seed, ROWS)
+}
+
+pub fn tables_with_rows(seed: u64, rows: usize) -> Tables {
     let mut random = Random::new(seed);
     let (dice, features) = (3 + seed as usize % 4, seed / 4);
     let threshold = 1 + random.below(12) as u16;
@@ -64,8 +70,8 @@ pub fn tables(seed: u64) -> Tables {
         rolls: 1 + (seed + features) as usize % 3 + usize::from(seed == 2),
         saves_rolls: features & 1 == 1,
         forced_order: seed % 5 == 4,
-        scores: random.scores(dice),
-        first_roll_scores: (features & 2 == 2).then(|| random.scores(dice)),
+        scores: random.scores(dice, rows),
+        first_roll_scores: (features & 2 == 2).then(|| random.scores(dice, rows)),
         upper_rows: 2,
         bonus_steps: transitions[..1 + random.below(2)].to_vec(),
         alike_row: Some(2),

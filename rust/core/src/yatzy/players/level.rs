@@ -41,7 +41,10 @@ impl Level {
         ensure!((0.0..=1.0).contains(&weight), "a weight is 0 to 1, not {weight}");
         if let Some(Heuristic { keeps, stops }) = &heuristic {
             let hand = solution.rules.hand;
-            ensure!([keeps.len(), stops.len()] == [hand.rolls(); 2], "a heuristic covers every roll");
+            ensure!(
+                [keeps.len(), stops.len()] == [hand.rolls(); 2],
+                "a heuristic covers every roll"
+            );
             ensure!(keeps.iter().all(|action| action.keep() < hand.keeps()), "no such keep");
         }
         Ok(Self { solution, weight, heuristic })
