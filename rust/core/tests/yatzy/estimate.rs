@@ -46,7 +46,7 @@ fn states(tables: &Tables, random: &mut Random) -> Vec<State> {
 }
 
 /// As x86-64 gives it. If the method changes, so must `Solution::ESTIMATE_FORMAT`.
-const FORMAT_AND_CHECKSUM: (u32, u64) = (1, 0);
+const FORMAT_AND_CHECKSUM: (u32, u64) = (1, 9_476_354_861_483_170_673);
 
 #[test]
 fn every_instruction_set_and_thread_count_gives_the_known_bytes() {
