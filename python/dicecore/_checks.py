@@ -1,11 +1,11 @@
 """Checks of the arguments that every part of the package takes."""
 
 import operator
-from collections.abc import Callable, Iterable, Sized
+from collections.abc import Callable, Iterable, Mapping, Sized
 from itertools import islice
-from typing import NamedTuple, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias, TypeVar
 
-from ._errors import DiceError, InvalidDiceError
+from ._errors import DiceError, InvalidDiceError, UnreadableInputError
 from ._limits import usable_threads
 from ._text import counted, short_repr, when
 
@@ -95,6 +95,23 @@ def check_type(value: _T, kind: type) -> _T:
         name = f"{kind.__module__.partition('._')[0]}.{kind.__name__}".removeprefix("builtins.")
         raise TypeError(f"expected a {name}, not {short_repr(value)}")
     return value
+
+
+def check_table(
+    name: str, value: object, error: type[DiceError], **details: Any
+) -> Mapping[Any, Any]:
+    """`value`, which must be a mapping. It may come from a client, so this is no `TypeError`."""
+    if not isinstance(value, Mapping):
+        message = f"{name} must be a table, not {short_repr(value)}"
+        raise error(message, code="wrong_type", **details)
+    return value
+
+
+def check_size(name: str, size: int, limit: int, unit: str, **details: Any) -> None:
+    """Refuses input that is past a limit."""
+    if size > limit:
+        message = f"{name} is past the limit of {limit:,} {unit}"
+        raise UnreadableInputError(message, code="too_large", limit=limit, **details)
 
 
 def check_dice(dice: DiceLike, count: int = DICE, *, or_fewer: bool = False) -> Dice:

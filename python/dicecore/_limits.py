@@ -30,8 +30,8 @@ def usable_threads() -> int:
     return int(min(cores, _cpu_quota(), with_room))
 
 
-# The memory in use is measured only once for each limit. Measured on every call, it would include
-# the tables, which the budget already counts.
+# These two are cached so that the memory in use is measured before any table is built. Otherwise
+# tables would be counted twice: here, and by the budget.
 @cache
 def _spare_ram() -> float:
     limits = [*_cgroup_numbers("", "memory.max")]

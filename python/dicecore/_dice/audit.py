@@ -15,7 +15,7 @@ from .._text import short_repr
 
 MIN_ROLLS = 10_000
 MAX_ROLLS = 10**11
-# Fair dice fail each test this often in each direction.
+# How often fair dice fail a test for being too uneven, and likewise for being too even.
 SIGNIFICANCE = 1e-6
 
 _SIDES = len(FACES)
@@ -116,7 +116,7 @@ class Audit:
 def audit(stream: RollSource, rolls: int = 2_000_000, *, progress: Progress | None = None) -> Audit:
     """Tests whether the first `rolls` of a source, from 10,000 to 10^11, are fair and independent.
 
-    Fair dice fail about one audit in 140,000. `progress` is called with the fraction done.
+    Fair dice fail about one audit in 140,000.
 
     >>> from dicecore import DiceStream
     >>> audit(DiceStream(seed=42), rolls=100_000).passed

@@ -84,6 +84,14 @@ class DiceStream:
         _core.fill_rolls(self._key, self._game, start, out, job(threads))
         return out
 
+    def _throw(self, count: int, first: int) -> tuple[Dice, int]:
+        """`count` dice from roll number `first` on, and the number of rolls that they take."""
+        faces, spent = tuple(_core.roll(self._key, self._game, first)), 1
+        while len(faces) < count:
+            faces += self.roll(first + spent)
+            spent += 1
+        return faces[:count], spent
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, DiceStream):
             return NotImplemented

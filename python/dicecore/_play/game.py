@@ -1,33 +1,27 @@
-"""`BaseGame`: the players, the dice and the log of events that both games have."""
+"""`BaseGame`: the interface that both games share. It builds on `log` and `saves`."""
 
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Generic, Self, TypedDict
 
-from .._checks import Dice, DiceLike, check_bool, check_dice, check_int
+from .._checks import check_bool, check_int, check_type
 from .._dice.stream import DiceStream
-from .._errors import DiceError, IllegalMoveError, InvalidSaveError
+from .._errors import DiceError, IllegalMoveError
 from .._old_pickles import upgrade_game_state
 from .._public import public
 from .._reading.documents import Table, naming
 from .._reading.plain_data import expect_list
 from .._text import short_repr
 from . import saves
-from .log import E, P, Step
+from .log import E, P, Step, last_step_of_turn, next_step
 from .standings import check_players
-
-# With duplicate dice, turn `n` starts at roll `n * ROLLS_A_TURN` of the stream.
-ROLLS_A_TURN = 256
 
 # A pickle replaces these attributes with a save. Any others, such as a subclass's, are kept.
 _STATE = frozenset(
     {"_duplicate", "_final", "_notes", "_opening", "_players", "_start", "_steps", "_stream"}
-    | {"_handicaps", "_scores"}
+    | {"_handicaps"}
 )
-
-
-_NO_STEP: Step[Any, Any] = Step(None, None, next_roll=0, turns_ended=0)
 
 
 class GameDict(TypedDict):
@@ -51,6 +45,7 @@ class BaseGame(ABC, Generic[P, E]):
 
     kind: ClassVar[str]
     """Which game this is: "yatzy" or "drop-dead"."""
+    _POSITION: ClassVar[type[Any]]
     _MAX_PLAYERS: ClassVar[int]
     _MAX_ACTIONS: ClassVar[int | None] = None
     _SETUP_KEYS: ClassVar[tuple[str, ...]]
@@ -75,7 +70,7 @@ class BaseGame(ABC, Generic[P, E]):
                 code="conflicting_arguments",
                 parameter="real_dice",
             )
-        if start is not None and len(start.totals) != len(self._players):
+        if start is not None and len(check_type(start, self._POSITION).totals) != len(self.players):
             raise DiceError(
                 f"the position is for {len(start.totals)} players, not {len(self._players)}",
                 code="player_count",
@@ -156,7 +151,7 @@ class BaseGame(ABC, Generic[P, E]):
             IllegalMoveError: The game is over, or the player is out already.
         """
         player = check_int("player", player, 0, len(self._players) - 1)
-        self._check_on()
+        self._check_not_over()
         if player in self.position.out:
             raise IllegalMoveError(
                 f"{short_repr(self._players[player])} has already resigned",
@@ -164,7 +159,10 @@ class BaseGame(ABC, Generic[P, E]):
                 player=player,
             )
         event, after = self._resignation(player)
-        self._steps.append(self._step(event, after, ends_turn=player == self.position.player))
+        if player == self.position.player:
+            self._end_turn(event, after)
+        else:
+            self._steps.append(next_step(self._steps, event, after))
 
     def reveal(self) -> int | None:
         """Makes a finished game final, and returns its seed, or None with real dice.
@@ -202,7 +200,8 @@ class BaseGame(ABC, Generic[P, E]):
                 "only a game with real dice can be rewound", code="needs_real_dice"
             )
         twin = self.copy()
-        twin._go_back(check_int("events", events, 0, len(self._steps)))
+        del twin._steps[check_int("events", events, 0, len(self._steps)) :]
+        twin._final = False
         return twin
 
     def to_json(self, *, notes: Mapping[str, object] | None = None) -> str:
@@ -237,44 +236,18 @@ class BaseGame(ABC, Generic[P, E]):
         """
         return cls._from_save(saves.parse_save(text))
 
-    def _check_on(self) -> None:
-        """Raises an error if the game is over."""
+    def _check_not_over(self) -> None:
         if self.position.over:
             raise IllegalMoveError("the game is over", code="game_over")
 
-    def _go_back(self, events: int) -> None:
-        del self._steps[events:]
-        self._final = False
-
-    def _draw(self, count: int, faces: DiceLike | None) -> tuple[Dice, int]:
-        """A throw's faces, given or drawn from the stream, and how many rolls that used."""
-        if self._stream is None:
-            if faces is None:
-                raise IllegalMoveError(
-                    "this game uses real dice: give the faces that were thrown",
-                    code="needs_faces",
-                    count=count,
-                )
-            return check_dice(faces, count), 0
-        if faces is not None:
+    def _check_own_dice(self) -> None:
+        if self.real_dice:
             raise IllegalMoveError(
-                "this game rolls its own dice; real_dice=True takes faces", code="needs_real_dice"
+                "this game uses real dice, so a turn cannot play itself", code="needs_faces"
             )
-        first = self._steps[-1].next_roll if self._steps else 0
-        thrown, spent = self._stream.roll(first), 1
-        while len(thrown) < count:
-            thrown += self._stream.roll(first + spent)
-            spent += 1
-        return thrown[:count], spent
 
-    def _step(self, event: E, after: P, spent: int = 0, ends_turn: bool = False) -> Step[P, E]:
-        """Builds the next step. The game changes only when the caller adds it to `_steps`."""
-        last = self._steps[-1] if self._steps else _NO_STEP
-        if not ends_turn:
-            return Step(event, after, last.next_roll + spent, last.turns_ended)
-        turns_ended = last.turns_ended + 1
-        next_roll = ROLLS_A_TURN * turns_ended if self._duplicate else last.next_roll + spent
-        return Step(event, after, next_roll, turns_ended)
+    def _end_turn(self, event: E, after: P, spent: int = 0) -> None:
+        self._steps.append(last_step_of_turn(self._steps, event, after, spent, self._duplicate))
 
     def _view(self) -> GameDict:
         return {
@@ -294,9 +267,12 @@ class BaseGame(ABC, Generic[P, E]):
     def _from_save(cls, save: Table) -> Self:
         with saves.as_save_errors():
             options = saves.read_options(save, cls.kind, cls._SETUP_KEYS)
+            if options.get("start") is not None:
+                with naming("start"):
+                    options["start"] = cls._POSITION.from_dict(options["start"])
             game = cls._from_setup(expect_list(save, "players"), save, **options)
             saves.check_commitment(save, game.commitment)
-            game._replay(expect_list(save, "actions", cls._MAX_ACTIONS))
+            saves.replay(expect_list(save, "actions", cls._MAX_ACTIONS), game._play_again)
             saves.check_replayed({"totals": save["totals"]}, {"totals": list(game.totals)})
             if check_bool("final", save["final"]):
                 with naming("final"):
@@ -304,20 +280,13 @@ class BaseGame(ABC, Generic[P, E]):
         game._notes = save.get(saves.NOTES_KEY)
         return game
 
-    def _replay(self, actions: Iterable[object]) -> None:
-        for number, action in enumerate(actions, 1):
-            try:
-                if not isinstance(action, dict):
-                    raise TypeError(f"action {number}: expected a table, not {short_repr(action)}")
-                if "resign" in action:
-                    self.resign(action["resign"])
-                else:
-                    self._perform(action)
-                saves.check_replayed(action, self._action(self._steps[-1].event))
-            except DiceError as error:
-                raise InvalidSaveError(
-                    f"action {number}: {error}", **vars(error), action=number
-                ) from None
+    def _play_again(self, action: Table) -> Table:
+        """Plays a saved action, and returns it as this game would save it."""
+        if "resign" in action:
+            self.resign(action["resign"])
+        else:
+            self._perform(action)
+        return self._action(self._steps[-1].event)
 
     def __getstate__(self) -> Table:
         added = {name: value for name, value in vars(self).items() if name not in _STATE}
@@ -350,7 +319,7 @@ class BaseGame(ABC, Generic[P, E]):
     @classmethod
     @abstractmethod
     def _from_setup(cls, players: list[str], setup: Table, **options: Any) -> Self:
-        """A new game from a save's setup. `options["start"]`, if any, is still plain data."""
+        """A new game from a save's setup. `options` are the arguments that both games take."""
 
     @staticmethod
     @abstractmethod

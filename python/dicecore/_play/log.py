@@ -1,8 +1,15 @@
-"""The entries of a game's log, and what the shared code needs to know about a position."""
+"""A game's log: a list of steps, each of which knows where the next dice come from."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+
+from .._checks import Dice, DiceLike, check_dice
+from .._dice.stream import DiceStream
+from .._errors import IllegalMoveError
+
+# With duplicate dice, turn `n` starts at roll `n * ROLLS_A_TURN` of the stream.
+ROLLS_A_TURN = 256
 
 
 class AnyPosition(Protocol):
@@ -42,3 +49,37 @@ class Step(Generic[P, E]):
     turns_ended: int
     # The event as a line of a save. It is cached, since front ends save after every action.
     line: str | None = None
+
+
+_NO_STEP: Step[Any, Any] = Step(None, None, next_roll=0, turns_ended=0)
+
+
+def next_step(log: list[Step[P, E]], event: E, after: P, spent: int = 0) -> Step[P, E]:
+    """A step that used `spent` rolls. The game changes only when the caller adds it to the log."""
+    last = log[-1] if log else _NO_STEP
+    return Step(event, after, last.next_roll + spent, last.turns_ended)
+
+
+def last_step_of_turn(
+    log: list[Step[P, E]], event: E, after: P, spent: int, duplicate: bool
+) -> Step[P, E]:
+    """Like `next_step`, for a step that ends a turn."""
+    last = log[-1] if log else _NO_STEP
+    turns_ended = last.turns_ended + 1
+    next_roll = ROLLS_A_TURN * turns_ended if duplicate else last.next_roll + spent
+    return Step(event, after, next_roll, turns_ended)
+
+
+def draw(
+    log: list[Step[P, E]], stream: DiceStream | None, count: int, faces: DiceLike | None
+) -> tuple[Dice, int]:
+    """The next `count` dice, and how many rolls they used. Without a stream they are `faces`."""
+    if stream is None:
+        if faces is None:
+            message = "this game uses real dice: give the faces that were thrown"
+            raise IllegalMoveError(message, code="needs_faces", count=count)
+        return check_dice(faces, count), 0
+    if faces is not None:
+        message = "this game rolls its own dice; real_dice=True takes faces"
+        raise IllegalMoveError(message, code="needs_real_dice")
+    return stream._throw(count, log[-1].next_roll if log else 0)

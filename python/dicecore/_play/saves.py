@@ -3,9 +3,10 @@
 import json
 import marshal
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
+from .._checks import check_size
 from .._errors import DiceError, InvalidSaveError
 from .._reading.documents import Table, parse_table
 from .._reading.encodings import decode_text
@@ -33,18 +34,11 @@ def parse_save(text: str | bytes) -> Table:
     """Parses a save, and checks that this version can read its format."""
     if not isinstance(text, str | bytes):
         raise TypeError(f"a save is text, not {type(text).__name__}")
-    if len(text) > MAX_SAVE_BYTES:
-        raise InvalidSaveError(
-            f"the save is past the limit of {MAX_SAVE_BYTES:,} bytes",
-            code="too_large",
-            limit=MAX_SAVE_BYTES,
-        )
     with as_save_errors():
+        check_size("the save", len(text), MAX_SAVE_BYTES, "bytes")
         text = text if isinstance(text, str) else decode_text(text)
         # Counting comes first, because just parsing a million holds takes hundreds of megabytes.
-        if text.count('"hold"') > MAX_YATZY_ACTIONS:
-            message = f"actions is past the limit of {MAX_YATZY_ACTIONS:,} items"
-            raise DiceError(message, code="too_large", key="actions", limit=MAX_YATZY_ACTIONS)
+        check_size("actions", text.count('"hold"'), MAX_YATZY_ACTIONS, "items", key="actions")
         save = parse_table(text, toml=False)
         check_format(save, NEWEST_FORMAT)
     return save
@@ -67,6 +61,18 @@ def check_notes(notes: Mapping[str, object]) -> Table:
         raise TypeError(f"notes are a mapping of plain data, not {short_repr(notes)}")
     checked: Table = parse_table(json.dumps({NOTES_KEY: dict(notes)}), toml=False)[NOTES_KEY]
     return checked
+
+
+def replay(actions: Iterable[object], play: Callable[[Table], Table]) -> None:
+    """Plays a save's actions. `play` returns each as it turned out, which must be as saved."""
+    for number, action in enumerate(actions, 1):
+        try:
+            if not isinstance(action, dict):
+                raise TypeError(f"action {number}: expected a table, not {short_repr(action)}")
+            check_replayed(action, play(action))
+        except DiceError as error:
+            message = f"action {number}: {error}"
+            raise InvalidSaveError(message, **vars(error), action=number) from None
 
 
 def check_replayed(saved: Table, replayed: Table) -> None:

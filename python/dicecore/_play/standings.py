@@ -29,6 +29,14 @@ def impossible(parameter: str, reason: str) -> DiceError:
     return DiceError(reason, code="invalid_position", parameter=parameter)
 
 
+def check_agreement(**agrees: bool) -> None:
+    """Refuses any argument of a game that does not agree with the position to start from."""
+    for parameter, is_consistent in agrees.items():
+        if not is_consistent:
+            message = f"{parameter} contradicts the position to start from"
+            raise DiceError(message, code="conflicting_arguments", parameter=parameter)
+
+
 def check_players(players: Iterable[str], most: int) -> tuple[str, ...]:
     """The names of 1 to `most` players."""
     if isinstance(players, str) or not isinstance(players, Iterable):

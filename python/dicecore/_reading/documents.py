@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from .._checks import check_size
 from .._errors import AmbiguousInputError, DiceError, UnreadableInputError
 from .._text import fold, plain, short_repr, unknown
 from .encodings import decode_text
@@ -20,7 +21,7 @@ MAX_NESTING = 8
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,18}(\.0*)?")
 # In many countries `1.000` means a thousand, and in others `1,000` does.
 _THOUSANDS = re.compile(r"\+?[1-9][.,]000")
-# How JSON can start and TOML cannot: a brace, a comment, or a list that is no [heading].
+# How JSON can start and TOML cannot: a brace, a comment, or a list that is not a [heading].
 _JSON_START = re.compile(r'\s*+(\{|//|/\*|\[[\[\s]*+([{\]]|(\d+|"[^"]*")\s*,))')
 _NESTED = (dict, list)
 _BOOLS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -45,10 +46,7 @@ def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
         raise UnreadableInputError(
             f"cannot read the file ({reason})", code="unreadable_file"
         ) from None
-    if len(data) > limit:
-        raise UnreadableInputError(
-            f"the file is past the limit of {limit:,} bytes", code="too_large", limit=limit
-        )
+    check_size("the file", len(data), limit, "bytes")
     return decode_text(data)
 
 
@@ -103,7 +101,7 @@ def _parse_json(text: str, parse_float: Callable[[str], object]) -> object:
 
 
 def _typed_float(text: str) -> float | str:
-    """Parses a decimal, but leaves one such as `1.000` as text for `as_number` to query."""
+    """Parses a decimal, but leaves one such as `1.000` as text, which `as_number` refuses."""
     return text if _THOUSANDS.fullmatch(text) else float(text)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from .._checks import check_int
+from .._checks import check_int, check_size
 from .._errors import InvalidSaveError, UnreadableInputError
 from .._text import short_repr, unknown
 from .documents import Table
@@ -34,10 +34,8 @@ def expect_list(table: Table, key: str, most: int | None = None) -> list[Any]:
         raise UnreadableInputError(
             f"{key} must be a list, not {short_repr(items)}", code="wrong_type", key=key
         )
-    if most is not None and len(items) > most:
-        raise UnreadableInputError(
-            f"{key} is past the limit of {most:,} items", code="too_large", key=key, limit=most
-        )
+    if most is not None:
+        check_size(key, len(items), most, "items", key=key)
     return list(items)
 
 

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Callable
 from contextlib import suppress
 
-from .._errors import UnreadableInputError
+from .._checks import check_size
 from .._text import short_repr
 
 # The parser takes quadratic time in the length of a dotted key.
@@ -30,9 +30,7 @@ def parse(text: str, parse_float: Callable[[str], object]) -> object:
     """Parses valid TOML as it is, and mends anything else first. A `ValueError` names the line."""
     lines = re.split(r"\r\n?|\n", text)
     for number, line in enumerate(lines, 1):
-        if len(line) > MAX_LINE:
-            message = f"line {number} is past {MAX_LINE:,} characters"
-            raise UnreadableInputError(message, code="too_large", limit=MAX_LINE)
+        check_size(f"line {number}", len(line), MAX_LINE, "characters")
     with suppress(tomllib.TOMLDecodeError):
         return tomllib.loads(text, parse_float=parse_float)
     with suppress(tomllib.TOMLDecodeError):

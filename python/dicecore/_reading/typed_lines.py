@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from .._checks import Dice, check_dice, check_type
+from .._checks import check_dice, check_size, check_type
 from .._errors import AmbiguousInputError, UnreadableInputError
 from .._text import JOINERS, listed, short_repr
 
@@ -20,12 +20,7 @@ _FACES = re.compile(r"[\s\[({]*\d(?:[\s,;+/&\[\](){}\d\u2013-]|and)*", re.ASCII)
 
 def tidy(line: str) -> str:
     """A line with plain digits and single spaces. Anything but ordinary text is refused."""
-    if len(check_type(line, str)) > MAX_LINE:
-        raise UnreadableInputError(
-            f"that line is past the limit of {MAX_LINE} characters",
-            code="too_large",
-            limit=MAX_LINE,
-        )
+    check_size("that line", len(check_type(line, str)), MAX_LINE, "characters")
     line = " ".join(unicodedata.normalize("NFC", line.translate(_NARROW)).split())
     for character in line:
         category = unicodedata.category(character)
@@ -47,8 +42,8 @@ def is_faces(text: str) -> bool:
     return _FACES.fullmatch(text.lower()) is not None
 
 
-def read_faces(text: str) -> Dice:
-    """The faces in `335`, `3 3 5`, `3,3,5`, `5-3-3` or `[3, 3, 5]`."""
+def parse_dice(text: str) -> tuple[int, ...]:
+    """The faces in text such as `11666`, `1, 1, 6, 6, 6` or `⚀⚂⚄`, up to 20 of them."""
     text = tidy(text)
     if not is_faces(text):
         raise UnreadableInputError(

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 else:
     Axes = Any  # matplotlib is optional, and slow to import.
 
-# The rounding error of a sum of chances. It must not push a quantile on to the next score.
+# `quantile` allows for this rounding error in a sum of chances, or it could give the next score.
 _ROUNDING = 1e-13
 _MAX_SCORE = 10**15
 _MAX_SAMPLE_RANGE = 10**7

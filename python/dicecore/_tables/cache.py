@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from .._public import public
 from .budget import check_budget
 
-# A limit on the count too, or solving thousands of small rule sets would fill the budget.
+# The number of tables is limited too, or thousands of small rule sets would fill the budget.
 _MOST_KEPT = 24
 # Some platforms deliver Ctrl-C only between waits.
 _WAIT_SECONDS = 0.2
@@ -30,7 +30,7 @@ _T = TypeVar("_T", bound=_Table)
 
 
 class Key(NamedTuple):
-    """What a table is for. Several tables may share one, each solved from another card."""
+    """What a table is for. Tables that were solved from different cards have the same key."""
 
     kind: str
     rules: _Rules

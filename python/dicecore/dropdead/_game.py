@@ -5,10 +5,11 @@ from dataclasses import asdict
 from fractions import Fraction
 from typing import Any, Literal, Self
 
-from .._checks import DiceLike, check_type
-from .._errors import DiceError, IllegalMoveError, InvalidSaveError
+from .._checks import DiceLike, check_table, check_type
+from .._errors import DiceError, InvalidSaveError
 from .._play.game import BaseGame
-from .._play.standings import impossible
+from .._play.log import draw, next_step
+from .._play.standings import check_agreement, impossible
 from .._public import public
 from .._reading.documents import Table, naming
 from .._text import short_repr, unknown
@@ -20,10 +21,9 @@ from ._winning.choice import should_bank
 
 @public
 class Game(BaseGame[Position, Event]):
-    """One to a hundred players, the dice, and every event so far.
+    """A game for one to a hundred players, who are given by name.
 
     Args:
-        players: The players' names.
         rules: A variant; by default the usual game, or the rules of `start`.
         seed: Fixes the dice. By default it is random.
         game: Which of the seed's independent games this is.
@@ -33,15 +33,13 @@ class Game(BaseGame[Position, Event]):
         duplicate: Give each turn its own throws, so that people who play the same seed alone get
             the same dice in every turn, however their earlier turns went.
 
-    Raises:
-        DiceError: An argument is out of range, or contradicts another.
-
     >>> game = Game(["Ada", "Bo"], seed=42)
     >>> game.throw()
     Throw(faces=(1, 4, 4, 4, 3), points=16, dead=())
     """
 
     kind = "drop-dead"
+    _POSITION = Position
     _MAX_PLAYERS = MAX_PLAYERS
     _SETUP_KEYS = ("rules", "handicaps")
 
@@ -57,17 +55,18 @@ class Game(BaseGame[Position, Event]):
         start: Position | None = None,
         duplicate: bool = False,
     ) -> None:
-        if start is not None:
-            check_type(start, Position)
         super().__init__(players, seed, game, real_dice, duplicate, start)
         self._handicaps = _check_handicaps(handicaps, self.players)
         if start is None:
             by_player = tuple(self._handicaps.get(name, Handicap()) for name in self.players)
             self._opening = Position(as_rules(rules), by_player, (0,) * len(self.players))
         else:
-            self._opening = _check_start(start, rules, self._handicaps)
-        # A cache for `scores`: the number of steps that it has read, and its result.
-        self._scores: tuple[int, tuple[tuple[int, ...], ...]] = 0, ((),) * len(self.players)
+            check_agreement(
+                rules=rules is None or as_rules(rules) == start.rules, handicaps=not handicaps
+            )
+            if not start.dice_left:
+                raise impossible("start", "the player to throw has no dice left")
+            self._opening = start
 
     @property
     def rules(self) -> Rules:
@@ -77,14 +76,11 @@ class Game(BaseGame[Position, Event]):
     @property
     def scores(self) -> tuple[tuple[int, ...], ...]:
         """Each player's points in each finished round, bonuses included. A roll-off adds none."""
-        read, found = self._scores
-        added: list[list[int]] = [[] for _ in found]
-        for event in (step.event for step in self._steps[read:]):
+        scores: list[list[int]] = [[] for _ in self.players]
+        for event in self.history:
             if event.scored is not None and not event.before_passing.roll_off:
-                added[event.player].append(event.scored)
-        found = tuple(old + tuple(new) for old, new in zip(found, added, strict=True))
-        self._scores = len(self._steps), found
-        return found
+                scores[event.player].append(event.scored)
+        return tuple(map(tuple, scores))
 
     @property
     def pot(self) -> int:
@@ -121,14 +117,14 @@ class Game(BaseGame[Position, Event]):
             IllegalMoveError: The match is over.
             InvalidDiceError: `faces` are not those of the dice that are left.
         """
-        self._check_on()
-        thrown, spent = self._draw(self.position.dice_left, faces)
+        self._check_not_over()
+        thrown, spent = draw(self._steps, self._stream, self.position.dice_left, faces)
         throw, now = self.position._throw(thrown)
         if now.dice_left:
             event = Event("throw", now.player, now.round, now, now, throw)
-            self._steps.append(self._step(event, now, spent))
+            self._steps.append(next_step(self._steps, event, now, spent))
         else:
-            self._end_turn(now, throw, spent)
+            self._finish_turn(now, throw, spent)
         return throw
 
     def bank(self) -> int:
@@ -137,10 +133,10 @@ class Game(BaseGame[Position, Event]):
         Raises:
             IllegalMoveError: The rules have no hold, or the last throw was not clean.
         """
-        self._check_on()
+        self._check_not_over()
         now = self.position
         now._check_bank()
-        self._end_turn(now)
+        self._finish_turn(now)
         return now.turn_score
 
     def play_turn(self, banks: Callable[[Position], bool] | None = None) -> tuple[Event, ...]:
@@ -159,11 +155,8 @@ class Game(BaseGame[Position, Event]):
                 "Drop Dead has no levels: call play_turn() to let the computer play, or pass a"
                 f" function that takes a position and says whether to bank, not {short_repr(banks)}"
             )
-        self._check_on()
-        if self.real_dice:
-            raise IllegalMoveError(
-                "this game uses real dice, so a turn cannot play itself", code="needs_faces"
-            )
+        self._check_not_over()
+        self._check_own_dice()
         events: list[Event] = []
         while not events or events[-1].scored is None:
             if self.position.can_bank and banks(self.position):
@@ -173,15 +166,11 @@ class Game(BaseGame[Position, Event]):
             events.append(self._steps[-1].event)
         return tuple(events)
 
-    def _go_back(self, events: int) -> None:
-        super()._go_back(events)
-        self._scores = 0, ((),) * len(self.players)
-
-    def _end_turn(self, now: Position, throw: Throw | None = None, spent: int = 0) -> None:
+    def _finish_turn(self, now: Position, throw: Throw | None = None, spent: int = 0) -> None:
         after = now._after_turn()
         kind: Literal["throw", "bank"] = "throw" if throw else "bank"
         event = Event(kind, now.player, now.round, after, now, throw, now._turn_points)
-        self._steps.append(self._step(event, after, spent, ends_turn=True))
+        self._end_turn(event, after, spent)
 
     def _resignation(self, player: int) -> tuple[Event, Position]:
         after = self.position._after_resignation(player)
@@ -195,13 +184,9 @@ class Game(BaseGame[Position, Event]):
     def _from_setup(cls, players: list[str], setup: Table, **options: Any) -> Self:
         with naming("rules"):
             rules = from_fields(Rules, setup["rules"])
+        entries = check_table("handicaps", setup["handicaps"], DiceError)
         with naming("handicaps"):
-            if not isinstance(entries := setup["handicaps"], dict):
-                raise DiceError(f"expected a table, not {short_repr(entries)}", code="wrong_type")
             handicaps = {name: from_fields(Handicap, entry) for name, entry in entries.items()}
-        if options.get("start") is not None:
-            with naming("start"):
-                options["start"] = Position.from_dict(options["start"])
         return cls(players, rules, handicaps=handicaps, **options)
 
     @staticmethod
@@ -241,20 +226,3 @@ def _check_handicaps(
                 parameter="handicaps",
             )
     return by_name
-
-
-def _check_start(start: Position, rules: Rules | None, handicaps: Table) -> Position:
-    """Returns `start`, unless the other arguments contradict its rules and handicaps."""
-    for parameter, agrees in [
-        ("rules", rules is None or as_rules(rules) == start.rules),
-        ("handicaps", not handicaps),
-    ]:
-        if not agrees:
-            raise DiceError(
-                f"the position to start from has its own {parameter}",
-                code="conflicting_arguments",
-                parameter=parameter,
-            )
-    if not start.dice_left:
-        raise impossible("start", "the player to throw has no dice left")
-    return start

@@ -1,11 +1,20 @@
 """The rules of Drop Dead and its variants, and what a throw does to a turn."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
-from .._checks import FACES, Dice, DiceLike, check_bool, check_dice, check_int, check_type
+from .._checks import (
+    FACES,
+    Dice,
+    DiceLike,
+    check_bool,
+    check_dice,
+    check_int,
+    check_table,
+    check_type,
+)
 from .._display.json_data import fields_dict
 from .._errors import DiceError, IllegalMoveError, InvalidRulesError
 from .._public import public
@@ -96,10 +105,8 @@ class Rules:
     @classmethod
     def from_dict(cls, data: object) -> Self:
         """The inverse of `to_dict`, with the constructor's checks. Missing keys take defaults."""
-        if not isinstance(data, Mapping):
-            message = f"rules must be a table of options, not {short_repr(data)}"
-            raise InvalidRulesError(message, code="wrong_type")
-        return cls(**known_keys(data, cls.__match_args__, InvalidRulesError))
+        table = check_table("rules", data, InvalidRulesError)
+        return cls(**known_keys(table, cls.__match_args__, InvalidRulesError))
 
     def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:
         return type(self), astuple(self)

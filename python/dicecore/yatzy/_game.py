@@ -1,31 +1,30 @@
 """`Game`: a game of Yatzy in progress. Cards and positions never change, but a game does."""
 
-import math
 from collections.abc import Iterable
 from typing import Any, Self
 
-from .._checks import DICE, DiceLike, check_bool, check_dice, check_int, check_type
-from .._errors import DiceError, IllegalMoveError, InvalidSaveError
-from .._play.game import ROLLS_A_TURN, BaseGame
+from .._checks import DiceLike, check_bool, check_dice
+from .._errors import IllegalMoveError, InvalidSaveError
+from .._play.game import BaseGame
+from .._play.log import draw, next_step
 from .._play.saves import MAX_YATZY_ACTIONS
-from .._play.standings import impossible
 from .._public import public
 from .._reading.documents import Table, naming
 from .._text import short_repr
-from ._cards.card import Card, start_card
+from ._cards.card import Card
 from ._cards.events import Event, ViewDict, legal_moves, saved_action
 from ._cards.moves import Keep, Move, Write
-from ._cards.position import MAX_PLAYERS, Position, turn_of
+from ._cards.position import MAX_PLAYERS, Position
+from ._opening import opening
 from ._players.player import PlayerLike, as_player, start_for
-from ._rules import Rules, RulesLike, as_rules
+from ._rules import Rules, RulesLike
 
 
 @public
 class Game(BaseGame[Position, Event]):
-    """One to eight players, the dice, and every event so far.
+    """A game for one to eight players, who are given by name.
 
     Args:
-        players: The players' names.
         rules: A preset's name, or house rules. By default those of `start`, or the standard ones.
         seed: The same seed gives the same dice. By default the operating system picks one.
         game: Which of the seed's independent games this is.
@@ -45,6 +44,7 @@ class Game(BaseGame[Position, Event]):
     """
 
     kind = "yatzy"
+    _POSITION = Position
     _MAX_PLAYERS = MAX_PLAYERS
     _MAX_ACTIONS = MAX_YATZY_ACTIONS
     _SETUP_KEYS = ("rules", "first")
@@ -61,17 +61,8 @@ class Game(BaseGame[Position, Event]):
         start: Position | None = None,
         duplicate: bool = False,
     ) -> None:
-        if start is not None:
-            check_type(start, Position)
         super().__init__(players, seed, game, real_dice, duplicate, start)
-        if first is not None:
-            first = check_int("first", first, 0, len(self.players) - 1)
-        if start is None:
-            self._opening = turn_of((start_card(rules, card=None),) * len(self.players), first or 0)
-        else:
-            self._opening = _check_start(start, rules, first)
-        if duplicate:
-            _check_turns_fit(self._opening)
+        self._opening = opening(len(self.players), rules, first, start, duplicate)
 
     @property
     def rules(self) -> Rules:
@@ -119,8 +110,8 @@ class Game(BaseGame[Position, Event]):
         Raises:
             IllegalMoveError: The dice do not show them, or no roll can follow.
         """
-        # Only holds can be repeated without end. The other half is room to finish the game, so
-        # that its save always loads.
+        # Only holds can be repeated without end. Stopping them at half of a save's limit leaves
+        # room to finish the game, so that its save always loads.
         if len(self._steps) >= (limit := MAX_YATZY_ACTIONS // 2):
             message = f"the game is past {limit:,} events, so roll or write instead of holding"
             raise IllegalMoveError(message, code="too_large", limit=limit)
@@ -145,7 +136,7 @@ class Game(BaseGame[Position, Event]):
         Raises:
             IllegalMoveError: The game rolls its own dice, or the row cannot take the points.
         """
-        self._check_on()
+        self._check_not_over()
         if not self.real_dice:
             raise IllegalMoveError(
                 "only a game with real dice takes a row's points", code="needs_real_dice"
@@ -184,13 +175,10 @@ class Game(BaseGame[Position, Event]):
                 move. Any rolls made by then stand.
         """
         chooser, stand_in = as_player(player), check_bool("stand_in", stand_in)
-        self._check_on()
+        self._check_not_over()
         # A solver for other rules is refused before any die is rolled.
         start_for([chooser], None, self.position.card)
-        if self.real_dice:
-            raise IllegalMoveError(
-                "this game uses real dice, so a turn cannot play itself", code="needs_faces"
-            )
+        self._check_own_dice()
         before = self._steps[self._steps_before_holds() :]
         first = len(self._steps) - len(before)
         if not self.position.dice:
@@ -233,11 +221,11 @@ class Game(BaseGame[Position, Event]):
     def _roll(self, ready: Position, faces: DiceLike | None, stand_in: bool = False) -> Position:
         """Rolls from `ready`, which is the current position, perhaps with other dice held."""
         if not ready.dice:
-            self._check_on()
-        thrown, spent = self._draw(ready._check_can_roll(), faces)
+            self._check_not_over()
+        thrown, spent = draw(self._steps, self._stream, ready._check_can_roll(), faces)
         after, player, turn = ready._after_roll(thrown), ready.player, ready.turn
         roll = Event("roll", player, turn, after, thrown, stand_in)
-        step = self._step(roll, after, spent)
+        step = next_step(self._steps, roll, after, spent)
         # A roll cannot be undone, so the holds before it collapse into one, or into none if they
         # changed nothing.
         steps, kept = self._steps, self._steps_before_holds()
@@ -247,7 +235,7 @@ class Game(BaseGame[Position, Event]):
             steps[kept:] = steps[-1], step
         else:
             hold = Event("hold", player, turn, ready, ready.held, stand_in)
-            steps[kept:] = self._step(hold, ready), step
+            steps[kept:] = next_step(self._steps, hold, ready), step
         return after
 
     def _steps_before_holds(self) -> int:
@@ -263,7 +251,7 @@ class Game(BaseGame[Position, Event]):
         held = tuple(sorted(check_dice(faces, len(before.dice), or_fewer=True)))
         after = before._after_hold(held)
         event = Event("hold", before.player, before.turn, after, held, stand_in)
-        self._steps.append(self._step(event, after))
+        self._steps.append(next_step(self._steps, event, after))
 
     def _write(self, row: str, stand_in: bool = False) -> int:
         before = self.position
@@ -277,7 +265,7 @@ class Game(BaseGame[Position, Event]):
         extra = (written.extra_yatzys - now.card.extra_yatzys) * written.rules.extra_yatzy
         after = now._after_write(written)
         event = Event("write", now.player, now.turn, after, now.dice, stand_in, row, points, extra)
-        self._steps.append(self._step(event, after, ends_turn=True))
+        self._end_turn(event, after)
         return points
 
     def _resignation(self, player: int) -> tuple[Event, Position]:
@@ -291,9 +279,6 @@ class Game(BaseGame[Position, Event]):
     def _from_setup(cls, players: list[str], setup: Table, **options: Any) -> Self:
         with naming("rules"):
             rules = Rules.from_dict(setup["rules"])
-        if options.get("start") is not None:
-            with naming("start"):
-                options["start"] = Position.from_dict(options["start"])
         return cls(players, rules, first=setup["first"], **options)
 
     _action = staticmethod(saved_action)
@@ -314,32 +299,3 @@ class Game(BaseGame[Position, Event]):
                 f"expected a roll, a hold or a write, not {short_repr(action)}",
                 code="unknown_action",
             )
-
-
-def _check_start(start: Position, rules: RulesLike | None, first: int | None) -> Position:
-    """Returns `start`, after checking that it can be played and that any other arguments agree."""
-    for parameter, agrees in [
-        ("rules", rules is None or as_rules(rules) == start.rules),
-        ("first", first in (None, start.player)),
-    ]:
-        if not agrees:
-            raise DiceError(
-                f"{parameter} contradicts the position to start from",
-                code="conflicting_arguments",
-                parameter=parameter,
-            )
-    if not start.card.open_rows and (start.dice or not start.over):
-        raise impossible("start", "the player to move has no row left to write")
-    return start
-
-
-def _check_turns_fit(opening: Position) -> None:
-    """Refuses duplicate dice where one turn could run on into the rolls of the next."""
-    rules = opening.rules
-    most = max(card.saved_rolls + rules.rolls * len(card.open_rows) for card in opening.cards)
-    if rules.saved_rolls and most * math.ceil(rules.dice / DICE) > ROLLS_A_TURN:
-        raise DiceError(
-            f"duplicate dice give a turn {ROLLS_A_TURN} rolls, and these rules can save up more",
-            code="conflicting_arguments",
-            parameter="duplicate",
-        )

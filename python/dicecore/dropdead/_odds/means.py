@@ -47,7 +47,7 @@ def expected_clean_throws(rules: Rules | None = None, dice_left: int | None = No
 def points_by_dice(rules: Rules | None = None, dice_left: int | None = None) -> dict[int, Fraction]:
     """The mean points that a turn throws with each number of dice.
 
-    With a hold they include points that are later forfeited, so they add up to over `expected`.
+    With a hold they include points that are later forfeited, so their sum is above `expected`.
     """
     rules, dice = _start(rules, dice_left)
     return {

@@ -69,8 +69,7 @@ def simulate(
 ) -> Scores:
     """The scores of up to a billion turns, as int32, banking for the best mean.
 
-    Item `i` is the first turn of a solo `Game(seed=seed, game=start + i)`, whatever the number of
-    `threads`. `progress` is called now and then with the fraction done.
+    Item `i` is the first turn of a solo `Game(seed=seed, game=start + i)`.
 
     >>> scores = simulate(turns=5)
     >>> simulate(turns=5, seed=scores.seed).tolist() == scores.tolist()

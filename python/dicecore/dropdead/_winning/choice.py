@@ -8,10 +8,8 @@ from .._position import Position
 def should_bank(position: Position, *, to_win: bool = True) -> bool:
     """Whether to bank now, as the computer would. It is false wherever banking is not allowed.
 
-    Args:
-        position: Any point of a match.
-        to_win: Play for the best chance of winning, as `advise_win` explains. With False, play
-            for the best mean score and ignore the other players.
+    It plays for the best chance of winning, as `advise_win` explains. With `to_win=False` it plays
+    for the best mean score, and ignores the other players.
     """
     to_win = check_bool("to_win", to_win)
     if not check_type(position, Position).can_bank or position.over:

@@ -1,34 +1,29 @@
-"""`Card`: one player's scorecard, and writing dice on it."""
+"""`Card`: one player's scorecard. `writing` has the rules for filling it in."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple, Self, TypedDict
+from typing import Any, Self, TypedDict
 
-from ..._checks import FACES, Dice, DiceLike, check_bool, check_dice, check_int, check_type
-from ..._errors import DiceError, IllegalMoveError, InvalidCardError
-from ..._public import Frozen, public
+from ..._checks import (
+    FACES,
+    DiceLike,
+    check_bool,
+    check_dice,
+    check_int,
+    check_table,
+    check_type,
+)
+from ..._errors import IllegalMoveError, InvalidCardError
+from ..._public import public
 from ..._reading.documents import known_keys, naming
-from ..._text import listed, short_repr
+from ..._text import short_repr
 from .._rules import Rules, RulesLike, as_rules
 from .._rules.house_rows import EXTRA_YATZYS, MAX_POINTS, MAX_ROWS, SAVED_ROLLS
-from .._rules.patterns import UPPER_ROWS, is_alike
-from .._rules.presets import Order
-from .._rules.rows import rolls_of
+from .._rules.patterns import UPPER_ROWS
 from .._rules.score import check_row
-from .possible import as_ranges, check_order, check_points, check_saved_rolls
+from .possible import check_order, check_points, check_saved_rolls
 from .sheet import OPEN, Column, sheet_html
-
-
-class State(NamedTuple):
-    """What the native module needs to know about a card."""
-
-    # One bit for each filled row.
-    filled: int
-    upper: int
-    # Whether `yatzy` holds points. Always false under rules in which that changes nothing.
-    armed: bool
-    total: int
-    saved_rolls: int
+from .writing import BaseCard, State as State, is_armed
 
 
 class CardDict(TypedDict):
@@ -44,7 +39,7 @@ class CardDict(TypedDict):
 
 
 @public
-class Card(Frozen):
+class Card(BaseCard):
     """The rows that a player has filled.
 
     >>> card = Card({"yatzy": 50}).write("fours", (4, 4, 4, 4, 4))
@@ -56,22 +51,18 @@ class Card(Frozen):
     Args:
         points: The filled rows, each with its points.
         extra_yatzys: How many further five alike have earned the `extra_yatzy` payment.
-        saved_rolls: The unused rolls of earlier turns, under rules that save them.
+        saved_rolls: The unused rolls of earlier turns, under rules that save them. A card's count
+            changes only when a row is written.
+
+    Attributes:
+        rules: The rules in force. `extra_yatzys` and `saved_rolls` are attributes too.
+        open_rows: The rows that are still empty, in the card's order.
 
     Raises:
         InvalidCardError: A row cannot hold its points, or play could not lead to the card.
     """
 
-    __slots__ = ("_points", "_state", "extra_yatzys", "open_rows", "rules", "saved_rolls")
-
-    rules: Rules
-    extra_yatzys: int
-    saved_rolls: int
-    """The unused rolls of earlier turns. It changes only when a row is written."""
-    open_rows: tuple[str, ...]
-    """The rows that are still empty, in the card's order."""
-    _points: dict[str, int]
-    _state: State
+    __slots__ = ()
 
     def __init__(
         self,
@@ -98,29 +89,12 @@ class Card(Frozen):
         state = State(
             filled=sum(map(rules._row_bits.__getitem__, checked)),
             upper=upper,
-            armed=_is_armed(checked, rules),
+            armed=is_armed(checked, rules),
             total=sum(checked.values()) + rules._bonus_at(upper) + extra_yatzys * rules.extra_yatzy,
             saved_rolls=saved_rolls,
         )
         open_rows = tuple(row for row in rules.rows if row not in checked)
         self._fill(rules, checked, open_rows, extra_yatzys, state)
-
-    def _fill(
-        self,
-        rules: Rules,
-        points: dict[str, int],
-        open_rows: tuple[str, ...],
-        extra_yatzys: int,
-        state: State,
-    ) -> None:
-        # Every write comes through here, and `_set` would take twice as long.
-        assign = object.__setattr__
-        assign(self, "rules", rules)
-        assign(self, "_points", points)
-        assign(self, "open_rows", open_rows)
-        assign(self, "extra_yatzys", extra_yatzys)
-        assign(self, "saved_rolls", state.saved_rolls)
-        assign(self, "_state", state)
 
     @property
     def points(self) -> dict[str, int]:
@@ -206,117 +180,9 @@ class Card(Frozen):
         Raises:
             IllegalMoveError: The row may not be written, or no dice give it these points.
         """
-        rules = self.rules
         self._check_writable(row)
         points = check_int("points", points, 0, MAX_POINTS, IllegalMoveError)
-        # Look for dice that score these points. Dice that are all alike come last, so that the
-        # extra payment is made only if it is certain.
-        rolls_to_try = [self._check_rolls_left(rolls_left, rules.saved_rolls)]
-        if rolls_left is None and rules._first_roll:
-            rolls_to_try.append(rules.rolls - 1)
-        candidates = [(face,) * rules.dice for face in FACES]
-        if not check_bool("alike", alike):
-            candidates[:0] = (roll for roll in rolls_of(rules.dice) if not is_alike(roll))
-        possible = set()
-        for dice in candidates:
-            for left in rolls_to_try:
-                offered = self._options(dice, left).get(row)
-                if offered == points:
-                    return self._write(row, dice, left)
-                if offered is not None:
-                    possible.add(offered)
-        source = " from dice that are all alike" if alike else ""
-        instead = f", only {as_ranges(possible)}" if possible else ""
-        raise IllegalMoveError(
-            f"{row} cannot hold {points}{source}{instead}",
-            code="impossible_points",
-            row=row,
-            points=points,
-        )
-
-    def _check_rolls_left(self, rolls_left: int | None, required: bool) -> int:
-        if rolls_left is not None:
-            return check_int("rolls_left", rolls_left, 0, self.rules.rolls + self.saved_rolls - 1)
-        if required:
-            why = "unused rolls are saved" if self.rules.saved_rolls else "a first roll pays more"
-            raise DiceError(
-                f"rolls_left is required under these rules, in which {why}",
-                code="rolls_left_required",
-                parameter="rolls_left",
-            )
-        return 0
-
-    def _check_writable(self, row: str) -> None:
-        if check_row(row, self.rules, IllegalMoveError) in self._points:
-            raise IllegalMoveError(f"{row} is already filled", code="row_filled", row=row)
-        if self.rules.order is Order.FORCED and row != self.open_rows[0]:
-            raise IllegalMoveError(
-                f"the rows are written in order: {self.open_rows[0]} is next",
-                code="row_out_of_order",
-                row=row,
-                allowed=self.open_rows[:1],
-            )
-
-    def _is_further_alike(self, dice: Dice) -> bool:
-        """Whether the dice are all alike again, so that the joker and extra payment apply."""
-        rules = self.rules
-        if dice.count(dice[0]) < len(dice) or rules._alike_row not in self._points:
-            return False
-        return self._state.armed or not rules._joker_needs_points
-
-    def _options(self, dice: Dice, rolls_left: int) -> dict[str, int]:
-        """As `options`, for checked and sorted dice."""
-        rules = self.rules
-        rows = self.open_rows[:1] if rules.order is Order.FORCED else self.open_rows
-        is_first = rolls_left == rules.rolls + self.saved_rolls - 1
-        if self._is_further_alike(dice):
-            for when_open, points in rules._tiers(dice[0], is_first):
-                if any(row in rows for row in when_open):
-                    return {row: points[row] for row in rows if row in points}
-        if is_first and rules._first_roll:
-            return {row: rules._points(row, dice, first_roll=True) for row in rows}
-        scoring, roll = rules._scoring, rules._roll_numbers[dice]
-        return {row: scoring[row].by_roll[roll] for row in rows}
-
-    def _write(self, row: str, dice: Dice, rolls_left: int) -> Self:
-        """As `write`, for checked and sorted dice."""
-        self._check_writable(row)
-        rules, before, extra_yatzys = self.rules, self._state, self.extra_yatzys
-        upper, total = before.upper, before.total
-        if self._is_further_alike(dice):
-            written = self._joker_points(row, dice, rolls_left)
-            if before.armed and rules.extra_yatzy:
-                extra_yatzys += 1
-                total += rules.extra_yatzy
-        else:
-            written = rules._points(row, dice, rolls_left == rules.rolls + self.saved_rolls - 1)
-        if row in rules.upper_rows:
-            upper += written
-            total += rules._bonus_at(upper) - rules._bonus_at(before.upper)
-        points = {**self._points, row: written}
-        armed = _is_armed(points, rules) if row == rules._alike_row else before.armed
-        place = self.open_rows.index(row)
-        saved_rolls = rolls_left if rules.saved_rolls else 0
-        card = object.__new__(type(self))
-        card._fill(
-            rules,
-            points,
-            self.open_rows[:place] + self.open_rows[place + 1 :],
-            extra_yatzys,
-            State(before.filled | rules._row_bits[row], upper, armed, total + written, saved_rolls),
-        )
-        return card
-
-    def _joker_points(self, row: str, dice: Dice, rolls_left: int) -> int:
-        options = self._options(dice, rolls_left)
-        if row not in options:
-            raise IllegalMoveError(
-                f"the joker is forced: it must go in {listed(options, 'or')}",
-                code="joker_forced",
-                row=row,
-                allowed=tuple(options),
-            )
-        return options[row]
+        return self._write_points(row, points, check_bool("alike", alike), rolls_left)
 
     def to_dict(self) -> CardDict:
         """The card and its rules as plain JSON data."""
@@ -336,8 +202,9 @@ class Card(Frozen):
 
         Only `points` is required. If `data` names its rules, any `rules` given must be the same.
         """
-        table = known_keys(_check_table("a card", data), CardDict.__annotations__, InvalidCardError)
-        points = _check_table("points", table.get("points"))
+        check_table("a card", data, InvalidCardError)
+        table = known_keys(data, CardDict.__annotations__, InvalidCardError)
+        points = check_table("points", table.get("points"), InvalidCardError)
         named = table.get("rules", "standard" if rules is None else rules)
         with naming("rules"):
             own = as_rules(named) if isinstance(named, str | Rules) else Rules.from_dict(named)
@@ -424,16 +291,3 @@ def start_card(rules: RulesLike | None, card: Card | None) -> Card:
     if rules is not None:
         check_card(card, as_rules(rules))
     return check_type(card, Card)
-
-
-def _is_armed(points: Mapping[str, int], rules: Rules) -> bool:
-    matters = rules.extra_yatzy or rules._joker_needs_points
-    return bool(matters and points.get(rules._alike_row or ""))
-
-
-def _check_table(name: str, value: object) -> Mapping[str, Any]:
-    if not isinstance(value, Mapping):
-        raise InvalidCardError(
-            f"{name} must be a table, not {short_repr(value)}", code="wrong_type"
-        )
-    return value

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from ..._checks import check_type
+from ..._checks import check_size, check_type
 from ..._errors import UnreadableInputError
 from ..._reading.documents import PathLike, Table, as_number, naming, parse_table, unique
 from ..._text import fold, short_repr
@@ -37,9 +37,7 @@ def parse_card(text: str, rules: RulesLike = "standard") -> Card:
     >>> parse_card("4s=12, Full House: 25")
     Card({'fours': 12, 'full_house': 25})
     """
-    if len(check_type(text, str)) > _MAX_CARD_TEXT:
-        message = f"a card is at most {_MAX_CARD_TEXT:,} characters"
-        raise UnreadableInputError(message, code="too_large", limit=_MAX_CARD_TEXT)
+    check_size("the card", len(check_type(text, str)), _MAX_CARD_TEXT, "characters")
     if text.lstrip().startswith("{"):
         return _from_table(parse_table(text), as_rules(rules))
     pairs = []

@@ -17,7 +17,7 @@ MAX_THRESHOLD = 255
 MAX_ROLLS = 10
 MAX_NAME = 40
 
-_RANGES = {
+RANGES = {
     "bonus": (0, MAX_POINTS),
     "bonus_threshold": (1, MAX_THRESHOLD),
     "extra_yatzy": (0, MAX_POINTS),
@@ -129,8 +129,8 @@ def _clear_other_bonus_form(before: Changes, given: Table) -> Changes:
 
 
 def _check(key: str, value: Any) -> Any:
-    if key in _RANGES:
-        return check_int(key, value, *_RANGES[key], InvalidRulesError)
+    if key in RANGES:
+        return check_int(key, value, *RANGES[key], InvalidRulesError)
     if key == "name":
         return _check_name(value)
     if key == "bonus_steps":
@@ -151,7 +151,7 @@ def _check_name(name: object) -> str:
     return name
 
 
-def _check_table(table: object, most: int, of: str) -> Mapping[Any, Any]:
+def _check_entries(table: object, most: int, of: str) -> Mapping[Any, Any]:
     if not isinstance(table, Mapping) or len(table) > most:
         message = f"expected a table of at most {most} {of}, not {short_repr(table)}"
         raise InvalidRulesError(message, code="wrong_type")
@@ -160,7 +160,7 @@ def _check_table(table: object, most: int, of: str) -> Mapping[Any, Any]:
 
 def _check_steps(table: object) -> dict[int, int]:
     steps = []
-    for key, bonus in _check_table(table, MAX_THRESHOLD, "totals and their bonuses").items():
+    for key, bonus in _check_entries(table, MAX_THRESHOLD, "totals and their bonuses").items():
         # The keys of JSON and TOML are always text.
         total = int(key) if isinstance(key, str) and re.fullmatch(r"\s*\d{1,9}\s*", key) else key
         total = check_int("a total", total, 1, MAX_THRESHOLD, InvalidRulesError)
@@ -180,7 +180,7 @@ def _check_steps(table: object) -> dict[int, int]:
 def _check_first_roll(table: object, rows: Collection[str]) -> dict[str, int]:
     extras = {}
     with naming("first_roll", parameter="first_roll"):
-        for name, extra in _check_table(table, MAX_ROWS, "rows and their extra points").items():
+        for name, extra in _check_entries(table, MAX_ROWS, "rows and their extra points").items():
             row = known_name("row", name, rows, InvalidRulesError)
             if row in extras:
                 raise InvalidRulesError(f"{row} is given twice", code="repeated_key")

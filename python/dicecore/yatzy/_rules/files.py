@@ -18,14 +18,12 @@ from ..._reading.documents import (
     unique,
 )
 from ..._text import fold
-from .changes import KEYS, refuse_ambiguous_blanks
+from .changes import KEYS, RANGES, refuse_ambiguous_blanks
 from .house_rows import MAX_ROWS, ROW_KEYS, rows_for
 from .names import row_in_file, spellings
 from .presets import BY_NAME
-from .rows import MAX_DICE, MIN_DICE
 from .rules import Rules, preset_name
 
-_NUMBERS = ("bonus", "bonus_threshold", "extra_yatzy", "rolls", "dice")
 _TRUTHS = ("five_alike_is_house", "saved_rolls")
 _SPREADSHEETS = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
 
@@ -63,7 +61,7 @@ def read_table(path: PathLike, example: str) -> Table:
 def _tidy_values(table: Table) -> None:
     """Converts values that people write loosely, such as "40" or "yes", to their proper types."""
     for key, value in table.items():
-        if key in _NUMBERS:
+        if key in RANGES:
             table[key] = as_number(value, key)
         elif key == "name" and type(value) in (int, date):
             table[key] = str(value)
@@ -91,7 +89,7 @@ def _tidy_names(table: Table) -> None:
     """Replaces aliases by row names. Values of the wrong type or size are left for `Rules`."""
     preset = BY_NAME[preset_name(table.get("preset", "standard"))]
     dice = table.get("dice", preset.settings.dice)
-    dice = check_int("dice", dice, MIN_DICE, MAX_DICE, InvalidRulesError)
+    dice = check_int("dice", dice, *RANGES["dice"], InvalidRulesError)
     rows = rows_for(dice, preset.rows)
 
     def has(key: str, kind: type) -> bool:

@@ -15,8 +15,9 @@ from .rows import Row, Scoring, roll_numbers, scoring_of
 def identities(rules: Resolved) -> list[bytes]:
     """The bytes that identify the rules, followed by any older form that stored data may use.
 
-    Version 0.1.0 left out which rows are shapes, though the Kniffel joker depends on it. They are
-    added only where the scores do not imply them, so that no other fingerprint changes.
+    The Kniffel joker depends on which rows are shapes (houses and straights), but version 0.1.0
+    left that out. A row is listed only if `_implies_shape` would guess wrong from its scores, so
+    that the fingerprints of all other rules stay the same.
     """
     rows = [[row, *scoring.by_roll, *scoring.as_joker] for row, scoring in rules.scoring.items()]
     bonus, *others = setting_terms(rules.settings)

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, TypeAlias
 from unicodedata import category
 
-from ..._checks import DICE, Dice, check_bool, check_int
+from ..._checks import DICE, Dice, check_bool, check_int, check_table
 from ..._errors import AmbiguousInputError, InvalidRulesError
 from ..._reading.documents import known_keys, known_name, naming
 from ..._text import JOINERS, fold, is_mark, short_repr, unknown
@@ -56,10 +56,7 @@ def check_rows(
     rows: Mapping[str, RowLike], known: Mapping[str, Definition], dice: int
 ) -> dict[str, Definition]:
     """The rows to change or add, each as a `Row` or a `ScoreTable`."""
-    if not isinstance(rows, Mapping):
-        message = f"rows must be a table of rows, not {short_repr(rows)}"
-        raise _invalid("rows", "wrong_type", message)
-    if len(rows) > MAX_ROWS:
+    if len(check_table("rows", rows, InvalidRulesError, parameter="rows")) > MAX_ROWS:
         message = f"rows: {len(rows):,} are given, but a card has at most {MAX_ROWS} rows"
         raise _invalid("rows", "too_many_rows", message)
     checked = {}

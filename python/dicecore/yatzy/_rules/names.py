@@ -14,7 +14,7 @@ from .rows import Row, rolls_of
 _FIVE_OF_A_KIND = ("five of a kind", "5 of a kind", "5k")
 _SIX_OF_A_KIND = ("six of a kind", "6 of a kind", "6k", "maxi yatzy")
 _OTHER_GAMES = ("kniffel", "yams", "generala")
-# Names for the row for all dice alike. Any of them finds it, whichever it has on the card.
+# Names for the row for all dice alike. Each is accepted, whatever the card calls that row.
 _ALL_ALIKE = ("yatzy", "yahtzee", "yatzee", "yacht", *_OTHER_GAMES)
 _PATTERNS_BY_FOLDED = {fold(name): name for name in PATTERNS}
 _ALIASES = {
@@ -114,7 +114,8 @@ def row_in_file(
         just_points = "pattern" not in fields and not isinstance(fields.get("points"), list)
         pattern = _PATTERNS_BY_FOLDED.get(fold(str(fields.get("pattern"))))
         same_pattern = pattern and _match_alike(pattern, preset[meant].pattern, dice)
-        # Stored files add rows under the name of another game, or of the row's own pattern.
+        # Existing files add new rows that are named after another game or after their pattern.
+        # Those must stay new rows, although their names are also aliases.
         names_its_pattern = folded == fold(pattern or "") and pattern != preset[meant].pattern
         is_added = meant in drop or folded in _OTHER_GAMES or names_its_pattern
         if folded == fold(meant) or just_points or (same_pattern and not is_added):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, Self, TypeAlias
 
-from ..._checks import FACES, Dice
+from ..._checks import FACES, Dice, check_table
 from ..._errors import InvalidRulesError
 from ..._public import Frozen, public
 from ..._reading.documents import known_keys, known_name
@@ -15,11 +15,13 @@ from .house_rows import RowLike, row_data, rows_for
 from .jokers import Tier, tiers
 from .names import row_in_file
 from .patterns import UPPER_ROWS
-from .presets import ALL_PRESETS, BY_NAME, Joker, Order
+from .presets import ALL_PRESETS, BY_NAME, Joker, Order, Settings
 from .resolve import Resolved, resolve
 from .rows import Scoring, roll_numbers
 
 _PRESET_ALIASES = {"yahtzee": "standard", "maxiyatzy": "maxi", "maxiyahtzee": "maxi"}
+# The settings that are attributes as they stand. The other two are returned as dicts.
+_PLAIN_SETTINGS = set(Settings._fields) - {"further_steps", "first_roll"}
 
 
 @public
@@ -125,9 +127,7 @@ class Rules(Frozen):
             order=order,
             saved_rolls=saved_rolls,
         )
-        self._assign(changes, resolve(changes))
-
-    def _assign(self, changes: Changes, resolved: Resolved) -> None:
+        resolved = resolve(changes)
         settings, scoring = resolved.settings, resolved.scoring
         first_step = (settings.bonus_threshold, settings.bonus)
         identity = (setting_terms(settings), *scoring.items())
@@ -135,15 +135,7 @@ class Rules(Frozen):
             name=changes.name or ("house rules" if len(changes.given()) > 1 else changes.preset),
             rows=tuple(scoring),
             upper_rows=tuple(row for row in scoring if row in UPPER_ROWS),
-            dice=settings.dice,
-            rolls=settings.rolls,
-            order=settings.order,
-            saved_rolls=settings.saved_rolls,
-            bonus=settings.bonus,
-            bonus_threshold=settings.bonus_threshold,
-            joker=settings.joker,
-            extra_yatzy=settings.extra_yatzy,
-            five_alike_is_house=settings.five_alike_is_house,
+            **{key: getattr(settings, key) for key in _PLAIN_SETTINGS},
             _changes=changes,
             _resolved=resolved,
             _scoring=scoring,
@@ -196,9 +188,7 @@ class Rules(Frozen):
     @classmethod
     def from_dict(cls, table: Mapping[str, Any]) -> Self:
         """The inverse of `to_dict`. Here `first_roll` is the whole table, not a change to it."""
-        if not isinstance(table, Mapping):
-            message = f"rules must be a table, not {short_repr(table)}"
-            raise InvalidRulesError(message, code="wrong_type", parameter="rules")
+        check_table("rules", table, InvalidRulesError, parameter="rules")
         table = known_keys(table, KEYS, InvalidRulesError)
         if table.keys() == {"preset"} and isinstance(table["preset"], str):
             shared = as_rules(table["preset"])

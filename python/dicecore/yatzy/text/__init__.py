@@ -4,11 +4,12 @@
 (Keep(faces=(3, 3, 5)), Write(row='full_house'), Command(verb='hold', faces=(6,), words=''))
 """
 
+from ..._reading.typed_lines import parse_dice
 from .._cards.files import parse_card
 from .._cards.sheet import Line
 from .._rules.names import label
 from ._describe import describe_row, describe_rules, joker_note
-from ._parse import Command, parse, parse_dice, resolve
+from ._parse import Command, parse, resolve
 from ._view import sheet, show_dice, view
 from ._words import VERBS
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..._checks import Dice, check_dice, check_type
 from ..._errors import IllegalMoveError, UnreadableInputError
 from ..._public import public
-from ..._reading.typed_lines import complete, is_faces, read_faces, tidy
+from ..._reading.typed_lines import complete, is_faces, parse_dice, tidy
 from ..._text import NUMBER_WORDS, fold, nearest, short_repr, spaced
 from .._cards.moves import Keep, Move, Write
 from .._cards.position import Position
@@ -86,7 +86,7 @@ def parse(
     if not text:
         return Command("")
     if is_faces(text):
-        return Command("dice", read_faces(text))
+        return Command("dice", parse_dice(text))
     words = Words(text, rules, labels, aliases)
     word, rest = _first_word(text)
     if phrase := words.verb_phrase(text):
@@ -165,11 +165,6 @@ def _without(dice: Dice, faces: Dice, verb: str, position: Position) -> Dice:
     return tuple((Counter(dice) - Counter(faces)).elements())
 
 
-def parse_dice(text: str) -> tuple[int, ...]:
-    """The faces in text such as `11666`, `1, 1, 6, 6, 6` or `⚀⚂⚄`, up to 20 of them."""
-    return read_faces(text)
-
-
 def _first_word(text: str) -> tuple[str, str]:
     """Splits off the letters, or the question mark, that a line starts with."""
     text = text.removeprefix("/")
@@ -234,7 +229,7 @@ def _with_faces(verb: str, rest: str, rules: Rules, words: Words) -> Move | Comm
     row = words.rows.get(fold(rest), "")
     if verb == "keep" and row in UPPER_ROWS and not is_faces(rest):
         return Command("keep every", (UPPER_ROWS.index(row) + 1,))
-    faces = read_faces(rest)
+    faces = parse_dice(rest)
     return _keeping(faces, rules) if verb == "keep" else Command(verb, faces)
 
 

@@ -18,7 +18,7 @@ VERBS: tuple[str, ...] = (
 # These count only when typed whole.
 _SHORTHANDS = {"r": "roll", "k": "keep", "w": "write", "y": "yes", "n": "no", "?": "help"}
 _SHORTHANDS |= {"throw": "roll", "score": "write", "exit": "quit"}
-# If a line starts both one of these verbs and a row's name, it means the row.
+# An abbreviation that fits both one of these verbs and a row means the row.
 _YIELD_TO_ROWS = ("why", "resign")
 _AFTER_VERBS = ("all", "none", "again", "alike", "win")
 _LONGEST_PHRASE = 4
