@@ -8,6 +8,7 @@ import pytest
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
+from chromium import browser as browser, console_errors
 from dicecore import yatzy
 from support import PATIENCE
 
@@ -63,4 +64,4 @@ def test_the_page_advises_on_a_card(page, requested):
     Select(page.find_element(By.ID, "preset")).select_by_visible_text("maxi")
     wait_for_best_move(page, yatzy.Card(rules="maxi"), (1, 1, 6, 6, 6, 2), 2)
     wait_for_text(page, "#status", "These values are estimates.")
-    assert [entry for entry in page.get_log("browser") if entry["level"] == "SEVERE"] == []
+    assert console_errors(page) == []
