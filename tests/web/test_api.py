@@ -2,6 +2,8 @@
 
 import json
 import re
+import shlex
+import shutil
 import signal
 import socket
 import subprocess
@@ -191,8 +193,7 @@ def test_no_reply_holds_the_seed_until_the_game_is_final(client, home, setup):
         client.get(f"/api/{path}")
     client.attempt(state, "finish")
     *_, end = play_out(client, state)
-    if end["can_undo"]:
-        end = client.act(end, "finish")
+    end = client.act(end, "finish")
     assert not any(f"{seed:x}" in reply or str(seed) in reply for reply in replies[:-1])
     assert int(end["result"]["seed"], 16) == seed
 
@@ -224,7 +225,10 @@ def test_nobody_moves_for_the_computer_or_takes_back_its_move(shared):
     assert failure(shared.attempt(state, "undo")) == (400, "nothing_to_undo")
     assert failure(shared.attempt(state, "step")) == (400, "out_of_turn")
     assert failure(shared.attempt(state, "bank")) == (400, "unknown_action")
-    assert shared.act(state, "resign")["result"]["outcome"] == "Easy wins by resignation"
+    assert (
+        shared.act(shared.act(state, "resign"), "finish")["result"]["outcome"]
+        == "Easy wins by resignation"
+    )
 
 
 def test_a_hint_marks_the_game(client):
@@ -347,6 +351,23 @@ def test_damaged_files_are_named_and_no_result_is_lost(client, home):
     assert failure(client.attempt(end, "finish")) == (503, "unusable_records")
     (home / "records.sqlite3").unlink()
     assert client.act(end, "finish")["result"]["outcome"].startswith("Ada scores")
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+def test_the_manuals_curl_examples_print_what_it_shows(client):
+    manual = (ROOT / "docs" / "web.md").read_text("utf-8")
+    examples = re.findall(r"^\$ (curl [^']*'[^']*')\n((?:[^$`].*\n)+)", manual, re.MULTILINE)
+    assert len(examples) > 3
+    actual = {"8626": str(client.base_url.port)}
+    for command, shown in examples:
+        for placeholder, value in actual.items():
+            command = command.replace(placeholder, value)
+        curl = [*shlex.split(command), "--noproxy", "*"]
+        printed = subprocess.run(curl, capture_output=True, text=True, timeout=PATIENCE).stdout
+        pattern = re.escape("".join(shown.split())).replace(re.escape("..."), ".*")
+        assert re.fullmatch(pattern, "".join(printed.split())), printed
+        if "revision" in (reply := json.loads(printed)):
+            actual = {"ID": reply["id"], "REVISION": reply["revision"]} | actual
 
 
 def test_a_taken_port_is_named():

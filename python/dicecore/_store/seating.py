@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from .. import BaseGame, DiceError, yatzy
 from .._text import fold, short_repr
 from .session import COMPUTER, YATZY, Session
-from .wording import YOU as YOU
+from .wording import YOU
 
 if TYPE_CHECKING:
     from .. import dropdead

@@ -34,11 +34,6 @@ class Session:
     replayed: bool = False
 
     @property
-    def short_id(self) -> str:
-        """Enough of the id to pick the game by."""
-        return self.id[:6]
-
-    @property
     def computer_to_move(self) -> str | None:
         """The entry in `computers` of the player to move. It is None once the game is over."""
         return None if self.game.over else self.computers[self.game.position.player]

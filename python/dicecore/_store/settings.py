@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from .. import DiceError
 from .._files import exists, replacing, retried
 from .._reading.documents import known_keys, known_name, naming, parse_table, read_text
+from .._reading.plain_data import check_format
 from .._text import plain
 from ..yatzy import Level, Rules
 from .home import home, make_folder
@@ -55,6 +56,7 @@ def load() -> Settings:
     if not exists(path):
         return Settings()
     try:
+        # This waits for Windows to let go of a file that is being replaced.
         retried(lambda: path.open("rb")).close()
         return _from_table(parse_table(read_text(path, _MAX_BYTES), toml=False))
     except (DiceError, TypeError) as error:
@@ -81,13 +83,9 @@ def change(**values: Any) -> Settings:
 
 
 def _from_table(table: dict[str, Any]) -> Settings:
-    version = table.get("format")
-    if type(version) is int and version > FORMAT:
-        raise DiceError(f"format {version} is from a newer version of dicecore")
+    check_format(table, FORMAT)
     values = known_keys(table, ("format", *NAMES), DiceError)
-    version = values.pop("format", None)
-    if type(version) is not int or version != FORMAT:
-        raise DiceError("dicecore did not save this: it has no format")
+    del values["format"]
     stored = values.pop("rules", {})
     with naming("rules"):
         # A stored `first_roll` is the whole table, which `Rules(...)` would merge into a preset's.

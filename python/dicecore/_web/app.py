@@ -76,7 +76,7 @@ def create_app(rules: yatzy.Rules | None = None) -> FastAPI:
     @app.post("/api/games/{id}/actions")
     def act(id: str, request: models.Action) -> models.State:
         """Makes a move. The status is 409 if the revision is stale or a console has the game."""
-        return state_of(*games.play(id, request))
+        return state_of(games.play(id, request), is_recorded=request.action == "finish")
 
     @app.post("/api/games/{id}/hint")
     def hint(id: str, request: models.HintRequest) -> models.Hint:

@@ -1,7 +1,7 @@
 """Starting and playing games. Nothing is kept in memory, so a restart loses nothing."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from hashlib import sha256
 
 from .. import DiceError, IllegalMoveError, dropdead, yatzy
@@ -65,8 +65,8 @@ def locked(file: SaveFile, game_id: str, revision: str) -> Iterator[Session]:
         file.release()
 
 
-def play(game_id: str, action: Action) -> tuple[Session, bool]:
-    """Makes one move and saves it. Returns the game, and whether it is now in the records."""
+def play(game_id: str, action: Action) -> Session:
+    """Makes one move and saves it, or for `finish` moves the game to the records."""
     session, file = load_revision(game_id, action.revision)
     if action.action == "step":
         # Choosing can take a long solve, which must not keep the game locked.
@@ -75,17 +75,10 @@ def play(game_id: str, action: Action) -> tuple[Session, bool]:
         raise IllegalMoveError("it is the computer's turn", code="out_of_turn")
     with locked(file, game_id, action.revision) as session:
         _apply(session, action)
-        # Revealing the seed rules out an undo, so a person's last write waits for `finish`.
-        if session.game.over and not session.can_undo:
-            session.game.reveal()
         file.write(session, plays_on=False)
-        if not session.game.final:
-            return session, False
-        # The move is saved, so it must be shown. `finish` tries again, and reports the failure.
-        with suppress(*(() if action.action == "finish" else (DiceError, OSError))):
+        if action.action == "finish":
             file.record(session)
-            return session, True
-    return session, False
+    return session
 
 
 def _apply(session: Session, action: Action) -> None:

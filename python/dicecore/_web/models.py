@@ -47,7 +47,11 @@ class NewGame(_Request):
 
 
 class Action(_Request):
-    """One step in a game. `step` plays the computer's next one, and `finish` closes the game."""
+    """One step in a game.
+
+    `step` plays the computer's next one. Once the game is over, `finish` reveals its seed and
+    records it, after which nothing can be undone.
+    """
 
     revision: str = Field(description="The `revision` of the state that this answers")
     action: Literal["roll", "hold", "write", "undo", "bank", "step", "resign", "finish"]

@@ -10,7 +10,7 @@ from .games import revision_of
 from .models import Result, SheetLine, State
 
 
-def state_of(session: Session, is_recorded: bool = False) -> State:
+def state_of(session: Session, *, is_recorded: bool = False) -> State:
     """The reply to every request about a game."""
     game, position = session.game, session.game.position
     is_yatzy = isinstance(game, yatzy.Game)
@@ -34,7 +34,9 @@ def _yatzy_paragraphs(rules: yatzy.Rules) -> list[str]:
     # At this width a paragraph is one line. The other lines are a table of the rows, which the
     # page builds from the sheet instead.
     lines = text.describe_rules(rules, width=10_000).splitlines()
-    return [line.removeprefix(f"Rules: {rules.name}. ") for line in lines if line.endswith(".")]
+    turn, *bonuses = (line for line in lines if line.endswith("."))
+    goal = "When every row is filled, the highest total wins."
+    return [f"{turn.removeprefix(f'Rules: {rules.name}. ')} {goal}", *bonuses]
 
 
 def _sheet(position: yatzy.Position) -> list[list[SheetLine]]:

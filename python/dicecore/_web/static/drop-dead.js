@@ -16,7 +16,7 @@ export function drawDropDead({ game }, { isFresh }) {
   const throws = isOnTable ? latest.filter((event) => event.kind === "throw") : [];
   const turn = isOnTable && last ? last : game;
 
-  const yours = `${whose(game.players[game.player])} turn`;
+  const yours = game.over ? "Game over" : `${whose(game.players[game.player])} turn`;
   fill($("status"), isOnTable && hasEnded ? ending(last, game) : yours);
   fill($("substatus"), roundName(game, turn.turn));
   drawDice(throws, game.dice_left, isFresh && last?.kind === "throw");

@@ -7,7 +7,9 @@ import { drawResult, drawReview } from "./result.js";
 import { capital, GAME_NAMES, whose } from "./words.js";
 import { drawYatzy } from "./yatzy.js";
 
-const UNDO_SECONDS = 1;
+// Even at the fastest pace, a player gets this long to undo a move, or to see the last one.
+const LOOK_SECONDS = 1;
+// After this long, the page says that the server is still working.
 const SLOW_SECONDS = 0.6;
 
 /** What the page is showing. @type {{state: State | null, pause: number}} */
@@ -97,8 +99,15 @@ export function askForHint(why) {
 export function go() {
   const state = /** @type {State} */ (now.state);
   if (state.result) run(async () => show(await api("POST", `games/${state.id}/rematch`)));
-  else if (state.game.over) act({ action: "finish" });
-  else act({ action: state.computer_to_move ? "step" : "roll" });
+  else if (state.game.over || state.computer_to_move) act(automaticStep);
+  else act({ action: "roll" });
+}
+
+/** The step that needs no decision from a person, if there is one now. @returns {Action | null} */
+function automaticStep() {
+  const state = /** @type {State} */ (now.state);
+  if (state.game.over) return state.result ? null : { action: "finish" };
+  return state.computer_to_move ? { action: "step" } : null;
 }
 
 /** Shows a game. @param {State} state @param {boolean} isFresh Whether its last event is news. */
@@ -134,13 +143,13 @@ export function schedule() {
   const endedTurn = last && "scored" in last && last.scored !== null;
   if (state.computer_to_move || state.game.over) {
     const steps = state.game.kind === "drop-dead" ? (endedTurn ? 3 : 1.8) : 1.2;
-    const seconds = state.can_undo ? UNDO_SECONDS + 2 * pause : steps * pause;
+    const seconds = state.can_undo || state.game.over ? LOOK_SECONDS + 2 * pause : steps * pause;
     $("go").style.setProperty("--wait", `${seconds}s`);
     $("go").classList.toggle("counting", state.can_undo);
-    timer = setTimeout(go, seconds * 1000);
+    timer = setTimeout(() => act(automaticStep), seconds * 1000);
   } else if (endedTurn && table.isFresh) {
     // A finished turn of Drop Dead stays on the table for a moment.
-    timer = setTimeout(() => show(state), (1 + pause) * 1000);
+    timer = setTimeout(() => show(state), (LOOK_SECONDS + pause) * 1000);
   }
 }
 
@@ -192,7 +201,7 @@ function drawControls(state, drawn) {
   let label = state.computer_to_move
     ? `${whose(game.players[game.player] ?? "")} turn`
     : drawn.roll;
-  if (game.over) label = result ? "Play again" : "See the result";
+  if (game.over) label = result ? "Play again" : state.can_undo ? "See the result" : "Game over";
   fill($("go"), label);
 
   /** @param {string} id @param {boolean} isShown @param {boolean} isEnabled */
@@ -201,7 +210,7 @@ function drawControls(state, drawn) {
     // Unlike `disabled`, this lets a button keep the keyboard's focus.
     $(id).ariaDisabled = `${!isEnabled}`;
   };
-  const canGo = isOurs ? drawn.canRoll : game.over || state.can_undo;
+  const canGo = isOurs ? drawn.canRoll : result !== null || state.can_undo;
   control("go", !game.real_dice, canGo);
   control("undo", game.kind === "yatzy" && !result, state.can_undo && !game.real_dice);
   control("bank", hasHold && !result, isOurs && hasHold && game.can_bank);

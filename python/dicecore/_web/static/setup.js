@@ -49,7 +49,7 @@ export function openNewGame() {
   if (!state || state.result || !state.game.events.length) return choose();
   const resign = () => {
     closeDialog();
-    act({ action: "resign" });
+    act(() => ({ action: "resign" }));
   };
   openDialog(
     "Leave this game?",

@@ -21,10 +21,10 @@ export function drawYatzy(state, table) {
   current = game;
   assignSlots(game);
 
-  const rolls = game.dice.length ? ` · ${counted(game.rolls_left, "roll")} left` : "";
+  const rolls = game.dice.length ? `${counted(game.rolls_left, "roll")} left · ` : "";
   const showsWrite = game.events.at(-1)?.kind === "write";
-  fill($("status"), game.over ? "The cards are full" : `${whose(mover(game))} turn`);
-  fill($("substatus"), showsWrite ? news : `Turn ${game.turn} of ${game.rows.length}${rolls}`);
+  fill($("status"), game.over ? "Game over" : `${whose(mover(game))} turn`);
+  fill($("substatus"), showsWrite ? news : `${rolls}Turn ${game.turn} of ${game.rows.length}`);
   fill($("details"));
   drawDice(game, table, isOurs);
   fill($("scores"), ...state.sheet.map((half) => sheetHalf(half, state, table, isOurs)));
