@@ -163,7 +163,7 @@ def test_settings_are_read_as_an_editor_saves_them(encoding, command, home):
         (b"", "empty"),
         (b"[" * 100_000, "nested"),
         (b"[]", "expected a table"),
-        (b'{"level": "hard"}', "no format"),
+        (b'{"level": "hard"}', "no key 'format'"),
         (b'{"format": 1, "level": 3}', "level: unknown value"),
         (b'{"format": 1, "rules": {"bonus": "x"}}', "rules: bonus"),
         ('{"format": 1, "rules": {"name": "\u041a\u043b\u0443\u0431"}}'.encode("cp1251"), "UTF-8"),

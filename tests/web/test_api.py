@@ -151,6 +151,18 @@ def test_junk_deep_inside_a_request_is_no_server_error(shared, data):
     assert reply.is_success or failure(reply)[0] in (400, 422)
 
 
+@pytest.mark.parametrize("kind", ["yatzy", "drop-dead"])
+def test_a_wrong_action_changes_nothing(shared, kind):
+    state = shared.act(shared.new_game(kind=kind, players=["Ada"]), "roll")
+    for action, details in [
+        *(("hold", {"faces": faces}) for faces in ([0], [10**30], [1] * 99)),
+        *(("write", {"row": row}) for row in ("", "x" * 9999, "\0")),
+        *((action, {}) for action in ("undo", "bank", "step", "finish")),
+    ]:
+        assert failure(shared.attempt(state, action, **details))[0] == 400
+    assert shared.state(state["id"]) == state
+
+
 def test_advice_is_what_hint_prints(shared):
     printed = json.loads(run("hint", CODE, "--json").stdout)
     for position in (CODE, yatzy.Position.from_code(CODE).to_dict()):

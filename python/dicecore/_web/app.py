@@ -1,4 +1,4 @@
-"""The routes. They are plain functions, so each request gets a thread and none holds up another."""
+"""The routes. Each that does any work is a plain function, which gets a thread of its own."""
 
 import mimetypes
 from pathlib import Path
@@ -34,7 +34,7 @@ def create_app(rules: yatzy.Rules | None = None) -> FastAPI:
     app.add_middleware(Guard)
 
     @app.get("/api/version")
-    def version() -> dict[str, str]:
+    async def version() -> dict[str, str]:
         """The version of dicecore. Use it to see whether the server is up."""
         return {"version": __version__}
 

@@ -75,9 +75,10 @@ def play(game_id: str, action: Action) -> Session:
         raise IllegalMoveError("it is the computer's turn", code="out_of_turn")
     with locked(file, game_id, action.revision) as session:
         _apply(session, action)
-        file.write(session, plays_on=False)
         if action.action == "finish":
             file.record(session)
+        else:
+            file.write(session, plays_on=False)
     return session
 
 

@@ -17,7 +17,7 @@ _HOST = "127.0.0.1"
 
 def serve(port: int, rules: yatzy.Rules | None, *, open_browser: bool) -> None:
     """Serves the board until Ctrl-C. Port 0 picks a free one."""
-    config = uvicorn.Config(create_app(rules), log_level="warning", lifespan="off", ws="none")
+    config = uvicorn.Config(create_app(rules), log_level="error", lifespan="off", ws="none")
     try:
         listener = socket.create_server((_HOST, port))
     except OSError as error:
