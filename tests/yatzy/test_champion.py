@@ -65,7 +65,7 @@ def builds(monkeypatch):
     sizes, native = [], _core.Champion
 
     class Counted:
-        bytes_needed, shares = native.bytes_needed, native.shares
+        bytes_needed, shares, late_rows = native.bytes_needed, native.shares, native.late_rows
 
         def __new__(cls, *arguments):
             tables = native(*arguments)
@@ -202,7 +202,7 @@ def test_late_cards_need_only_small_tables_and_any_tables_agree(rules, builds, m
 
 
 def test_a_held_solution_of_more_cards_does_not_enlarge_the_tables(builds):
-    solver, card = solve("maxi", card=late_card("maxi", 6, 1)), late_card("maxi", 2, 1)
+    solver, card = solve("yacht"), late_card("yacht", 2, 1)
     prepare("champion", card=card)
     del solver
     dicecore.free_tables()
@@ -211,9 +211,9 @@ def test_a_held_solution_of_more_cards_does_not_enlarge_the_tables(builds):
 
 
 def test_tables_past_the_budget_are_refused_before_any_is_built(builds, monkeypatch):
-    monkeypatch.setenv("DICECORE_MEMORY", "100MB")
-    with pytest.raises(OverBudgetError, match="Champion for maxi"):
-        champion_moves(rolled(late_card("maxi", 2, 1), Card(rules="maxi")))
+    monkeypatch.setenv("DICECORE_MEMORY", "10MB")
+    with pytest.raises(OverBudgetError, match="Champion for standard"):
+        champion_moves(rolled(late_card("standard", 2, 1), Card()))
     assert dicecore.held_tables() == ()
 
 

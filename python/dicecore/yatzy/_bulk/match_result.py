@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple, NotRequired, TypeAlias, TypedDict
 
+from ..._display.json_data import fields_dict
 from ..._public import public
 from ..._stats.statistics import share_interval, student_interval
 
@@ -104,22 +105,13 @@ class MatchResult:
 
     def to_dict(self) -> MatchResultDict:
         """The tally, the shares and their intervals, also by seat, as plain JSON data."""
-        data: MatchResultDict = {
-            "games": self.games,
-            "wins": self.wins,
-            "draws": self.draws,
-            "losses": self.losses,
-            "share": self.share,
-            "interval": list(self.interval),
-            "seed": hex(self.seed),
-        }
+        unplayed = [seat for seat in ("starting", "second") if getattr(self, seat) is None]
+        without = ["adjusted_share", "adjusted_interval", *unplayed]
+        data: MatchResultDict = fields_dict(self, "games", "share", "interval", without=without)
+        data["seed"] = hex(self.seed)
         if self.adjusted_share is not None:
             bounds = [bound for bound in self.adjusted_interval or () if math.isfinite(bound)]
             data["luck_removed"] = {"share": self.adjusted_share, "interval": bounds or None}
-        if self.starting:
-            data["starting"] = self.starting.to_dict()
-        if self.second:
-            data["second"] = self.second.to_dict()
         return data
 
 

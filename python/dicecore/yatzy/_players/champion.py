@@ -8,9 +8,10 @@ from ..._display.drawn_list import DrawnList
 from .._cards.card import Card, State
 from .._cards.moves import Chance
 from .._cards.position import Position
-from .._engine.compiling import moves_by_code
+from .._engine.compiling import moves_by_code, native_rules
 from .._engine.tables import (
     ChampionTable,
+    EstimatedTable,
     build_for_move,
     champion_tables,
     is_large,
@@ -43,11 +44,15 @@ def plays_as_expert(position: Position) -> bool:
 
 def native_champion(card: Card, work: Job) -> _core.Champion:
     """Champion for many games that start from a card."""
+    if is_large(card.rules):
+        # It starts as Expert, and builds each game's tables itself once few rows are open.
+        return _core.Champion.early(EstimatedTable(card.rules).get(work))
     return ChampionTable(card.rules, card._state).get(work)
 
 
 def _is_early(cards: Sequence[Card]) -> bool:
-    return not cards
+    rules, most_open = cards[0].rules, max(len(card.open_rows) for card in cards)
+    return is_large(rules) and most_open > _core.Champion.late_rows(native_rules(rules))
 
 
 def _with_tables(cards: Sequence[Card], work: Job) -> list[tuple[_core.Champion, State]]:

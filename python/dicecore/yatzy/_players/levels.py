@@ -18,12 +18,10 @@ from .._cards.card import Card, State, start_card
 from .._cards.moves import Move
 from .._cards.position import Position
 from .._engine.compiling import (
-    RuleTables,
     keep_codes,
     moves_by_code,
     native_rules,
     row_bits,
-    rule_tables,
 )
 from .._engine.tables import (
     ExactTable,
@@ -102,11 +100,6 @@ class Recipe(NamedTuple):
     heuristic: Heuristic | None
     estimated: bool
     """Whether it reads those points from an estimate rather than from an exact table."""
-
-    @property
-    def tables(self) -> RuleTables:
-        """Its `rules`, compiled to plain data."""
-        return rule_tables(self.rules)
 
     def score_table(self, state: State) -> ScoreTable | None:
         """The table that it needs to play on from a card."""
@@ -232,7 +225,7 @@ def table_bytes(
 def level_tables(level: Level, card: Card, *, alone: bool = False) -> list[Table]:
     """The tables that a level needs for games that start from a card."""
     # Under large rules Champion starts as Expert, and builds small tables late in each game.
-    if level is Level.CHAMPION and not alone:
+    if level is Level.CHAMPION and not alone and not is_large(card.rules):
         return champion_tables(card.rules, card._state)
     table = recipe(level, card.rules).score_table(card._state)
     return [table] if table else []
