@@ -1,4 +1,4 @@
-"""Explanations beside an ordinary solve, and the estimate of a distribution's memory."""
+"""The CPU time of explanations and reasons beside a standard solve, and a distribution's memory."""
 
 import subprocess
 import sys
@@ -8,8 +8,10 @@ import pytest
 
 from dicecore import yatzy
 
+RUNS = 3
 
-def cpu_seconds(work):
+
+def cpu_seconds(work, runs=RUNS):
     """The least CPU time of a few runs, on all threads together."""
 
     def once():
@@ -17,7 +19,7 @@ def cpu_seconds(work):
         work()
         return time.process_time() - start
 
-    return min(once() for _ in range(3))
+    return min(once() for _ in range(runs))
 
 
 @pytest.mark.parametrize(
@@ -36,6 +38,43 @@ def test_an_explanation(table, isa, turn, points, limit):
         "x its CPU time",
         at_most=limit,
         result=repr(solver.explain(*decision).to_dict()).encode(),
+    )
+
+
+def game_by(level, rules):
+    game = yatzy.Game([level], rules, seed=1)
+    while not game.over:
+        game.play_turn(level)
+    return game
+
+
+def test_all_the_reasons_of_a_game(table, isa):
+    game, solver = game_by("easy", "standard"), yatzy.solve()
+    mistakes = yatzy.judge(game).verdicts[0].mistakes
+    # A verdict keeps its reasons, so each run needs a new one.
+    verdicts = [yatzy.judge(game).verdicts[0] for _ in range(RUNS)]
+    together = cpu_seconds(lambda: [mistake.reason() for mistake in verdicts.pop().mistakes])
+    apart = cpu_seconds(lambda: [solver.compare(m.position, m.move) for m in mistakes])
+    table.add(
+        "The reasons for Easy's mistakes, together / one by one",
+        apart / together,
+        "x as fast",
+        at_least=3,
+        result=repr([mistake.reason().to_dict() for mistake in mistakes]).encode(),
+    )
+
+
+@pytest.mark.parametrize("rules", ["maxi", "maxi-saved"])
+def test_the_slowest_reason_under_large_rules(table, isa, rules):
+    decisions = yatzy.review(game_by("expert", rules))[0].decisions
+    first_of_each_turn = {decision.turn: decision for decision in reversed(decisions)}.values()
+    slowest = max(cpu_seconds(decision.reason, runs=1) for decision in first_of_each_turn)
+    table.add(
+        f"The slowest reason in a game of {rules} / a solve",
+        slowest / cpu_seconds(yatzy.Solver),
+        "x its CPU time",
+        at_most=40,
+        result=repr(decisions[0].reason().to_dict()).encode(),
     )
 
 

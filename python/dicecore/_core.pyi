@@ -144,16 +144,13 @@ class Level:
     ) -> tuple[list[float], list[float], _Parts]:
         """The chance of each total, and of each number of extra payments to come."""
     @staticmethod
-    def bytes_for_explanations(rules: Rules, state: _State, moves: int) -> int: ...
+    def bytes_for_explanations(
+        rules: Rules, state: _State, moves: int, sample: int | None
+    ) -> int: ...
     def explain(
-        self, state: _State, dice: Sequence[int], rolls_left: int, moves: Sequence[int], job: _Job
+        self, moves: Sequence[tuple[_State, Sequence[int], int, int]], sample: int | None, job: _Job
     ) -> list[tuple[list[float], _Parts]]:
-        """For each move, the chance that the turn is written in each row."""
-
-    def explain_all(
-        self, questions: Sequence[tuple[_State, Sequence[int], int, Sequence[int]]], job: _Job
-    ) -> list[list[tuple[list[float], _Parts]]]:
-        """What `explain` gives for each set of its arguments, from one forward pass."""
+        """For each (card, dice, rolls left, move), the chance that its turn ends in each row."""
 
 @final
 class PolicyCache:

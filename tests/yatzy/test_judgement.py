@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import random
 import re
 from functools import cache
 from itertools import islice
@@ -11,7 +12,7 @@ import pytest
 import dicecore
 from dicecore import DiceError, IllegalMoveError, yatzy
 from dicecore.yatzy import Card, Game, Keep, Level, Position, Write, judge, practice, review
-from support import finished_game, play_out, small_rules
+from support import finished_game, play_out, random_rules, small_rules
 
 # Enough rows for a verdict, and few enough for Champion's tables to be quick.
 RULES = small_rules(
@@ -78,8 +79,34 @@ def test_every_mistake_has_its_position_and_its_reason():
         assert sum(points for _, points in reason.differences()) == pytest.approx(mistake.loss)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_reasons_found_together_have_the_bits_of_those_found_alone(seed):
+    rules = random_rules(random.Random(seed)) if seed > 1 else RULES
+    game, rng = Game(["Ada"], rules, seed), random.Random(seed)
+    while not game.over:
+        game.play_turn(lambda position: rng.choice(position.moves))
+    mistakes = judge(game).verdicts[0].mistakes
+    alone = [yatzy.solve(rules).compare(mistake.position, mistake.move) for mistake in mistakes]
+    assert [mistake.reason() for mistake in mistakes] == alone != []
+
+
+def test_reasons_that_do_not_fit_the_budget_together_are_found_one_by_one():
+    mistakes = judge(finished_game("beginner", rules="yacht", seed=1)).verdicts[0].mistakes
+    first = min(mistakes, key=lambda mistake: mistake.turn)
+    solver = yatzy.solve("yacht")
+    alone = solver.compare(first.position, first.move)
+    try:
+        dicecore.set_memory_budget(0)
+        with pytest.raises(dicecore.OverBudgetError) as error:
+            solver.compare(first.position, first.move)
+        dicecore.set_memory_budget(error.value.needed + yatzy.table_bytes("yacht"))
+        assert first.reason() == alone
+    finally:
+        dicecore.set_memory_budget(None)
+
+
 @pytest.mark.parametrize("rules", SMALL_PRESETS)
-def test_easys_own_games_are_graded_easy(rules):
+def test_easys_own_game_is_graded_easy_unless_a_stronger_level_plays_it_too(rules):
     for seed in range(100):
         verdict = judge(finished_game("easy", rules=rules, seed=seed)).verdicts[0]
         assert verdict.level == strongest_level_with(verdict.review.decisions), seed

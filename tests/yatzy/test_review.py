@@ -9,6 +9,7 @@ import pytest
 
 from dicecore import IllegalMoveError, yatzy
 from dicecore.yatzy import Card, Game, Keep, Position, Write, judge, judge_move, review
+from reviewing import assert_they_agree
 from support import DATA, finished_game, random_rules, small_rules
 
 RULES = small_rules("fives", "sixes", "full_house", "yatzy", "chance", bonus_threshold=33)
@@ -40,23 +41,6 @@ def mixed_game(rules, seed):
             is_keep = isinstance(move, Keep)
             game.play(move, thrown(rules.dice - len(move.faces)) if is_keep else None)
     return game
-
-
-def assert_they_agree(game, **options):
-    judgement = judge(game, **options)
-    assert [verdict.review for verdict in judgement.verdicts] == review(game, **options)
-    for verdict, card in zip(judgement.verdicts, game.position.cards, strict=True):
-        played = verdict.review
-        assert played.expected + played.luck - played.loss == pytest.approx(played.total, abs=1e-9)
-        assert card.open_rows or played.total == card.total
-        assert verdict.luck == played.luck
-        assert verdict.loss + verdict.gambled == pytest.approx(played.loss, abs=1e-9)
-        for decision in played.decisions:
-            alone = judge_move(decision.position, decision.move, **options)
-            assert (alone.decision, alone.decision.exact) == (decision, decision.exact)
-            assert (alone.kind == "mistake") == (decision in verdict.mistakes)
-            assert (alone.kind == "gamble") == (decision in verdict.gambles)
-    return judgement
 
 
 @pytest.mark.parametrize("seed", range(24))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypedDict
 
-from ..._checks import Progress
+from ..._checks import Progress, job
 from ..._display import html
 from ..._display.json_data import fields_dict
 from ..._public import public
@@ -13,7 +13,8 @@ from .._cards.moves import Advice, Move, MoveDict
 from .._cards.position import Position
 from .._frozen import Frozen
 from .._players.comparison import Comparison, Gamble, GambleDict
-from .._players.solver import solve
+from .._players.solver import Solver
+from .reasons import Reasons
 
 _MOST_MISTAKES_SHOWN = 5
 
@@ -57,6 +58,10 @@ class Decision(_Fields, Frozen):
 
     exact: bool = True
     gamble: Gamble | None = None
+    # The `exact` argument of the call that found it.
+    _asked_exact: bool = True
+    # Shared by the mistakes and gambles of a verdict.
+    _reasons: Reasons | None = None
 
     def reason(self, *, threads: int | None = None, progress: Progress | None = None) -> Comparison:
         """Compares the move with the best one, or with the second best if it was the best.
@@ -67,10 +72,9 @@ class Decision(_Fields, Frozen):
         Raises:
             DiceError: There was no other move.
         """
-        now = self.position
-        solver = solve(card=now.card, exact=self.exact, threads=threads)
-        comparison = solver.compare(now, self.move, threads=threads, progress=progress)
-        return replace(comparison, gamble=self.gamble)
+        played = self.position, self.move
+        reasons = self._reasons or Reasons([played], exact=self._asked_exact)
+        return replace(reasons.get(played, job(threads, progress)), gamble=self.gamble)
 
     def to_dict(self) -> DecisionDict:
         """The decision as plain JSON data."""
@@ -80,18 +84,32 @@ class Decision(_Fields, Frozen):
         data["position_code"] = now.code
         return data
 
-    def _with(self, **attributes: object) -> "Decision":
+    def _as_gamble(self, gamble: Gamble) -> "Decision":
         copy = Decision(*self)
-        copy._set(**vars(self) | attributes)
+        copy._set(**vars(self) | {"gamble": gamble})
         return copy
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_reasons"}
 
     def _repr_html_(self) -> str:
         return mistakes_html([self])
 
 
-def decision_for(position: Position, chosen: Advice, best: Advice, *, exact: bool) -> Decision:
-    """The decision to play `chosen`, where `best` was the solver's advice."""
-    return Decision(position.turn, position, chosen.move, best.move, chosen.loss)._with(exact=exact)
+def decision_for(position: Position, chosen: Advice, best: Advice, solver: Solver) -> Decision:
+    """The decision to play `chosen`, where the solver advised `best`."""
+    decision = Decision(position.turn, position, chosen.move, best.move, chosen.loss)
+    decision._set(exact=solver.exact, _asked_exact=solver._asked_exact)
+    return decision
+
+
+def share_reasons(decisions: Sequence[Decision]) -> None:
+    """Lets one player's decisions, in order of play, have their reasons computed together."""
+    if decisions:
+        moves = [(decision.position, decision.move) for decision in decisions]
+        reasons = Reasons(moves, exact=decisions[0]._asked_exact)
+        for decision in decisions:
+            decision._set(_reasons=reasons)
 
 
 def mistakes_html(mistakes: Sequence[Decision]) -> str:

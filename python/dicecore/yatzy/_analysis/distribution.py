@@ -30,18 +30,9 @@ class LevelDistributionDict(DistributionDict):
 
 @public
 class LevelDistribution(Distribution):
-    """A level's final totals, and where they come from.
+    """The distribution of a player's final total, and of the parts that make it up."""
 
-    Args:
-        pmf: The chance of each total from 0 up.
-        row_means: The mean points in each row.
-        bonus_chance: The chance of an upper bonus.
-        extra_mean: The mean points paid for further five alike.
-        rows: The distribution of each row's points.
-        extra_yatzys: The distribution of the number of further five alike that are paid.
-    """
-
-    # Pickles from before these two existed lack them.
+    # Old pickles lack these two.
     _rows: Mapping[str, Distribution] = {}
     _extra_yatzys: Distribution | None = None
 
@@ -69,7 +60,7 @@ class LevelDistribution(Distribution):
 
     @property
     def rows(self) -> dict[str, Distribution]:
-        """The distribution of each row's final points. A pickle from 0.1.0 has none."""
+        """The distribution of each row's final points."""
         return dict(self._rows)
 
     @property
@@ -79,12 +70,12 @@ class LevelDistribution(Distribution):
 
     @property
     def extra_mean(self) -> float:
-        """The mean points paid for further five alike, with those paid already."""
+        """The mean points paid for extra Yatzys, including those already on the card."""
         return self._extra_mean
 
     @property
     def extra_yatzys(self) -> Distribution | None:
-        """How many further five alike are paid in all; None if the rules pay for none."""
+        """The number of extra Yatzys that are paid, or None if the rules pay for none."""
         return self._extra_yatzys
 
     def to_dict(self) -> LevelDistributionDict:
@@ -111,9 +102,9 @@ def distribution(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> LevelDistribution:
-    """The exact distribution of the final total of a level that plays alone.
+    """The exact distribution of the final total of a level or a solver that plays alone.
 
-    From an empty card it takes about ten solves' time, and far less from a later one.
+    From an empty card it takes about ten times as long as `solve`, and far less from a later one.
 
     >>> late = distribution(card=Card(dict.fromkeys(Card().open_rows[:-2], 0)))
     >>> round(late.mean, 4), round(late.rows["yatzy"].at_least(50), 4)
@@ -121,17 +112,12 @@ def distribution(
 
     Args:
         level: A level's name, its `computer`, or a `Solver`. Alone, Champion plays as Expert.
-        rules: A `Rules` value or a preset's name. A `card` brings its own.
-        card: The card to play on from; by default an empty one.
-        threads: By default, every core.
-        progress: Is told the share done, from 0 to 1.
-
-    Returns:
-        The totals, with a distribution for each row.
+        rules: By default those of the card or the solver, or else the standard ones.
+        card: The card to start from. By default it is empty.
 
     Raises:
-        DiceError: There is no such level, or the card is under other rules.
-        OverBudgetError: The work is past `dicecore.memory_budget()`. Nothing was allocated.
+        DiceError: There is no such level, or the card or the solver is under other rules.
+        OverBudgetError: The work would exceed `dicecore.memory_budget()`. Nothing was solved.
     """
     if not is_native(chosen := as_player(level)):
         raise TypeError(f"expected a level or a Solver, not {short_repr(level)}")

@@ -16,7 +16,7 @@ from ..._text import when
 from .._game import Game
 from .._players.levels import Level
 from .._players.winning import win_outlook
-from .decision import Decision, DecisionDict, mistakes_html
+from .decision import Decision, DecisionDict, mistakes_html, share_reasons
 from .grading import grade
 from .move_verdict import judge_decision
 from .review import Luck, Review, review
@@ -237,6 +237,7 @@ def _verdict(game: Game, seat: int, played: Review, winning: bool, work: Job) ->
         for decision in played.decisions
         if len(decision.position.moves) > 1
     ]
+    share_reasons([move.decision for move in judged if move.kind != "fine"])
     mistakes = [move.decision for move in judged if move.kind == "mistake"]
     turns = {e.turn for e in game.history if e.kind == "write" and e.player == seat}
     return Verdict(

@@ -19,8 +19,10 @@ from .._players.solver import solve
 from .._players.winning import win_outlook
 from .decision import Decision, DecisionDict, decision_for
 
-# An estimated loss of up to this many points may be only the estimate's error.
-ESTIMATE_ERROR = 0.5
+# An estimate's error grows with the points that the rules pay, so it is given as a fraction of a
+# whole game's expected total. Under the presets, the best move seems to lose more than this less
+# than once in 60 games.
+_ESTIMATE_ERROR = 0.002
 # Chances of winning are computed in single precision, so closer ones count as equal.
 _CHANCE_ROUNDING = 1e-6
 
@@ -89,7 +91,7 @@ def judge_move(
     solver = solve(card=card, exact=exact, threads=threads, progress=work.stage(0, 2).progress)
     options = solver.advise(position)
     chosen = advice_on(move, position, options)
-    decision = decision_for(position, chosen, options[0], exact=solver.exact)
+    decision = decision_for(position, chosen, options[0], solver)
     try:
         verdict = judge_decision(decision, winning, work.stage(1, 2))
     except OverBudgetError as error:
@@ -104,17 +106,18 @@ def judge_decision(decision: Decision, winning: bool, work: Job) -> MoveVerdict:
         return MoveVerdict("fine", decision)
     now = decision.position
     can_gamble = winning and now._rivals and not plays_as_expert(now)
-    if can_gamble and (gamble := _as_gamble(decision, work)):
-        return MoveVerdict("gamble", decision._with(gamble=gamble))
+    if can_gamble and (gamble := _find_gamble(decision, work)):
+        return MoveVerdict("gamble", decision._as_gamble(gamble))
     return MoveVerdict("mistake", decision)
 
 
 def _is_real_loss(decision: Decision) -> bool:
     """Whether the move gives up more than the estimate for large rules can account for."""
-    if decision.loss <= (0 if decision.exact else ESTIMATE_ERROR):
+    now = decision.position
+    error = 0 if decision.exact else _ESTIMATE_ERROR * solve(now.rules, exact=False).expected()
+    if decision.loss <= error:
         return False
     # Under large rules Expert plays from the estimate even where the loss is known exactly.
-    now = decision.position
     return not (is_large(now.rules) and decision.move == computer(Level.EXPERT).choose(now))
 
 
@@ -126,7 +129,7 @@ def is_best_for_winning(decision: Decision, work: Job) -> bool:
     )
 
 
-def _as_gamble(decision: Decision, work: Job) -> Gamble | None:
+def _find_gamble(decision: Decision, work: Job) -> Gamble | None:
     """The two chances, if the move is advised for winning or wins more often than the best."""
     for ranking, exact in _advice_for_winning(decision.position, work):
         chance, usual = _chance_of(decision.move, ranking), _chance_of(decision.best, ranking)

@@ -17,6 +17,7 @@ from .._players.levels import Level, computer
 from .._players.solver import Solver, solve
 from .._rules import RulesLike, as_rules
 from .judgement import judge
+from .move_verdict import judge_move
 
 # A puzzle's tempting move gives up at least this many points.
 _LEAST_LOSS = 1.0
@@ -156,8 +157,9 @@ def _seeded(solver: Solver, seed: int) -> Iterator[Puzzle]:
         games_without_puzzle += 1
         if found := list(_candidates(solver, Game(["Expert"], solver.rules, seed, number))):
             puzzle = found[(seed + number) % len(found)]
-            # The candidates may have been found by an estimate, where the answer is exact.
-            if puzzle.answer(puzzle.tempting).loss >= _LEAST_LOSS:
+            # Under large rules the candidates come from an estimate, which may be wrong.
+            verdict = judge_move(puzzle.position, puzzle.tempting)
+            if verdict.kind == "mistake" and verdict.decision.loss >= _LEAST_LOSS:
                 games_without_puzzle = 0
                 yield puzzle
         if games_without_puzzle == _MOST_GAMES_WITHOUT_PUZZLE:

@@ -163,7 +163,7 @@ def _review_player(game: Game, seat: int, exact: bool, work: Job) -> Review:
             move = Keep(after.held) if event.row is None else Write(event.row)
             chosen = next(option for option in options if option.move == move)
             if _is_own_choice(game, before, event):
-                decisions.append(decision_for(before, chosen, options[0], exact=solver.exact))
+                decisions.append(decision_for(before, chosen, options[0], solver))
             elif chosen.loss:
                 rolls.append(Luck(event.turn, (), -chosen.loss))
             expected = chosen.expected

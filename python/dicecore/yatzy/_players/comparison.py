@@ -8,12 +8,15 @@ from typing import NamedTuple, TypedDict
 from ..._checks import check_int
 from ..._display import html
 from ..._display.json_data import fields_dict
+from ..._errors import DiceError
 from ..._public import public
 from ..._text import when
+from .._cards.moves import Advice, Move
+from .._cards.position import Position
 from .._rules.house_rows import MAX_ROWS
 from .._rules.names import label
 from .._rules.patterns import UPPER_ROWS
-from .explanation import BONUS, EXTRA, Explanation, ExplanationDict
+from .explanation import BONUS, EXTRA, Explanation, ExplanationDict, advice_on
 
 _REST = "the rest"
 _MOST_PARTS = MAX_ROWS + 2
@@ -165,6 +168,17 @@ class Comparison:
             for part, points in self.differences(digits=digits)
         )
         return ", ".join(words) or "no difference"
+
+
+def pair_to_compare(
+    position: Position, move: Move | None, options: Sequence[Advice]
+) -> tuple[Advice, Advice]:
+    """The best of a position's `options`, and the advice for `move` or else for the second best."""
+    best = options[0]
+    other = best if move is None else advice_on(move, position, options)
+    if len(options) == 1:
+        raise DiceError(f"the only move is to {best.move}", code="only_move")
+    return best, options[1] if other is best else other
 
 
 def _largest_first(parts: Iterable[tuple[str, float]]) -> list[Difference]:

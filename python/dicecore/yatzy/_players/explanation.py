@@ -9,14 +9,19 @@ from ..._display import html
 from ..._public import public
 from ..._tables.cache import CACHE
 from ..._text import short_repr, when
+from .._cards.card import Card
 from .._cards.moves import Advice, Keep, Move, MoveDict, Write
 from .._cards.position import Position
 from .._engine.compiling import moves_by_code, native_rules
+from .._engine.tables import ExactTable, is_large, is_quick_search
 from .._frozen import Frozen
 from .._rules.names import label
 
 # The parts of a total besides its rows. No row's name has a space, so they cannot clash.
 BONUS, EXTRA = "upper bonus", "extra yatzys"
+# The number of cards that each turn of an estimated explanation is played out from. A turn with
+# saved rolls takes several times as long to search.
+_SAMPLE, _SAMPLE_WITH_SAVED_ROLLS = 3000, 500
 
 
 class ExplanationDict(MoveDict):
@@ -134,31 +139,60 @@ def advice_on(move: Move, position: Position, options: Sequence[Advice]) -> Advi
     return next(option for option in options if option.move == move)
 
 
-def explained(
-    expert: _core.Level, position: Position, options: Sequence[Advice], job: Job
+def is_quick_to_explain(card: Card) -> bool:
+    """Whether an exact explanation is worth the wait, which is several times that of a solve."""
+    rules = card.rules
+    return not is_large(rules) or is_quick_search(ExactTable(rules, card._state).bytes, [card])
+
+
+def explain_moves(
+    expert: _core.Level, moves: Sequence[tuple[Position, Advice]], work: Job, *, exact: bool
 ) -> list[Explanation]:
-    """Explains some of a position's moves, in one pass over the cards that follow."""
-    card, rules = position.card, position.rules
-    needed = _core.Level.bytes_for_explanations(native_rules(rules), card._state, len(options))
-    CACHE.make_room(f"an explanation under {rules.name}", needed)
+    """Explains some moves of one player's game, in order of play, with one pass over the cards."""
+    first = moves[0][0].card
+    rules = first.rules
+    sample = None if exact else _SAMPLE_WITH_SAVED_ROLLS if rules.saved_rolls else _SAMPLE
+    size = _core.Level.bytes_for_explanations(native_rules(rules), first._state, len(moves), sample)
+    CACHE.make_room(f"an explanation under {rules.name}", size)
     codes = {move: code for code, move in moves_by_code(rules).items()}
-    moves = [codes[option.move] for option in options]
-    found = expert.explain(card._state, position.dice, position.rolls_left, moves, job)
-    explanations = []
-    for option, (endings, (rows, bonus_chance, bonus, extra)) in zip(options, found, strict=True):
-        means = dict(zip(rules.rows, map(_mean, rows), strict=True))
-        likeliest_first = sorted(zip(rules.rows, endings, strict=True), key=lambda pair: -pair[1])
-        explanation = Explanation(
-            option.move,
-            option.expected,
-            rows=means | {row: float(points) for row, points in card.points.items()},
-            bonus=card.bonus + bonus,
-            extra=card.extra_yatzys * rules.extra_yatzy + extra,
-            bonus_chance=1.0 if card.bonus else min(bonus_chance, 1.0),
-            endings={row: min(chance, 1.0) for row, chance in likeliest_first if chance},
-        )
-        explanations.append(explanation)
-    return explanations
+    native_moves = [
+        (now.card._state, now.dice, now.rolls_left, codes[advice.move]) for now, advice in moves
+    ]
+    found = expert.explain(native_moves, sample, work)
+    return [
+        _explanation(now.card, advice, endings, parts, exact)
+        for (now, advice), (endings, parts) in zip(moves, found, strict=True)
+    ]
+
+
+def _explanation(
+    card: Card,
+    advice: Advice,
+    endings: Sequence[float],
+    parts: tuple[list[list[float]], float, float, float],
+    exact: bool,
+) -> Explanation:
+    """Adds the points on the card to those that the native module expects to come."""
+    rules = card.rules
+    pmfs, bonus_chance, bonus, extra = parts
+    means, scale = list(map(_mean, pmfs)), 1.0
+    if not exact:
+        # Every open row is written exactly once, and the parts add up to the move's value. A sample
+        # only comes close to both, and correcting it removes much of its noise.
+        means = [mean / (math.fsum(pmf) or 1) for mean, pmf in zip(means, pmfs, strict=True)]
+        scale = (advice.expected - card.total) / (math.fsum([*means, bonus, extra]) or 1)
+    rows = {row: scale * mean for row, mean in zip(rules.rows, means, strict=True)}
+    likeliest_first = sorted(zip(rules.rows, endings, strict=True), key=lambda pair: -pair[1])
+    return Explanation(
+        advice.move,
+        advice.expected,
+        rows=rows | {row: float(points) for row, points in card.points.items()},
+        bonus=card.bonus + scale * bonus,
+        extra=card.extra_yatzys * rules.extra_yatzy + scale * extra,
+        bonus_chance=1.0 if card.bonus else min(bonus_chance, 1.0),
+        endings={row: min(chance, 1.0) for row, chance in likeliest_first if chance},
+        exact=exact,
+    )
 
 
 def _mean(pmf: Sequence[float]) -> float:

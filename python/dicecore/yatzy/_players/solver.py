@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from ... import _core
 from ..._checks import (
     Dice,
     DiceLike,
+    Job,
     Progress,
     check_bool,
     check_dice,
@@ -17,7 +19,7 @@ from ..._checks import (
     job,
 )
 from ..._display.drawn_list import DrawnList
-from ..._errors import DiceError, IllegalMoveError, InvalidCardError
+from ..._errors import IllegalMoveError, InvalidCardError
 from ..._lazy import LazyModule, npt
 from ..._public import public
 from ..._reading.documents import PathLike
@@ -58,15 +60,18 @@ class Solver:
         progress: Progress | None = None,
     ) -> None:
         root, work = start_card(rules, card), job(threads, progress)
-        self._assign(root, _table_for(root, exact).get(work, accept=lambda _: False, keep=False))
+        solution = _table_for(root, exact).get(work, accept=lambda _: False, keep=False)
+        self._assign(root, solution, exact)
 
     @classmethod
-    def _of(cls, root: Card, solution: _core.Solution) -> Solver:
+    def _of(cls, root: Card, solution: _core.Solution, asked_exact: bool = True) -> Solver:
         solver = cls.__new__(cls)
-        solver._assign(root, solution)
+        solver._assign(root, solution, asked_exact)
         return solver
 
-    def _assign(self, root: Card, solution: _core.Solution) -> None:
+    def _assign(self, root: Card, solution: _core.Solution, asked_exact: bool) -> None:
+        # Without this, explanations are estimated where exact ones would be slow.
+        self._asked_exact = asked_exact and solution.is_exact()
         self._root = root
         self._rules = root.rules
         self._solution = solution
@@ -140,7 +145,8 @@ class Solver:
 
         Call it as `explain(position, move)` or `explain(card, dice, rolls_left, move)`. The move
         is by default the best. On an empty card it takes a few times as long as `solve`, and that
-        about halves with each filled row.
+        about halves with each filled row. Under large rules, a solver made with `exact=False`
+        estimates the parts until few rows are open.
 
         >>> why = solve("yacht").explain(Card(rules="yacht"), (2, 3, 4, 5, 5), rolls_left=1)
         >>> why.move, round(why.endings["large_straight"], 4)
@@ -150,8 +156,10 @@ class Solver:
             DiceError: `advise` would refuse the position, or the move is illegal.
             OverBudgetError: The work, about the size of the card's table, does not fit the budget.
         """
-        position, _, chosen = self._look_up(card, dice, rolls_left, move)
-        return explanation.explained(self._expert, position, [chosen], job(threads, progress))[0]
+        position, move = self._position_and_move(card, dice, rolls_left, move)
+        options = self.advise(position)
+        chosen = options[0] if move is None else explanation.advice_on(move, position, options)
+        return self._explain_all([(position, chosen)], job(threads, progress))[0]
 
     def compare(
         self,
@@ -170,13 +178,8 @@ class Solver:
         Raises:
             DiceError: `explain` would refuse the move, or only one move is legal.
         """
-        position, options, other = self._look_up(card, dice, rolls_left, move)
-        best = options[0]
-        if len(options) == 1:
-            raise DiceError(f"the only move is to {best.move}", code="only_move")
-        pair = [best, options[1] if other is best else other]
-        first, second = explanation.explained(self._expert, position, pair, job(threads, progress))
-        return comparison.Comparison(first, second, pair[1].loss)
+        asked = self._position_and_move(card, dice, rolls_left, move)
+        return self._compare_all([asked], job(threads, progress))[0]
 
     def table(self) -> solved_table.SolvedTable:
         """The table as numpy arrays, over every card that play can reach from `card`.
@@ -232,24 +235,43 @@ class Solver:
             solution = Solver(card=self._root)._solution
         table_files.save_table(path, self._root, solution)
 
-    def _look_up(
+    def _position_and_move(
         self,
         card: Card | Position,
         dice: DiceLike | Move | None,
         rolls_left: int | None,
         move: Move | None,
-    ) -> tuple[Position, list[Advice], Advice]:
-        """The position that `explain` was given, all of its advice, and that for the move."""
+    ) -> tuple[Position, Move | None]:
+        """The arguments of `explain`, from either way of calling it."""
         if isinstance(dice, Keep | Write):
             if move is not None:
                 raise TypeError("expected one move, not two")
             dice, move = None, dice
         _, faces, rolls_left = check_decision(self._rules, card, dice, rolls_left)
         own_card = card.card if isinstance(card, Position) else card
-        position = Position((own_card,), 0, faces, (), rolls_left)
-        options = self.advise(position)
-        chosen = options[0] if move is None else explanation.advice_on(move, position, options)
-        return position, options, chosen
+        return Position((own_card,), 0, faces, (), rolls_left), move
+
+    def _compare_all(
+        self, moves: Sequence[tuple[Position, Move | None]], work: Job
+    ) -> list[comparison.Comparison]:
+        """Compares several moves of one player's game, in order of play, at the cost of one."""
+        asked = [
+            (position, advice)
+            for position, move in moves
+            for advice in comparison.pair_to_compare(position, move, self.advise(position))
+        ]
+        found = self._explain_all(asked, work)
+        return [
+            comparison.Comparison(best, other, advice.loss)
+            for best, other, (_, advice) in zip(found[::2], found[1::2], asked[1::2], strict=True)
+        ]
+
+    def _explain_all(
+        self, moves: Sequence[tuple[Position, Advice]], work: Job
+    ) -> list[explanation.Explanation]:
+        first = moves[0][0].card
+        exact = self._asked_exact or (self.exact and explanation.is_quick_to_explain(first))
+        return explanation.explain_moves(self._expert, moves, work, exact=exact)
 
     def _check_covered(self, state: State) -> State:
         # The table may cover more than was asked for, which must not change what is refused.
@@ -260,7 +282,7 @@ class Solver:
         return state
 
     def __reduce__(self) -> tuple[object, ...]:
-        return partial(solve, card=self._root, exact=self.exact), ()
+        return partial(solve, card=self._root, exact=self._asked_exact), ()
 
     def __repr__(self) -> str:
         card = f", card={self._root!r}" if self._root.points else ""
@@ -294,7 +316,7 @@ def solve(
         InvalidCardError: The card is under other rules than `rules`.
     """
     root = start_card(rules, card)
-    return Solver._of(root, _table_for(root, exact).get(job(threads, progress)))
+    return Solver._of(root, _table_for(root, exact).get(job(threads, progress)), exact)
 
 
 def load_solver(path: PathLike) -> Solver:

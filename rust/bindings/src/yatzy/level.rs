@@ -71,45 +71,27 @@ impl Level {
     }
 
     #[staticmethod]
-    fn bytes_for_explanations(rules: &Rules, state: StateTuple, moves: usize) -> PyResult<usize> {
-        yatzy::Explanation::bytes_needed(&rules.0, state.state(), moves).map_err(raise)
+    fn bytes_for_explanations(
+        rules: &Rules,
+        state: StateTuple,
+        moves: usize,
+        sample: Option<usize>,
+    ) -> PyResult<usize> {
+        yatzy::Explanation::bytes_needed(&rules.0, state.state(), moves, sample).map_err(raise)
     }
 
     fn explain(
         &self,
         py: Python<'_>,
-        state: StateTuple,
-        dice: Vec<u8>,
-        rolls_left: u8,
-        moves: Vec<u16>,
+        moves: Vec<(StateTuple, Vec<u8>, u8, u16)>,
+        sample: Option<usize>,
         job: Job,
     ) -> PyResult<Vec<Explanation>> {
-        let decision = state.decision(&dice, rolls_left);
-        self.explain_moves(py, moves.into_iter().map(|code| (decision, Move(code))).collect(), job)
-    }
-
-    fn explain_all(
-        &self,
-        py: Python<'_>,
-        questions: Vec<(StateTuple, Vec<u8>, u8, Vec<u16>)>,
-        job: Job,
-    ) -> PyResult<Vec<Vec<Explanation>>> {
-        let moves = questions.iter().flat_map(|(state, dice, rolls_left, codes)| {
-            codes.iter().map(|&code| (state.decision(dice, *rolls_left), Move(code)))
-        });
-        let mut found = self.explain_moves(py, moves.collect(), job)?.into_iter();
-        Ok(questions.iter().map(|(.., codes)| found.by_ref().take(codes.len()).collect()).collect())
-    }
-}
-
-impl Level {
-    fn explain_moves(
-        &self,
-        py: Python<'_>,
-        moves: Vec<(yatzy::Decision, Move)>,
-        job: Job,
-    ) -> PyResult<Vec<Explanation>> {
-        let found = job.run(py, |runner| self.0.explain(runner, &moves))?;
+        let moves: Vec<_> = moves
+            .into_iter()
+            .map(|(state, dice, rolls_left, code)| (state.decision(&dice, rolls_left), Move(code)))
+            .collect();
+        let found = job.run(py, |runner| self.0.explain(runner, &moves, sample))?;
         Ok(found.into_iter().map(|found| (found.endings, parts(found.parts))).collect())
     }
 }

@@ -185,7 +185,8 @@ fn distributions_and_explanations_are_those_of_following_every_roll() {
             let ranking = level.rank(Isa::best(), &decision).unwrap();
             let moves: Vec<_> =
                 ranking.iter().step_by(4).map(|choice| (decision, choice.action)).collect();
-            let found = agreed(runners().map(|runner| level.explain(&runner, &moves).unwrap()));
+            let found =
+                agreed(runners().map(|runner| level.explain(&runner, &moves, None).unwrap()));
             explained.extend(moves.iter().copied().zip(found.clone()));
             for (found, (_, action)) in found.iter().zip(moves) {
                 let roll = number(&decision.dice[..tables.dice]);
@@ -200,15 +201,28 @@ fn distributions_and_explanations_are_those_of_following_every_roll() {
                 assert_parts(&tables, &found.parts, &naive.after(state, &outcomes));
             }
         }
-        // Moves from other turns and other games change no bit, with or without the earliest of them.
-        for skipped in [0, explained.len() / 2] {
-            let (moves, alone): (Vec<_>, Vec<_>) =
-                explained[skipped..].iter().cloned().rev().unzip();
-            assert!(
-                level.explain(&runners().next().unwrap(), &moves).unwrap() == alone,
-                "seed {seed}"
-            );
-        }
+        // Sharing a pass with moves from other turns changes no bit.
+        explained.sort_by_key(|((decision, _), _)| decision.state.filled.count_ones());
+        let (moves, alone): (Vec<_>, Vec<_>) = explained.into_iter().unzip();
+        let together = level.explain(&runners().next().unwrap(), &moves, None).unwrap();
+        assert!(together == alone, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_sampled_explanation_is_repeatable_and_exact_if_the_sample_has_room_for_every_card() {
+    for seed in SEEDS {
+        let tables = random::tables(seed);
+        let level = Level::expert(random::solution(&tables));
+        let decision = Random::new(seed).decision(&tables, State::default());
+        let ranking = level.rank(Isa::best(), &decision).unwrap();
+        let moves = [(decision, ranking[0].action)];
+        let explain = |sample| {
+            agreed(runners().map(|runner| level.explain(&runner, &moves, sample).unwrap()))
+        };
+        let exact = explain(None);
+        assert!(explain(Some(usize::MAX)) == exact);
+        assert_eq!(explain(Some(3))[0].endings, exact[0].endings);
     }
 }
 
@@ -217,5 +231,5 @@ fn an_illegal_move_is_not_explained() {
     let level = Level::expert(random::solution(&random::tables(0)));
     let (runner, last_roll) =
         (runners().next().unwrap(), decision(State::default(), number(&[1; 3]), 0));
-    assert!(level.explain(&runner, &[(last_roll, Move::keeping(0))]).is_err());
+    assert!(level.explain(&runner, &[(last_roll, Move::keeping(0))], None).is_err());
 }

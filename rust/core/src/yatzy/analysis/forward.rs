@@ -73,10 +73,11 @@ impl Parts {
 #[derive(Clone, Copy)]
 pub struct Write {
     pub row: usize,
-    points: u16,
-    bonus: u16,
-    is_first_bonus: bool,
-    extra: u16,
+    pub points: u16,
+    pub bonus: u16,
+    /// Whether the state had no upper bonus before.
+    pub is_first_bonus: bool,
+    pub extra: u16,
 }
 
 impl Write {

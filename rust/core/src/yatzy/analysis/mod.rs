@@ -4,4 +4,6 @@ pub mod distribution;
 pub mod evaluate;
 pub mod explain;
 pub mod forward;
+mod frontier;
 pub mod listing;
+mod sums;
