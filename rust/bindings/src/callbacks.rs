@@ -1,7 +1,8 @@
 //! Calling back into Python, which may be about to exit.
 //!
 //! Before 3.14, an exiting Python ends a daemon thread by unwinding its stack, and that aborts the
-//! process if Rust is on it. So the exit waits for the callbacks under way, and no more are begun.
+//! process if Rust is on it. So the exit waits for the callbacks that are under way, and no new
+//! ones start.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};

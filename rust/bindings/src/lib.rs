@@ -1,7 +1,8 @@
-//! The private module `dicecore._core`: convert, release the GIL, call the core.
+//! The private module `dicecore._core`. Each function converts its arguments, releases the GIL and
+//! calls the core.
 //!
-//! `python/dicecore/_core.pyi` documents it. Python checks what users pass and allocates the
-//! arrays that results go into.
+//! `python/dicecore/_core.pyi` documents it. Python checks what users pass, and allocates most of
+//! the arrays that results go into.
 
 mod callbacks;
 mod convolution;

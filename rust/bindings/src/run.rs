@@ -17,7 +17,7 @@ use crate::callbacks::unless_exiting;
 pyo3::import_exception!(dicecore._errors, DiceError);
 
 const ISA_VARIABLE: &str = "DICECORE_ISA";
-/// Taking the GIL can mean a wait, so it is done no more often than this.
+/// Taking the GIL can mean a wait, so signals and progress are handled no more often than this.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// The instruction sets that this CPU can run. All of them give the same results.
@@ -55,7 +55,8 @@ pub fn isa(py: Python<'_>) -> PyResult<Isa> {
     Err(PyErr::from_value(py.get_type::<DiceError>().call((message,), Some(&code))?))
 }
 
-/// `getenv` is the quicker, but only the GIL keeps it from memory that `setenv` is freeing.
+/// Reads the variable. `getenv` is faster than `os.environ`, but without the GIL another thread's
+/// `setenv` could free the memory that it reads.
 fn isa_variable(py: Python<'_>) -> PyResult<Option<OsString>> {
     if cfg!(Py_GIL_DISABLED) {
         static OS: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
@@ -75,7 +76,7 @@ pub fn raise(error: Error) -> PyErr {
     }
 }
 
-/// The number of threads, and what to tell the share done.
+/// The number of threads, and a callback for the fraction done.
 #[derive(FromPyObject)]
 pub struct Job(usize, Option<Py<PyAny>>);
 
@@ -90,9 +91,9 @@ impl Job {
         let isa = isa(py)?;
         let result = py.detach(|| {
             let (last_poll, raised) = (Cell::new(Instant::now()), RefCell::new(None));
-            let watcher = |share| {
+            let watcher = |fraction| {
                 if last_poll.get().elapsed() >= POLL_INTERVAL {
-                    match Python::try_attach(|py| self.poll(py, share)) {
+                    match Python::try_attach(|py| self.poll(py, fraction)) {
                         Some(Ok(())) => last_poll.set(Instant::now()),
                         Some(Err(error)) => {
                             raised.replace(Some(error));
@@ -111,9 +112,9 @@ impl Job {
         Ok(result)
     }
 
-    fn poll(&self, py: Python<'_>, share: f64) -> PyResult<()> {
+    fn poll(&self, py: Python<'_>, fraction: f64) -> PyResult<()> {
         py.check_signals()?;
         let Some(progress) = &self.1 else { return Ok(()) };
-        unless_exiting(|| progress.call1(py, (share,)).map(drop)).unwrap_or(Ok(()))
+        unless_exiting(|| progress.call1(py, (fraction,)).map(drop)).unwrap_or(Ok(()))
     }
 }

@@ -1,4 +1,4 @@
-/// The places of the bits that are set, lowest first.
+/// The positions of the bits that are set, lowest first.
 #[inline(always)]
 pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

@@ -1,4 +1,4 @@
-//! The chances of a sum of two independent scores.
+//! The distribution of the sum of two independent scores.
 
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
@@ -6,7 +6,7 @@ use fearless_simd_macros::simd;
 use crate::error::ensure;
 use crate::{Result, Runner};
 
-/// The sums in one slice of the work, which stay in the first-level cache.
+/// The sums that a thread takes at a time. They stay in the first-level cache.
 const SLICE: usize = 2048;
 
 /// Sets `sums[n]` to the sum of `first[i] * second[n - i]`, added in the order of `i`.

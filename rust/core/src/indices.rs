@@ -1,14 +1,14 @@
-//! Lists of indices in a slice, which are checked against its length once rather than one by one.
+//! Lists of indices whose bounds are checked once for the whole list, rather than at each read.
 
 use crate::{Result, memory};
 
-/// An index is stored times this. The CPU's addressing multiplies by at most 8, and so finds a
-/// vector of up to 64 bytes with no further instruction.
+/// Indices are stored multiplied by this. An x86 address can multiply by 8 more, so a vector of up
+/// to 64 bytes is then read with no extra instruction.
 const SCALE: usize = 8;
 
 pub struct Indices {
     scaled: Vec<u32>,
-    /// One more than the highest.
+    /// One more than the highest index.
     limit: usize,
 }
 

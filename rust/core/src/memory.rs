@@ -1,10 +1,11 @@
-//! Allocation that reports a shortage, where `vec!` and `collect` would abort the process.
+//! Allocation that returns an error when memory runs out, where `vec!` and `collect` would abort
+//! the process.
 
 use std::mem::MaybeUninit;
 
 use crate::{Result, Runner};
 
-/// The items that [`grow`] adds between two chances to stop.
+/// [`grow`] checks for an interruption after adding this many items.
 const GROWTH: usize = 1 << 24;
 
 pub fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
@@ -14,7 +15,8 @@ pub fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
     Ok(items)
 }
 
-/// Scattered reads of a large table spend most of their time finding its pages, if those are small.
+/// Asks for huge pages. With small pages, random reads of a large table spend most of their time on
+/// TLB misses.
 #[cfg(target_os = "linux")]
 fn prefer_huge_pages<T>(memory: &mut [MaybeUninit<T>]) {
     use rustix::mm::{Advice, madvise};
@@ -33,7 +35,7 @@ fn prefer_huge_pages<T>(memory: &mut [MaybeUninit<T>]) {
 #[cfg(not(target_os = "linux"))]
 fn prefer_huge_pages<T>(_: &mut [MaybeUninit<T>]) {}
 
-/// Starts to fetch the cache line of an address, so that other work goes on meanwhile.
+/// Starts to load an address into the cache, without waiting for it.
 #[inline(always)]
 pub fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]

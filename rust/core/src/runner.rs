@@ -6,10 +6,10 @@ use std::sync::{Mutex, OnceLock};
 use self::helpers::run_beside;
 use crate::{Error, Isa, Result, memory};
 
-/// Is told how many items are done, and may stop the call.
+/// Called with the number of items done. It returns an error to stop the work.
 type Finished<'f> = &'f dyn Fn(usize) -> Result<()>;
 
-/// How a long call runs: on which instruction set and how many threads, and who watches it.
+/// How a long call runs: its instruction set, its number of threads, and a watcher of its progress.
 ///
 /// Threads live for one call, because a standing pool would hang in a forked child.
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    /// A runner that nobody watches.
+    /// A runner with no watcher.
     pub fn new(isa: Isa, threads: usize) -> Self {
         Self {
             isa,
@@ -31,23 +31,27 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Tells `watcher` the share done between slices of work, on the calling thread. It may stop
-    /// the call.
+    /// Calls `watcher` with the fraction done between pieces of work, on the calling thread. The
+    /// watcher may stop the call.
     pub fn watched_by(self, watcher: &'a dyn Fn(f64) -> ControlFlow<()>) -> Self {
         Self { watcher, ..self }
     }
 
-    /// The runner for the `steps` out of `total` that one stage of a job stands for.
+    /// A runner for one stage of a job. Its progress is reported as `steps` out of the job's
+    /// `total`.
     pub(crate) fn part(&self, steps: Range<usize>, total: usize) -> Self {
-        Self { span: self.share(steps.start, total)..self.share(steps.end, total), ..self.clone() }
+        Self {
+            span: self.fraction(steps.start, total)..self.fraction(steps.end, total),
+            ..self.clone()
+        }
     }
 
-    fn share(&self, done: usize, total: usize) -> f64 {
+    fn fraction(&self, done: usize, total: usize) -> f64 {
         self.span.start + (self.span.end - self.span.start) * done as f64 / total.max(1) as f64
     }
 
     pub(crate) fn report(&self, done: usize, total: usize) -> Result<()> {
-        match (self.watcher)(self.share(done, total)) {
+        match (self.watcher)(self.fraction(done, total)) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(Error::Interrupted),
         }
@@ -77,7 +81,7 @@ impl<'a> Runner<'a> {
         failure.into_inner().map_or(Ok(()), Err)
     }
 
-    /// Has each thread `drain` a queue of `total` items, and keeps the first failure.
+    /// Runs `drain` on each thread to empty a queue of `total` items, and keeps the first error.
     fn share_out(
         &self,
         total: usize,
@@ -132,8 +136,9 @@ mod tests {
 
     #[test]
     fn the_watcher_stops_the_work() {
-        let watcher =
-            |share| if share < 0.1 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        let watcher = |fraction| {
+            if fraction < 0.1 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
         let done = AtomicUsize::new(0);
         let outcome = Runner::new(Isa::best(), 1).watched_by(&watcher).for_each(0..100, |_| {
             done.fetch_add(1, Relaxed);

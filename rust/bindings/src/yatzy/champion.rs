@@ -1,4 +1,4 @@
-//! The play for the win.
+//! Champion, who plays for the chance of winning.
 
 use dicecore::yatzy::{self, Contender, Roll, ScoredState};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray1};
@@ -13,11 +13,12 @@ use crate::run::{Job, isa, raise};
 #[pyclass(frozen, weakref, module = "dicecore._core")]
 pub struct Champion {
     pub tables: yatzy::Champion,
-    /// The tables share its memory, so the cache must go on counting it.
+    /// `tables` shares the solution's memory. Holding its Python object makes the cache go on
+    /// counting it.
     _solution: Py<Solution>,
 }
 
-/// Each player's card, with tables that cover it.
+/// Each player's state, with tables that cover it.
 type Players = Vec<(Py<Champion>, StateTuple)>;
 
 fn contenders(players: &Players) -> Vec<Contender<'_>> {

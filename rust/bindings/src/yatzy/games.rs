@@ -44,7 +44,7 @@ impl Player<'_> {
     }
 }
 
-/// What numbered games have in common: the rules, the seed and the card that they start from.
+/// What numbered games have in common: the rules, the seed and the state that they start from.
 #[derive(FromPyObject)]
 pub struct Games(Py<Rules>, Seed, StateTuple);
 

@@ -1,4 +1,4 @@
-//! Many games that advance an action at a time. A call names those that it is about by `places`.
+//! Many games that advance one action at a time. A call picks its games by their `indices`.
 
 use std::sync::Arc;
 
@@ -17,18 +17,19 @@ use super::values::{Rules, StateTuple};
 use crate::dice::Seed;
 use crate::run::Job;
 
-type Places<'py> = PyReadonlyArray1<'py, isize>;
+type Indices<'py> = PyReadonlyArray1<'py, isize>;
 type Column<'py, T = i64> = Bound<'py, PyArray1<T>>;
 type Matrix<'py, T = i64> = Bound<'py, PyArray2<T>>;
 
-/// The filled rows, the upper totals, which are armed, the saved rolls and the totals.
-type States<'py> = (Matrix<'py, bool>, Column<'py>, Column<'py, bool>, Column<'py>, Column<'py>);
+/// The fields of Python's `CardArrays`: filled rows, upper totals, armed, saved rolls and totals.
+type CardArrays<'py> =
+    (Matrix<'py, bool>, Column<'py>, Column<'py, bool>, Column<'py>, Column<'py>);
 /// The dice, the rolls left, the legal actions and the rows' points.
 type Turns<'py> = (Matrix<'py>, Column<'py>, Matrix<'py, bool>, Matrix<'py>);
 
-/// A card, and its points by row.
+/// A card's state, and its points by row.
 type CardFields = (StateTuple, Vec<u16>);
-/// The sheets, the mover, the dice, those held, the rolls left and the rolls made.
+/// The cards, the mover, the dice, those held, the rolls left and the rolls made.
 type Snapshot = (Vec<CardFields>, usize, Vec<u8>, Vec<u8>, u8, u64);
 
 #[pyclass(module = "dicecore._core")]
@@ -46,18 +47,18 @@ impl Lockstep {
 
     fn deal(
         &mut self,
-        places: Places<'_>,
+        indices: Indices<'_>,
         seeds: PyReadonlyArray2<'_, u8>,
         numbers: PyReadonlyArray1<'_, u64>,
         start: CardFields,
         players: u64,
     ) -> PyResult<()> {
         let (card, seeds) = (card_of(&start), seeds.as_slice()?.as_chunks().0.iter().cycle());
-        for ((&place, &number), &seed) in
-            places.as_slice()?.iter().zip(numbers.as_slice()?).zip(seeds)
+        for ((&index, &number), &seed) in
+            indices.as_slice()?.iter().zip(numbers.as_slice()?).zip(seeds)
         {
             let (rolls, mover) = (Rolls::new(Key::new(seed), number, 0), number % players);
-            self.games[place as usize] =
+            self.games[index as usize] =
                 Game::new(&self.rules, rolls, card, players > 1, mover as usize);
         }
         Ok(())
@@ -66,48 +67,48 @@ impl Lockstep {
     fn waiting<'py>(&self, py: Python<'py>, seat: usize) -> Column<'py, isize> {
         let waits = |game: &Game| game.mover == seat && !game.is_over(&self.rules);
         let games = (0..).zip(&self.games);
-        PyArray1::from_iter(py, games.filter_map(|(place, game)| waits(game).then_some(place)))
+        PyArray1::from_iter(py, games.filter_map(|(index, game)| waits(game).then_some(index)))
     }
 
-    fn over<'py>(&self, places: Places<'py>) -> PyResult<Column<'py, bool>> {
-        self.column(&places, |game| game.is_over(&self.rules))
+    fn over<'py>(&self, indices: Indices<'py>) -> PyResult<Column<'py, bool>> {
+        self.column(&indices, |game| game.is_over(&self.rules))
     }
 
-    fn cards<'py>(&self, places: Places<'py>, seat: usize) -> PyResult<States<'py>> {
+    fn cards<'py>(&self, indices: Indices<'py>, seat: usize) -> PyResult<CardArrays<'py>> {
         let state = |game: &Game| game.cards[seat].scored.state;
         let flags = |game: &Game, flags: &mut [bool]| {
             let filled = state(game).filled;
             flags.iter_mut().enumerate().for_each(|(row, flag)| *flag = filled >> row & 1 == 1);
         };
         Ok((
-            self.matrix(&places, self.rules.row_count(), flags)?,
-            self.column(&places, |game| state(game).upper.into())?,
-            self.column(&places, |game| state(game).armed)?,
-            self.column(&places, |game| state(game).saved_rolls.into())?,
-            self.column(&places, |game| game.cards[seat].scored.total.into())?,
+            self.matrix(&indices, self.rules.row_count(), flags)?,
+            self.column(&indices, |game| state(game).upper.into())?,
+            self.column(&indices, |game| state(game).armed)?,
+            self.column(&indices, |game| state(game).saved_rolls.into())?,
+            self.column(&indices, |game| game.cards[seat].scored.total.into())?,
         ))
     }
 
-    fn turns<'py>(&self, places: Places<'py>) -> PyResult<Turns<'py>> {
+    fn turns<'py>(&self, indices: Indices<'py>) -> PyResult<Turns<'py>> {
         let (rules, rows) = (&*self.rules, self.rules.row_count());
-        let mut points = vec![0; places.len() * rows];
+        let mut points = vec![0; indices.len() * rows];
         let mut offers = points.chunks_exact_mut(rows);
-        let legal = self.matrix(&places, rules.action_count(), |game, legal| {
+        let legal = self.matrix(&indices, rules.action_count(), |game, legal| {
             game.offer(rules, legal, offers.next().unwrap_or_default());
         })?;
-        let dice = self.matrix(&places, rules.dice(), |game, dice| {
+        let dice = self.matrix(&indices, rules.dice(), |game, dice| {
             dice.iter_mut().zip(game.dice).for_each(|(die, face)| *die = face.into());
         })?;
-        let points = into_matrix(places.py(), points, rows)?;
-        Ok((dice, self.column(&places, |game| game.rolls_left.into())?, legal, points))
+        let points = into_matrix(indices.py(), points, rows)?;
+        Ok((dice, self.column(&indices, |game| game.rolls_left.into())?, legal, points))
     }
 
-    fn held<'py>(&self, places: Places<'py>) -> PyResult<Matrix<'py, u8>> {
-        self.matrix(&places, size_of::<Faces>(), |game, held| held.copy_from_slice(&game.held))
+    fn held<'py>(&self, indices: Indices<'py>) -> PyResult<Matrix<'py, u8>> {
+        self.matrix(&indices, size_of::<Faces>(), |game, held| held.copy_from_slice(&game.held))
     }
 
-    fn records<'py>(&self, places: Places<'py>, seat: usize) -> PyResult<Matrix<'py, u16>> {
-        self.matrix(&places, size_of::<Record>() / size_of::<u16>(), |game, record| {
+    fn records<'py>(&self, indices: Indices<'py>, seat: usize) -> PyResult<Matrix<'py, u16>> {
+        self.matrix(&indices, size_of::<Record>() / size_of::<u16>(), |game, record| {
             let decision = Decision { state: game.cards[seat].scored.state, ..game.decision() };
             record.copy_from_slice(&record_of(decision));
         })
@@ -115,24 +116,24 @@ impl Lockstep {
 
     fn play<'py>(
         &mut self,
-        places: Places<'py>,
+        indices: Indices<'py>,
         actions: PyReadonlyArray1<'py, i64>,
     ) -> PyResult<Column<'py>> {
-        let moves = places.as_slice()?.iter().zip(actions.as_slice()?);
-        let gains = moves.map(|(&place, &action)| {
-            self.games[place as usize].play(&self.rules, action as usize).map_or(-1, i64::from)
+        let moves = indices.as_slice()?.iter().zip(actions.as_slice()?);
+        let gains = moves.map(|(&index, &action)| {
+            self.games[index as usize].play(&self.rules, action as usize).map_or(-1, i64::from)
         });
-        Ok(PyArray1::from_iter(places.py(), gains))
+        Ok(PyArray1::from_iter(indices.py(), gains))
     }
 
     fn script<'py>(
         &self,
-        places: Places<'py>,
+        indices: Indices<'py>,
         player: Player<'py>,
         job: Job,
     ) -> PyResult<Matrix<'py, u8>> {
-        let (py, player) = (places.py(), player.native());
-        let games: Vec<_> = self.at(&places)?.collect();
+        let (py, player) = (indices.py(), player.native());
+        let games: Vec<_> = self.at(&indices)?.collect();
         let width = 1 + games.iter().map(|game| usize::from(game.rolls_left)).max().unwrap_or(0);
         let mut scripts = vec![0; games.len() * width];
         job.run(py, |runner| {
@@ -141,8 +142,8 @@ impl Lockstep {
         into_matrix(py, scripts, width)
     }
 
-    fn snapshot(&self, place: usize) -> Snapshot {
-        let (game, dice) = (&self.games[place], self.rules.dice());
+    fn snapshot(&self, index: usize) -> Snapshot {
+        let (game, dice) = (&self.games[index], self.rules.dice());
         let cards = game.cards[..=usize::from(game.has_rival)].iter();
         let fields = |card: &Card| (card.scored.into(), card.points.to_vec());
         (
@@ -155,9 +156,9 @@ impl Lockstep {
         )
     }
 
-    fn restore(&mut self, place: usize, seed: Seed, number: u64, snapshot: Snapshot) {
+    fn restore(&mut self, index: usize, seed: Seed, number: u64, snapshot: Snapshot) {
         let (cards, mover, dice, held, rolls_left, made) = snapshot;
-        self.games[place] = Game {
+        self.games[index] = Game {
             rolls: Rolls::new(Key::new(seed), number, made),
             cards: padded(&cards.iter().map(card_of).collect::<Vec<_>>()),
             has_rival: cards.len() > 1,
@@ -170,31 +171,31 @@ impl Lockstep {
 }
 
 impl Lockstep {
-    fn at<'s>(&'s self, places: &'s Places<'_>) -> PyResult<impl Iterator<Item = &'s Game>> {
+    fn at<'s>(&'s self, indices: &'s Indices<'_>) -> PyResult<impl Iterator<Item = &'s Game>> {
         let games = &self.games;
-        Ok(places.as_slice()?.iter().map(|&place| &games[place as usize]))
+        Ok(indices.as_slice()?.iter().map(|&index| &games[index as usize]))
     }
 
     fn column<'py, T: Element>(
         &self,
-        places: &Places<'py>,
+        indices: &Indices<'py>,
         field: impl Fn(&Game) -> T,
     ) -> PyResult<Column<'py, T>> {
-        Ok(PyArray1::from_iter(places.py(), self.at(places)?.map(field)))
+        Ok(PyArray1::from_iter(indices.py(), self.at(indices)?.map(field)))
     }
 
-    /// A row for each game, of zeros until `fill` sets it.
+    /// A matrix with a row for each game. `fill` is given each row as zeros.
     fn matrix<'py, T: Element + Clone + Default>(
         &self,
-        places: &Places<'py>,
+        indices: &Indices<'py>,
         width: usize,
         mut fill: impl FnMut(&Game, &mut [T]),
     ) -> PyResult<Matrix<'py, T>> {
-        let mut cells = vec![T::default(); places.len() * width];
-        for (game, row) in self.at(places)?.zip(cells.chunks_exact_mut(width)) {
+        let mut cells = vec![T::default(); indices.len() * width];
+        for (game, row) in self.at(indices)?.zip(cells.chunks_exact_mut(width)) {
             fill(game, row);
         }
-        into_matrix(places.py(), cells, width)
+        into_matrix(indices.py(), cells, width)
     }
 }
 

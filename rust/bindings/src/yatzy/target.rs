@@ -1,4 +1,4 @@
-//! The play for a target.
+//! The best play for a target.
 
 use dicecore::yatzy;
 use pyo3::prelude::*;
@@ -7,7 +7,7 @@ use super::values::{Ranking, Rules, StateTuple, ranking};
 use crate::run::{Job, isa, raise};
 
 #[pyclass(frozen, weakref, module = "dicecore._core")]
-pub struct Chase(pub yatzy::Target);
+pub struct Chase(pub yatzy::Chase);
 
 #[pymethods]
 impl Chase {
@@ -21,14 +21,14 @@ impl Chase {
         job: Job,
     ) -> PyResult<Self> {
         job.run(py, |runner| {
-            yatzy::Target::new(runner, rules.0.clone(), target, draws, root.scored())
+            yatzy::Chase::new(runner, rules.0.clone(), target, draws, root.scored())
         })
         .map(Self)
     }
 
     #[staticmethod]
     fn bytes_needed(rules: &Rules, target: u16, root: StateTuple) -> PyResult<usize> {
-        yatzy::Target::bytes_needed(&rules.0, target, root.scored()).map_err(raise)
+        yatzy::Chase::bytes_needed(&rules.0, target, root.scored()).map_err(raise)
     }
 
     fn size(&self) -> usize {

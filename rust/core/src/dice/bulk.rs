@@ -7,11 +7,11 @@ use seq_macro::seq;
 use super::{DICE, Key, Numbers, ROLLS_PER_BLOCK, fraction};
 use crate::{Result, Runner};
 
-/// Rolls in one thread's slice of the work: enough that threads seldom share a huge page.
+/// The rolls that a thread takes at a time: enough that threads seldom share a huge page.
 const SLICE: usize = 1 << 20;
 /// The most rolls that are made together: a block for each 16-bit lane of the widest vector.
 const MAX_GROUP: usize = 32 * ROLLS_PER_BLOCK;
-/// The fractions that one shuffle can reach, which cover a vector's worth of faces.
+/// The number of rolls that one shuffle can read from. They are enough to fill a vector with faces.
 const WINDOW: usize = 8;
 
 impl Key {
@@ -32,7 +32,7 @@ impl Key {
     }
 }
 
-/// For each lane of a vector of faces: where in the window its roll is, and which die it is.
+/// Says for each lane of a vector of faces which roll of the window it comes from, and which die.
 #[derive(Clone, Copy)]
 struct Picker<S: Simd> {
     roll: S::u8s,
@@ -76,7 +76,7 @@ fn fill_slice<S: Simd>(simd: S, key: &Key, game: u64, start: u64, mut out: &mut 
     }
 }
 
-/// Turns a block in each lane into one block after another, by repeated perfect shuffles.
+/// Transposes: each lane holds one block, and they are stored one block after another.
 #[inline(always)]
 fn store_in_order<S: Simd>(mut rows: [S::u16s; ROLLS_PER_BLOCK], out: &mut [u16]) {
     const HALF: usize = ROLLS_PER_BLOCK / 2;
@@ -95,7 +95,7 @@ fn store_in_order<S: Simd>(mut rows: [S::u16s; ROLLS_PER_BLOCK], out: &mut [u16]
 #[inline(always)]
 fn spell_out<S: Simd>(simd: S, pickers: &[Picker<S>; DICE], fractions: &[u16], faces: &mut [u8]) {
     let lanes = S::u16s::LEN;
-    // After five vectors of bytes, a vector starts with a roll's first die again.
+    // The pattern of dice in a vector repeats after five vectors.
     for (index, faces) in faces.chunks_exact_mut(DICE * 2 * lanes).enumerate() {
         let fractions = &fractions[index * 2 * lanes..][..2 * lanes + WINDOW];
         seq!(VECTOR in 0..5 { spell_vector(simd, pickers, fractions, VECTOR, faces); });

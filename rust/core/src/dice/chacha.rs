@@ -22,9 +22,11 @@ const QUARTER_ROUNDS: [[[usize; 4]; 2]; 4] = [
 
 type State<V> = [V; 16];
 
-/// A block in each lane of two vectors. A position is a counter and a nonce, low words first.
+/// Computes a cipher block in each lane of two vectors. A position is a counter and a nonce, low
+/// words first.
 ///
-/// A round's steps wait on each other, so the second vector comes at well under twice the time.
+/// Each step of a round waits for the one before, so two vectors take well under twice the time of
+/// one.
 #[inline(always)]
 pub fn blocks<S: Simd, V: SimdInt<S, Element = u32>>(
     simd: S,
@@ -35,7 +37,8 @@ pub fn blocks<S: Simd, V: SimdInt<S, Element = u32>>(
     let mut states = [[V::splat(simd, 0); 16]; 2];
     add_input(simd, &mut states[0], key, first);
     add_input(simd, &mut states[1], key, second);
-    // Outside the loop, the compiler sees that half of the first round is the same in every lane.
+    // With the first round outside the loop, the compiler sees that half of it is the same in every
+    // lane.
     double_round(shuffles, &mut states);
     for _ in 1..DOUBLE_ROUNDS {
         double_round(shuffles, &mut states);
@@ -69,7 +72,7 @@ fn double_round<S: Simd, V: SimdInt<S, Element = u32>>(
     });
 }
 
-/// Two quarter rounds, in step with each other.
+/// Two quarter rounds, interleaved.
 #[inline(always)]
 fn quarter_rounds<S: Simd, V: SimdInt<S, Element = u32>>(
     shuffles: &[V; 2],
@@ -107,8 +110,8 @@ fn rotated<S: Simd, V: SimdInt<S, Element = u32>>(shuffles: &[V; 2], words: V, b
     }
 }
 
-/// AVX2 cannot rotate, but these shuffles turn each word by one byte and by two. A compiler that
-/// sees through them moves them about and makes half as many again.
+/// Byte shuffles that rotate each word by 8 and by 16 bits, because AVX2 has no rotate instruction.
+/// They are hidden from the compiler, which would otherwise rearrange them into 50% more shuffles.
 #[inline(always)]
 fn byte_shuffles<S: Simd, V: SimdInt<S, Element = u32>>(simd: S) -> [V; 2] {
     const fn turned(bits: u32) -> [u32; 4] {

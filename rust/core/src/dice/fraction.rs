@@ -1,15 +1,17 @@
-//! A roll as a 16-bit binary fraction, from which vectors read the faces without dividing.
+//! A roll stored as a 16-bit binary fraction, so that vectors can extract its faces without
+//! dividing.
 //!
-//! Multiplying by six brings the next face, less one, in front of the point.
+//! The fraction's digits in base 6 are the faces minus one. Multiplying by six moves the next digit
+//! in front of the point.
 
 use fearless_simd::prelude::*;
 
 use super::{DICE, FACES, OUTCOMES, Outcome};
 
-/// Any number of 65,536ths whose first five digits in base 6 are a roll's faces, less one.
+/// A number of 65,536ths. Its first five digits in base 6 are a roll's faces minus one.
 pub type Fraction = u16;
 
-/// What [`digit`] takes for each die: the powers of six.
+/// The `place` argument of [`digit`] for each die: the powers of six.
 pub const PLACES: [u16; DICE] = [1, 6, 36, 216, 1296];
 
 /// The whole part of `fraction` times `factor`.
@@ -28,13 +30,13 @@ pub fn wholes<S: Simd>(simd: S, fractions: S::u16s, factor: u16) -> S::u16s {
     )
 }
 
-/// The face, less one, of the die that `place` stands for.
+/// The face minus one of the die at `place`.
 #[inline(always)]
 pub fn digit<S: Simd>(simd: S, fractions: S::u16s, place: S::u16s) -> S::u16s {
     wholes(simd, fractions * place, FACES as u16)
 }
 
-/// The least fraction that stands for an outcome.
+/// The smallest fraction that represents an outcome.
 pub const fn of(outcome: Outcome) -> Fraction {
     ((outcome as u32) << Fraction::BITS).div_ceil(OUTCOMES as u32) as Fraction
 }

@@ -1,4 +1,4 @@
-//! The dice stream: each roll is a function of the key, the game and the roll's number alone.
+//! The dice stream. A roll depends only on the key, the game's number and the roll's number.
 
 mod bulk;
 mod chacha;
@@ -12,10 +12,10 @@ pub(crate) use stream::{Numbers, ROLLS_PER_BLOCK};
 pub const DICE: usize = 5;
 /// The faces of a die.
 pub const FACES: usize = 6;
-/// The ways in which one roll can fall, the order of the dice counted.
+/// The number of ways in which one roll can fall, counting the order of the dice.
 pub const OUTCOMES: usize = FACES.pow(DICE as u32);
 
-/// One roll as a number below [`OUTCOMES`], whose base-6 digits are the faces less one.
+/// One roll as a number below [`OUTCOMES`]. Its digits in base 6 are the faces minus one.
 pub(crate) type Outcome = u16;
 
 pub(crate) const fn faces_of(outcome: Outcome) -> [u8; DICE] {

@@ -1,4 +1,4 @@
-//! From cipher words to rolls. The format is frozen: docs/dice.md defines it.
+//! Turns the cipher's output into rolls. The format never changes: docs/dice.md defines it.
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x4};
 use seq_macro::seq;
@@ -7,7 +7,8 @@ use super::{DICE, OUTCOMES, Outcome, chacha, faces_of, fraction};
 use crate::bits;
 
 pub const ROLLS_PER_BLOCK: usize = 16;
-/// Turning down the words whose scaled remainder is below this leaves every outcome equally likely.
+/// A word is rejected if its scaled remainder is below this, which makes all outcomes equally
+/// likely (Lemire's method).
 const RETRY_BELOW: u32 = ((1_u64 << 32) % OUTCOMES as u64) as u32;
 const RETRY_STEP: u64 = 1 << 56;
 
@@ -15,7 +16,7 @@ const RETRY_STEP: u64 = 1 << 56;
 #[derive(Clone, Copy, Default)]
 pub struct Key([u32; 8]);
 
-/// One game's rolls in order, for the price of one block in sixteen of them.
+/// One game's rolls in order. It runs the cipher once for every sixteen rolls.
 #[derive(Clone, Default)]
 pub struct Rolls {
     key: Key,
@@ -45,7 +46,7 @@ impl Key {
         faces_of(self.outcome(self.words(game, block)[index], game, block, index))
     }
 
-    /// What the `word` at `index` of a block stands for, after any retries.
+    /// The outcome of the `word` at `index` in a block. A rejected word is drawn again.
     fn outcome(&self, mut word: u32, game: u64, mut block: u64, index: usize) -> Outcome {
         loop {
             let scaled = u64::from(word) * OUTCOMES as u64;
@@ -83,7 +84,7 @@ impl Key {
             (fractions[ROLL], remainder) = scale(simd, even[ROLL], odd[ROLL]);
             least = least.min(remainder);
         });
-        // Only a word whose remainder has a high half of zero may be turned down.
+        // A word can be rejected only if the high half of its remainder is zero.
         const { assert!(RETRY_BELOW <= 1 << 16) };
         for lane in bits::ones(least.simd_eq(0).to_bitmask()) {
             self.redo::<S>(fractions, lane, games.at(lane), blocks.at(lane));
@@ -149,15 +150,17 @@ fn position<S: Simd>(simd: S, games: Numbers<S>, blocks: Numbers<S>, parity: u32
     [a, b, c, d]
 }
 
-/// The fractions that the words of two vectors stand for, and the high halves of their remainders.
+/// Converts two vectors of cipher words to fractions. It also returns the high halves of their
+/// remainders, which tell whether a word may be rejected.
 #[inline(always)]
 fn scale<S: Simd>(simd: S, even: S::u32s, odd: S::u32s) -> (S::u16s, S::u16s) {
     let low: S::u16s = ((even & 0xffff) | (odd << 16)).bitcast();
     let high: S::u16s = ((even >> 16) | (odd & 0xffff_0000)).bitcast();
     let from_low = fraction::wholes(simd, low, OUTCOMES as u16);
     let remainder = high * OUTCOMES as u16 + from_low;
-    // The high half alone stands for the same roll, unless the low half carries it to the next.
-    // That leaves a small remainder, and with any small remainder one more is safe.
+    // A word's high half is a fraction for the right roll, unless the low half carries it into the
+    // next roll, which needs a fraction one greater. A carry leaves a small remainder, and when the
+    // remainder is small adding one is always safe.
     let is_small = remainder.bitcast::<S::i16s>().simd_ge(0);
     (high + is_small.select(S::u16s::splat(simd, 1), S::u16s::splat(simd, 0)), remainder)
 }

@@ -1,4 +1,4 @@
-//! Drop Dead: turns in bulk, and when to bank.
+//! Drop Dead: simulating many turns, and deciding when to bank.
 
 mod plain;
 mod simulate;

@@ -1,5 +1,8 @@
-//! The first block of rolls of plain turns, in which a roll is a whole throw and no turn is banked
-//! or lost. That is all of the work for 99 turns in 100, and needs only a byte for each.
+//! A fast path for plain rules, in which one roll of the stream is a whole throw and a turn is
+//! never banked or forfeited.
+//!
+//! It plays a turn's first block of rolls with one byte for each turn. That finishes 99 turns in
+//! 100.
 
 use fearless_simd::prelude::*;
 use seq_macro::seq;
@@ -7,7 +10,8 @@ use seq_macro::seq;
 use super::table::{Table, shuffle, table};
 use crate::dice::{DICE, FACES, ROLLS_PER_BLOCK, fraction};
 
-/// A die counts its face in a tally, or this if it dies, so one sum gives the dead and the total.
+/// A throw's *tally* adds up its faces, counting `1 << DEAD_BITS` for a die that dies. So one sum
+/// gives both the number of dead dice and the points.
 const DEAD_BITS: u32 = 5;
 const DEAD: u8 = 1 << DEAD_BITS;
 const _: () = assert!(DICE * FACES < DEAD as usize && DICE * DEAD as usize <= u8::MAX as usize);
@@ -15,22 +19,24 @@ const _: () = assert!(DICE * FACES < DEAD as usize && DICE * DEAD as usize <= u8
 pub struct Plain {
     dice: u8,
     tallies: Table,
-    /// By dice dead in a throw: all ones if the survivors score.
+    /// By the number of dice that die in a throw: all bits set if the survivors score.
     scores: Table,
 }
 
-/// What a block leaves of a turn in each lane.
+/// The turn in each lane after one block of rolls.
 #[derive(Clone, Copy)]
 pub struct Outcome<S: Simd> {
     pub alive: S::u16s,
     pub score: S::u16s,
 }
 
-/// One roll for each of two vectors of turns, which share the lanes' low and high bytes.
+/// One roll for each of two vectors of turns. One uses the lanes' low bytes, and the other their
+/// high bytes.
 type Roll<S> = [<S as Simd>::u16s; 2];
 
 impl Plain {
-    /// Takes whether each face dies, and by dice dead, from none to all, whether the rest score.
+    /// `kills` says whether each face dies. `scores` says, by the number of dice that die, whether
+    /// the rest score.
     pub fn new(kills: [bool; FACES], scores: &[bool]) -> Self {
         Self {
             dice: scores.len() as u8 - 1,
@@ -49,8 +55,8 @@ impl Plain {
         rolls: &[[S::u16s; ROLLS_PER_BLOCK]; 2],
     ) -> [Outcome<S>; 2] {
         let mut alive = S::u8s::splat(simd, self.dice);
-        // Dice die fast: by each quarter of a block, all lanes are mostly down to so few. Half of a
-        // block scores less than 256.
+        // Dice die fast, so later throws can usually read fewer dice. Half a block scores less than
+        // 256, and so fits a byte.
         let early = self.throw_four::<S, DICE>(simd, &mut alive, rolls, 0)
             + self.throw_four::<S, 4>(simd, &mut alive, rolls, 4);
         let late = self.throw_four::<S, 2>(simd, &mut alive, rolls, 8)
@@ -63,7 +69,8 @@ impl Plain {
         ]
     }
 
-    /// What four throws score. They read only `FEW` dice of each roll, unless some turn has more.
+    /// What four throws score. They read only the first `FEW` dice of each roll, unless some turn
+    /// has more alive.
     #[inline(always)]
     fn throw_four<S: Simd, const FEW: usize>(
         &self,
@@ -105,7 +112,7 @@ impl Plain {
     }
 }
 
-/// The face, less one, of a die in each byte.
+/// One die's face minus one, in each byte.
 #[inline(always)]
 fn digits<S: Simd>(simd: S, [low, high]: Roll<S>, die: usize) -> S::u8s {
     let place = S::u16s::splat(simd, fraction::PLACES[die]);

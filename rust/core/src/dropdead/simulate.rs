@@ -1,4 +1,4 @@
-//! Drop Dead turns in bulk, a turn in each 16-bit lane.
+//! Simulates many Drop Dead turns, with one in each 16-bit vector lane.
 
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
@@ -10,21 +10,22 @@ use crate::dice::{DICE, FACES, Key, Numbers, ROLLS_PER_BLOCK, fraction};
 use crate::error::ensure;
 use crate::{Result, Runner, bits, memory};
 
-/// Turns in one thread's slice of the work.
+/// The turns that a thread takes at a time.
 const SLICE: usize = 1 << 13;
-/// A die counts its face in a tally, or this if it dies, so one sum gives the dead and the total.
+/// A throw's *tally* adds up its faces, counting `1 << DEAD_BITS` for a die that dies. So one sum
+/// gives both the number of dead dice and the points.
 const DEAD_BITS: u32 = 6;
 const DEAD: u16 = 1 << DEAD_BITS;
 const MAX_DICE: usize = DEAD as usize / FACES;
 
-/// A variant of the game as Python hands it over.
+/// The rules of one variant of the game, as tables.
 #[derive(Debug, Clone)]
 pub struct Tables {
     /// Whether each face dies.
     pub kills: [bool; FACES],
-    /// By dice dead in a throw, from none to all: whether the survivors score.
+    /// By the number of dice that die in a throw, from none to all: whether the survivors score.
     pub scores: Vec<bool>,
-    /// By dice dead in a throw: whether the turn may then be banked.
+    /// By the number of dice that die in a throw: whether the turn may then be banked.
     pub may_bank: Vec<bool>,
     /// By dice left after a throw: whether the turn's score is lost.
     pub forfeits: Vec<bool>,
@@ -32,10 +33,10 @@ pub struct Tables {
     pub bank_from: Vec<u16>,
 }
 
-/// Checked [`Tables`], packed for shuffles.
+/// [`Tables`] that have been checked, and packed for look-up by vector shuffles.
 pub struct Rules {
     dice: u16,
-    /// For most variants, a quicker way through the first block.
+    /// The fast path, if the rules allow it.
     plain: Option<Plain>,
     tallies: Table,
     scores: Table,
@@ -47,10 +48,10 @@ pub struct Rules {
 /// A turn in play, or one in each lane. A finished one has no dice alive.
 #[derive(Clone, Copy)]
 struct Turn<T> {
-    /// Its place in the slice.
+    /// The turn's index in the thread's piece of the work.
     place: T,
     alive: T,
-    /// The dice of the present throw that no roll has given a face yet, and the tally of the rest.
+    /// How many dice of the current throw still need a face, and the tally of those that have one.
     unthrown: T,
     tally: T,
     score: T,
@@ -94,7 +95,8 @@ impl Rules {
         })
     }
 
-    /// Plays every turn through a block of rolls, and then the few still going through the next.
+    /// Plays every turn through one block of rolls, then the few unfinished ones through the next,
+    /// and so on.
     #[simd]
     fn play<S: Simd>(&self, simd: S, key: &Key, start: u64, scores: &mut [i32]) -> Result<()> {
         let lanes = S::u16s::LEN;
@@ -145,7 +147,8 @@ impl Rules {
         }
     }
 
-    /// A throw may need several rolls, and may end in a bank or a forfeit.
+    /// Uses one roll of the stream. A throw of many dice needs several, and the last may end in a
+    /// bank or a forfeit.
     #[inline(always)]
     fn spend_roll<S: Simd>(&self, simd: S, turns: &mut Turn<S::u16s>, roll: S::u16s) {
         let zero = S::u16s::splat(simd, 0);
@@ -173,7 +176,7 @@ impl Rules {
         let (zero, mut sum) = (S::u8s::splat(simd, 0), S::u16s::splat(simd, 0));
         seq!(DIE in 0..5 {
             let digit = fraction::digit(simd, roll, S::u16s::splat(simd, fraction::PLACES[DIE]));
-            // Compared as bytes, no lane's high byte counts, whatever the shuffle puts there.
+            // Comparing bytes masks out each lane's high byte, whatever the shuffle put there.
             let counts = dice.bitcast::<S::i8s>().simd_gt(DIE);
             let tally = counts.select(shuffle(simd, self.tallies, digit.bitcast()), zero);
             sum += tally.bitcast::<S::u16s>();
@@ -249,7 +252,7 @@ fn keep_unfinished<S: Simd>(
     Ok(())
 }
 
-/// The turns, each in a lane; those left over hold a finished one.
+/// Puts each turn in a lane. Spare lanes get a finished turn.
 #[inline(always)]
 fn side_by_side<S: Simd>(simd: S, group: &[Turn<u16>]) -> Turn<S::u16s> {
     let zero = S::u16s::splat(simd, 0);

@@ -1,4 +1,5 @@
-//! When to bank for any payoff: optimal stopping, by backward induction over a turn's score.
+//! When to bank, given what each score is worth: optimal stopping, by backward induction over a
+//! turn's score.
 
 use std::array;
 
@@ -8,7 +9,7 @@ use fearless_simd_macros::simd;
 use crate::error::ensure;
 use crate::{Result, Runner, memory};
 
-/// The turns that are solved side by side, each from its own lead.
+/// How many turns are solved side by side, each starting from a different lead.
 const LEADS: usize = 8;
 /// A share for each of those leads, and then a chance of a draw for each.
 type Lanes = [f64; 2 * LEADS];
@@ -26,12 +27,13 @@ pub struct Outcome {
     pub may_bank: bool,
 }
 
-/// The throws of a turn under a hold.
+/// A turn under rules that allow banking.
 ///
-/// A turn's states lie in one table, by score and then by dice left, each twice: with a throw
-/// forced, and with a free choice.
+/// Its states lie in one table, by score and then by dice left. Each is there twice: once where the
+/// player must throw, and once where the player may bank.
 pub struct Stopping {
-    /// By dice thrown, from one up: each outcome's chance, and how far on in the table it leads.
+    /// By the number of dice thrown, from one up: each outcome's chance, and its offset in the
+    /// table.
     throws: Vec<Vec<(f64, usize)>>,
     most_points: usize,
 }
@@ -53,9 +55,10 @@ impl Stopping {
         })
     }
 
-    /// The value of throwing on, by score and then by dice from one up.
+    /// The value of throwing again, by score and then by the number of dice from one up.
     ///
-    /// Banking `score` pays `banked[score]`, and a turn that gets to the last of those stops there.
+    /// Banking `score` is worth `banked[score]`. A turn that reaches the last entry's score stops
+    /// there.
     pub fn throwing_on(&self, banked: &[f64], forfeited: f64) -> Result<Vec<f64>> {
         ensure!(!banked.is_empty(), "a turn needs a payoff");
         let (depth, hand) = (banked.len() - 1, self.throws.len());
@@ -66,10 +69,11 @@ impl Stopping {
         memory::collect(states.map(|(score, dice)| table[place(hand, score, dice, false)][0]))
     }
 
-    /// The share, and the chance of a draw, with which a turn opens from each lead.
+    /// For each lead, sets `before` to the share of the win and the chance of a draw before a turn.
     ///
-    /// `after` gives both by the lead when the turn is over; its last entry holds for all greater
-    /// leads. The turn is played for the share, and stops when it has scored `depth`.
+    /// `after` has the same two figures by the lead after the turn; its last entry holds for all
+    /// greater leads. The turn is played to maximise the share, and stops once it has scored
+    /// `depth`.
     pub fn openings(
         &self,
         runner: &Runner,

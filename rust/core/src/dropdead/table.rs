@@ -1,10 +1,10 @@
-//! Sixteen bytes, which one shuffle looks up in every lane.
+//! Tables of sixteen bytes, which one shuffle instruction can look up in every lane.
 
 use fearless_simd::{prelude::*, u8x16};
 
 pub type Table = [u8; 16];
 
-/// Zeros follow the entries.
+/// Pads the entries with zeros.
 pub fn table(mut entries: impl Iterator<Item = u8>) -> Table {
     std::array::from_fn(|_| entries.next().unwrap_or(0))
 }

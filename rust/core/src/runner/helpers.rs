@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::sync::{Barrier, RwLock};
 use std::thread::{self, Scope};
 
-/// Stated, because the default is looked up in the environment, which Python may be changing.
+/// Set explicitly, because the default is read from the environment, which Python may be changing.
 const STACK_BYTES: usize = 2 << 20;
 /// A thread's stack, the 64 MiB that glibc reserves for its heap, and a margin.
 const ROOM_TO_START: usize = 96 << 20;
@@ -12,8 +12,8 @@ const ROOM_TO_START: usize = 96 << 20;
 /// Not generic, so that the code for threads is compiled once rather than for each kernel.
 type Help<'h> = &'h (dyn Fn() + Sync);
 
-/// Runs `help` on up to `count` new threads, and `own` on this one. The system may have fewer
-/// threads to spare, or none.
+/// Runs `help` on up to `count` new threads, and `own` on this one. It makes do with fewer threads
+/// if the system refuses some.
 pub(super) fn run_beside(count: usize, help: Help, own: &dyn Fn()) {
     if count == 0 {
         own();
@@ -31,8 +31,9 @@ pub(super) fn run_beside(count: usize, help: Help, own: &dyn Fn()) {
     }
 }
 
-/// A thread that finds no memory as it starts aborts the process. So each is started alone, with
-/// room to spare, and no work allocates until the last has started.
+/// For a process with a memory limit. A thread that runs out of memory while it starts aborts the
+/// process, so threads are started one at a time, each after checking that there is room, and none
+/// works until all have started.
 fn run_with_care(count: usize, help: Help, own: &dyn Fn()) {
     let (started, gate) = (Barrier::new(2), RwLock::new(()));
     let wait_and_help = || {

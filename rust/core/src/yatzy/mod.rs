@@ -1,7 +1,10 @@
 //! Yatzy under any rules that can be written as tables.
 //!
-//! One turn search serves everything here. What differs between the solver, the levels, a chase
-//! for a target and Champion is only the value that each puts on the ways of ending a turn.
+//! Everything here rests on one search of a single turn. The solver, the levels, play for a target
+//! and Champion differ only in their *terminal values*: what they say each way of ending the turn
+//! is worth.
+//!
+//! Each folder uses only those before it: `game`, `search`, `players`, `analysis`, `simulate`.
 
 mod analysis;
 mod game;
@@ -23,7 +26,7 @@ pub use players::champion::{Champion, Contender, Roll};
 pub use players::duel::Duel;
 pub use players::level::{Heuristic, Level};
 pub use players::solver::Solution;
-pub use players::target::Target;
+pub use players::target::Chase;
 pub use simulate::batch::{Setup, simulate};
 pub use simulate::head_to_head::{Tally, play_match};
 pub use simulate::lockstep::{Card, Game};

@@ -2,7 +2,7 @@
 
 use dicecore::dice::Key;
 use dicecore::yatzy::{
-    Level, Player, ScoredState, Setup, Solution, State, Tables, Target, simulate,
+    Chase, Level, Player, ScoredState, Setup, Solution, State, Tables, simulate,
 };
 
 use crate::random::{self, SEEDS, runners};
@@ -50,7 +50,7 @@ fn every_instruction_set_gives_the_known_checksum() {
 
             let rules = random::rules(&Tables { saves_rolls: false, ..tables });
             words.push(
-                Target::new(&runner, rules, 55, true, start)
+                Chase::new(&runner, rules, 55, true, start)
                     .unwrap()
                     .probability(start)
                     .unwrap()

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use dicecore::Isa;
 use dicecore::dice::Key;
-use dicecore::yatzy::{Level, ScoredState, Setup, State, Tables, Target};
+use dicecore::yatzy::{Chase, Level, ScoredState, Setup, State, Tables};
 
 use crate::games::Dice;
 use crate::naive::{Turn, is_full};
@@ -44,7 +44,7 @@ fn a_target_matches_a_naive_one_on_every_instruction_set() {
         let mut naive =
             Naive { tables: &tables, one_short: f64::from(draws) / 2.0, known: HashMap::new() };
         let solved =
-            |runner| Target::new(&runner, random::rules(&tables), target, draws, root).unwrap();
+            |runner| Chase::new(&runner, random::rules(&tables), target, draws, root).unwrap();
         let targets: Vec<_> = runners().map(solved).collect();
 
         let need = i32::from(target - root.total);
@@ -76,7 +76,7 @@ fn bulk_games_take_the_best_chance_and_then_the_best_mean() {
         let (tables, key) = (random::tables(seed), Key::new([seed as u8; 32]));
         let (rules, start) = (random::rules(&tables), ScoredState::default());
         let target =
-            Target::new(&runners().next().unwrap(), rules.clone(), 48, false, start).unwrap();
+            Chase::new(&runners().next().unwrap(), rules.clone(), 48, false, start).unwrap();
         let expert = Level::expert(random::solution(&tables));
         let play = |game| {
             let (mut dice, mut scored) = (Dice { key: &key, game, rolls_made: 0 }, start);

@@ -1,4 +1,4 @@
-//! The exact distribution of a level's total, carried forward a turn at a time.
+//! The exact distribution of a level's final total, computed forwards one turn at a time.
 
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
@@ -16,50 +16,53 @@ use crate::{Result, Runner, memory};
 pub struct Distribution {
     /// The chance of each total, from 0 up.
     pub pmf: Vec<f64>,
-    /// The chance of each number of further five alike that are still to be paid, from 0 up.
+    /// The chance of each number of extra payments for jokers still to come, from 0 up.
     pub extras: Vec<f64>,
-    /// Where the points to come come from.
+    /// Where the remaining points come from.
     pub parts: Parts,
 }
 
-/// A card, and the chances of holding it.
+/// A state that play reaches, with the chance of reaching it.
 #[derive(Default)]
 struct Reached {
     state: State,
-    /// The least total that it is held with.
+    /// The lowest total that it is reached with.
     first: u16,
-    /// Where `chances` goes over from the totals to the payments.
+    /// How many entries of `chances` are for totals.
     totals: u16,
     /// The chance with each total from `first` up, and then with each number of extra payments.
     chances: Box<[f64]>,
 }
 
-/// An outcome, as the card that it leads to sees it.
+/// An outcome, filed under the state that it leads to.
 #[derive(Clone, Copy, Default)]
 struct Arrival {
     from: u32,
-    /// The least total that it arrives with.
+    /// The lowest total that it arrives with.
     first: u16,
     is_extra: bool,
     chance: f64,
 }
 
 impl Distribution {
-    /// About the most bytes that working one out from `start` takes at a time.
+    /// About the peak memory for computing a distribution from `start`.
     ///
-    /// The shares are fitted to Expert's peaks, and err upwards. Weaker levels reach fewer cards.
+    /// The fractions below are fitted to Expert's measured peaks, and err upwards. Weaker levels
+    /// reach fewer states.
     pub fn bytes_needed(game: &Rules, start: State) -> Result<usize> {
-        /// What play reaches of the cards whose bonus is still open; it reaches all the others.
+        /// The fraction that play reaches of the states whose bonus is undecided. It reaches all
+        /// the others.
         const STATES_REACHED: f64 = 0.62;
-        /// What it reaches of the totals, and of the endings, that the rules allow a card.
+        /// The fractions that play reaches of the totals, and of the endings, that the rules allow
+        /// a state.
         const TOTALS_REACHED: f64 = 0.42;
         const ENDINGS_REACHED: f64 = 0.62;
-        /// A holding, and its places in the lists of a turn.
+        /// A [`Reached`], and its entries in a turn's lists.
         const STATE_BYTES: f64 = 3.0 * size_of::<Reached>() as f64;
         const WORKSPACE_BYTES: usize = 1 << 20;
 
         let space = StateSpace::new(game, start)?;
-        // By turns left, the bytes of the holdings and of their outcomes.
+        // By turns left, the bytes of the reached states and of their outcomes.
         let mut by_turn = vec![(0.0, 0.0); game.row_count() + 1];
         let (sample, stands_for) = space.sample();
         for state in sample {
@@ -72,7 +75,8 @@ impl Distribution {
             *reached_states += states * (STATE_BYTES + totals * size_of::<f64>() as f64);
             *outcomes += states * ENDINGS_REACHED * (endings * size_of::<Outcome>()) as f64;
         }
-        // The outcomes are there twice while they are sorted, and once while the next holdings grow.
+        // The outcomes are in memory twice while they are sorted, and once while the next turn's
+        // states are built.
         let peaks = by_turn.windows(2).map(|turns| {
             let ((next_holdings, _), (reached_states, outcomes)) = (turns[0], turns[1]);
             reached_states + outcomes + f64::max(outcomes, next_holdings)
@@ -160,7 +164,8 @@ impl Reached {
     }
 }
 
-/// A counting sort. The arrivals at card `n` come out between `ends[n]` and `ends[n + 1]`.
+/// Groups outcomes by the state that they lead to, with a counting sort. The arrivals at state `n`
+/// lie between `ends[n]` and `ends[n + 1]`.
 fn group_by_destination(
     game: &Rules,
     space: &StateSpace,
@@ -169,7 +174,7 @@ fn group_by_destination(
 ) -> Result<(Vec<Arrival>, Vec<u32>)> {
     let mut ends = memory::filled(space.len() + 1, 0_u32)?;
     let ending = |outcome: &Outcome| game.endings[usize::from(outcome.ending)];
-    // Exits that differ only in their points lie together, and lead to one card.
+    // Outcomes that differ only in their points are adjacent, and lead to the same state.
     let route = |outcome: &Outcome| (outcome.from, ending(outcome).transition, outcome.rolls_left);
     let same_route = |a: &Outcome, b: &Outcome| route(a) == route(b);
     for run in outcomes.iter().flat_map(|slice| slice.chunk_by(same_route)) {
@@ -202,7 +207,7 @@ fn group_by_destination(
     Ok((arrivals, ends))
 }
 
-/// The holding that some arrivals at a card add up to.
+/// Adds up all the arrivals at one state.
 #[simd]
 fn merge<S: Simd>(
     _: S,

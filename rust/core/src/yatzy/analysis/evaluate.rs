@@ -1,6 +1,6 @@
-//! Valuing arrays of decisions.
+//! Values the moves at many decisions at once.
 //!
-//! An *action* numbers the moves of a decision densely: first the holds, then the rows.
+//! An *action* is a move's number at a decision: the holds come first, then the rows.
 
 use std::hint::select_unpredictable;
 
@@ -13,10 +13,10 @@ use crate::yatzy::players::level::Level;
 use crate::yatzy::search::turn::{Options, Turn};
 use crate::{Error, Result, Runner, memory};
 
-/// Decisions in one thread's slice of the work.
+/// The decisions that a thread takes at a time.
 const SLICE: usize = 2048;
 
-/// What an action of some worth gives up against the best one: exactly 0 if they are tied, and
+/// What an action of some value gives up against the best one: exactly 0 if they are tied, and
 /// infinity if it is illegal.
 pub fn loss(value: f64, best: f64) -> f64 {
     let choice = |value| Choice { action: Move::keeping(0), value };
@@ -24,9 +24,10 @@ pub fn loss(value: f64, best: f64) -> f64 {
 }
 
 impl Level {
-    /// Values each decision's actions. `values` and `legal` have a row of actions for each
-    /// decision; an illegal action is worth minus infinity. A full card has no other, and its
-    /// best is 0.
+    /// Values the actions at each `decision(i)`, and sets `best[i]` to the best.
+    ///
+    /// `values` and `legal` have a row of actions for each decision. An illegal action's value is
+    /// minus infinity. On a full card every action is illegal, and `best` is 0.
     pub fn evaluate(
         &self,
         runner: &Runner,
@@ -84,7 +85,7 @@ impl Level {
                 &mut values[index * actions..][..actions],
                 &mut legal[index * actions..][..actions],
             );
-            // Of the holds that make the best keep, the first.
+            // Several holds can make the best keep. This picks the first.
             let (mut top, mut first) = (0, 0);
             options.each(|action, choice| {
                 (values[action], legal[action]) = (choice.value, true);
@@ -130,7 +131,8 @@ impl Level {
         }
     }
 
-    /// Shows `visit` each decision's options, in an order that makes lanes alike.
+    /// Calls `visit` with each decision's legal moves. Similar decisions are searched together,
+    /// which is faster.
     fn examine_all<S: Simd>(
         &self,
         turn: &mut Turn<S>,

@@ -1,4 +1,5 @@
-//! A solved table written out card by card, with the upper totals that it merges apart again.
+//! Lists a solved table card by card. Upper totals that the table merges into one state are listed
+//! separately.
 
 use crate::yatzy::game::rows::{first_rows, subsets};
 use crate::yatzy::game::rules::Rules;
@@ -7,7 +8,7 @@ use crate::yatzy::game::state_space::StateSpace;
 use crate::yatzy::players::solver::Solution;
 use crate::{Result, Runner};
 
-/// The cards that play can reach from one card, with upper totals as far as the last threshold.
+/// The states that play can reach from one state, with upper totals up to the last bonus threshold.
 pub struct Listing<'s> {
     solution: &'s Solution,
     space: StateSpace,
@@ -29,7 +30,8 @@ impl<'s> Listing<'s> {
                 })
             })
             .filter(|&half| space.uppers.number(half) < space.uppers.states.len())
-            // The last threshold also stands for totals from which the bonus is out of reach.
+            // The last threshold also stands for totals from which the bonus is out of reach, so
+            // check that play can really reach it.
             .filter(|half| {
                 half.upper
                     <= root.upper.saturating_add(rules.most_points(half.filled & !root.filled))
@@ -38,14 +40,14 @@ impl<'s> Listing<'s> {
         Ok(Self { solution, space, uppers })
     }
 
-    /// How many cards there are.
+    /// How many states there are.
     pub fn count(&self) -> usize {
-        // The lines of a layer are all as long.
+        // All the lines of a layer have the same length.
         let layers = self.space.layers.iter();
         layers.map(|layer| layer.lowers.len() * self.line(layer.lowers[0]).count()).sum()
     }
 
-    /// Shows `visit` each card with its expected points to come, starting with the root.
+    /// Calls `visit` with each state and its expected points to come, starting with the root.
     pub fn each(&self, runner: &Runner, mut visit: impl FnMut(State, f64)) -> Result<()> {
         let lowers = || self.space.layers.iter().rev().flat_map(|layer| &layer.lowers);
         let lines = lowers().count();
@@ -56,7 +58,7 @@ impl<'s> Listing<'s> {
         Ok(())
     }
 
-    /// The cards with one lower half.
+    /// The states with one lower half.
     fn line(&self, lower: State) -> impl Iterator<Item = State> {
         let root = self.space.root;
         self.uppers

@@ -1,6 +1,7 @@
-//! A chance that rises with a player's total or lead.
+//! A chance as a function of a player's total or lead.
 
-/// The chances from `first` points on. They are 0 before the values and 1 after them.
+/// Stores the chances from `first` points on. The chance is 0 below the stored range and 1 above
+/// it.
 #[derive(Clone, Copy)]
 pub struct Curve<'c> {
     pub first: i32,
@@ -23,7 +24,8 @@ impl Curve<'_> {
         chances[lost + open..].fill(1.0);
     }
 
-    /// Like [`Self::read`], for a rival's shares at the rival's leads.
+    /// Like [`Self::read`], from the other player's side: one minus this curve at the opposite
+    /// lead.
     #[inline(always)]
     pub fn read_for_rival(self, lead: i32, shares: &mut [f64]) {
         self.read(1 - lead - shares.len() as i32, shares);

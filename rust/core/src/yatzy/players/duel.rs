@@ -1,7 +1,8 @@
-//! A game for two in which both sides play best, by backward induction over pairs of cards.
+//! A game for two in which both sides play best, by backward induction over pairs of states.
 //!
 //! A *share* is the chance of winning plus half the chance of a draw. It depends on the totals only
-//! through the *lead*, and an ending is worth one less the rival's share from there.
+//! through their difference, the *lead*. An ending's terminal value is one minus the rival's share
+//! after it.
 
 mod ply;
 mod shares;
@@ -27,9 +28,9 @@ use crate::yatzy::search::terminal::{Allowed, TerminalValues};
 use crate::yatzy::search::turn::{TerminalFn, Turn};
 use crate::{Error, Isa, Result, Runner, memory};
 
-/// A game for two, solved for all that can follow one moment between turns.
+/// A game for two, solved for everything that can follow one moment between turns.
 ///
-/// Seats are given with the mover's first. A share has the same bits whichever moment was solved.
+/// Its methods take the mover first. A share has the same bits whichever moment was solved from.
 pub struct Duel {
     rules: Arc<Rules>,
     sides: [Side; 2],
@@ -42,7 +43,7 @@ pub struct Duel {
 #[derive(Clone, Copy)]
 struct Moment {
     ply: usize,
-    /// The mover's card, and then the rival's.
+    /// The mover's state, and then the rival's.
     states: [State; 2],
     lead: i32,
 }
@@ -195,7 +196,7 @@ impl Duel {
     }
 }
 
-/// Prices one card's endings alike in every lane.
+/// The same terminal values in every lane, from [`Duel::values`].
 #[inline(always)]
 fn terminal_fn<S: Simd>(state: State, values: &[Vec<f64>]) -> impl TerminalFn<S> {
     move |terminal: &mut TerminalValues<S>, rolls_left| {
@@ -212,7 +213,7 @@ mod tests {
     use crate::yatzy::game::hand::Hand;
     use crate::yatzy::game::tables::{ScoreTable, Tables};
 
-    /// Only a duel of many megabytes lets go of a ply by itself.
+    /// Only a duel of many megabytes drops a ply by itself, so this drops some by hand.
     #[test]
     fn a_ply_that_is_not_kept_gives_the_same_bits() {
         let row = |most| (0..Hand::new(3).rolls() as u16).map(|roll| roll % most).collect();

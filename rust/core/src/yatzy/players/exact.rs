@@ -1,8 +1,9 @@
-//! The expected points to come from every card under best play, by backward induction.
+//! The expected points to come from every state under best play, by backward induction.
 //!
-//! The lanes of a vector are upper halves of cards that share a lower half. Writing a lower row
-//! is then one load from a finished line of the table, writing an upper row is a gather from the
-//! line in hand, and next to no lane is idle. Threads take separate lines.
+//! The lanes of a vector are states with the same lower half of the card and different upper
+//! halves. The values after writing a lower row are then one load from a finished line of the
+//! table, and those after writing an upper row are gathered from the line being solved. Almost no
+//! lane is idle. Threads take separate lines.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -18,7 +19,7 @@ use crate::yatzy::search::terminal::{Allowed, CLOSED, TerminalValues};
 use crate::yatzy::search::turn::Turn;
 use crate::{Result, Runner, memory};
 
-/// A vector's worth of upper halves; the same for every lower half.
+/// As many upper halves as a vector has lanes. The same blocks serve every lower half.
 struct Block {
     /// The upper rows that some lane may write.
     writable: Rows,
@@ -26,12 +27,13 @@ struct Block {
     transitions: Range<usize>,
 }
 
-/// The blocks, and where their steps lead. Every line reads all of this, so it is kept compact.
+/// The blocks, and where their transitions lead. Every line reads all of this, so it is kept
+/// compact.
 #[derive(Default)]
 struct Blocks {
     blocks: Vec<Block>,
     transitions: Vec<u16>,
-    /// By step and lane: the upper half after it, and what it adds to the bonus, or [`CLOSED`].
+    /// By transition and lane: the upper half after it, and the bonus that it earns or [`CLOSED`].
     uppers: Vec<u16>,
     bonuses: Vec<f32>,
 }
@@ -94,7 +96,8 @@ impl Blocks {
         )
     }
 
-    /// Sets what comes `later` than each of a block's steps, from one strip of the line.
+    /// Sets `later` to the value after each of a block's transitions, read from one strip of the
+    /// line.
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, block: &Block, strip: &[Cell<f64>], later: &mut [S::f64s]) {
         let lanes = S::f64s::LEN;
@@ -120,7 +123,7 @@ struct Job<'j> {
 }
 
 impl Job<'_> {
-    /// Solves every card with one lower half.
+    /// Solves every state with one lower half.
     #[simd]
     fn solve_line<S: Simd>(&self, simd: S, turn: &mut Turn<S>, lower: State, line: &mut [f64]) {
         let (rules, lanes, strips) = (turn.rules, S::f64s::LEN, &self.layer.strips);

@@ -1,4 +1,5 @@
-//! The players, which differ in what the end of a turn is worth to them.
+//! The players. They differ in their terminal values: what each way of ending a turn is worth to
+//! them.
 
 pub mod champion;
 pub mod curve;

@@ -1,6 +1,8 @@
-//! What one card's endings are worth at each of a run of totals, or of leads.
+//! Terminal values for one state at many consecutive totals, or leads.
 //!
-//! The lanes of a search are then places in the run, and one load prices an ending at neighbours.
+//! Targets and duels search the same turn for many totals, with one in each lane. Storing each
+//! ending's values by total lets one vector load fetch them for neighbouring totals. A *place* is a
+//! total's offset from the first.
 
 use std::ops::Range;
 
@@ -15,28 +17,31 @@ use crate::{Result, memory};
 #[derive(Default)]
 pub struct EndingCurves {
     state: State,
-    /// The most places that there is room for.
+    /// How many places the current layout has room for.
     room: usize,
-    /// By the rolls that the turn saves, the runs of all the transitions, one after another.
+    /// One list for each number of rolls that the turn can save. It holds the [`Run`]s one after
+    /// another.
     values: Vec<Vec<f64>>,
-    /// The length that each of those needs.
+    /// The length that each list needs.
     len: usize,
     runs: Vec<Run>,
-    /// Each ending that the card may make, and where its value at the first place is.
+    /// Each ending that the state allows, with the index of its value for the first place.
     endings: Vec<(u32, u32)>,
 }
 
-/// The values after one step.
+/// The values after one transition, by total. Its endings share them, each shifted by what it pays.
 struct Run {
     transition: Transition,
     start: usize,
-    /// From the least to the most that the step's endings pay.
+    /// From the least to the most that the transition's endings pay.
     payments: Range<u16>,
 }
 
 impl EndingCurves {
-    /// Makes ready a vector at each of so many `places`. For a later card, `read` fills in the
-    /// values from the first place plus so many points on.
+    /// Gathers the values of `state`'s endings for so many `places`.
+    ///
+    /// `read(after, gain, values)` must fill `values` with the values of the state `after` at
+    /// consecutive totals, starting `gain` points above the first place.
     #[inline(always)]
     pub fn set<S: Simd>(
         &mut self,
@@ -47,7 +52,8 @@ impl EndingCurves {
     ) -> Result<()> {
         let places = places + S::f64s::LEN;
         if !self.has_endings_of(state) || self.room < places {
-            // Neighbouring cards differ by a few places, and can then share a layout.
+            // A little spare room lets neighbouring states, which need about as many places, reuse
+            // the layout.
             self.lay_out(rules, state, places + places / 8)?;
         }
         self.state = state;
@@ -93,7 +99,8 @@ impl EndingCurves {
         Ok(())
     }
 
-    /// The chance that the card's turn is worth at each of some rising `places`, one to a lane.
+    /// Searches the turn at each of some ascending `places`, one in each lane, and returns their
+    /// values.
     #[inline(always)]
     pub fn chances<S: Simd>(&self, turn: &mut Turn<S>, places: &[usize]) -> S::f64s {
         let (simd, allowed) = (turn.simd, Allowed::by_state(turn.simd, turn.rules, self.state));
@@ -115,7 +122,7 @@ impl EndingCurves {
         for &(ending, start) in &self.endings {
             terminal[ending as usize] = vector(simd, values, start);
         }
-        // After each gap, the remaining lanes are loaded again from further on.
+        // Where the places skip, the remaining lanes are loaded again from further on.
         for lane in (1..places.len()).filter(|&lane| places[lane] != places[lane - 1] + 1) {
             let remaining = S::mask64s::from_bitmask(simd, u64::MAX << lane);
             let values = &runs[places[lane] - lane..];
@@ -126,7 +133,8 @@ impl EndingCurves {
         }
     }
 
-    /// A bit for each lane in which [`Self::chances`] must give what it gives for an `other`.
+    /// Compares the terminal values from `place` on with `other`'s from `at` on. It returns a bit
+    /// for each lane in which they are all equal, so that a search would give the same result.
     #[inline(always)]
     pub fn agrees<S: Simd>(&self, simd: S, place: usize, (other, at): (&Self, usize)) -> u64 {
         if !self.has_endings_of(other.state) || self.state.saved_rolls != other.state.saved_rolls {

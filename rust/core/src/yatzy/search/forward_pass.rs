@@ -1,4 +1,4 @@
-//! Following policies forwards, to find the chance of each way in which their turns end.
+//! Runs a policy forwards through a turn, to find the chance of each way in which it ends.
 
 use std::hint::select_unpredictable;
 
@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::lattice::Lattice;
-use super::policy::{Layout, MIXED};
+use super::policy::Layout;
 use crate::yatzy::game::moves::{CODE_BITS, Decision, Move};
 use crate::yatzy::game::rows::MAX_ROWS;
 use crate::yatzy::game::rules::Rules;
@@ -16,10 +16,10 @@ use crate::{Result, memory};
 const FIRST_KEEP: u16 = Move::keeping(0).0;
 const CODES: usize = 1 << CODE_BITS;
 
-/// One way in which a planned turn ends.
+/// One way in which a turn ends under a policy, with its chance.
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
-    /// The card's place among those planned.
+    /// The index of the state that the turn started from.
     pub from: u32,
     pub ending: u16,
     pub rolls_left: u8,
@@ -27,7 +27,8 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// The card after this outcome from `state`, and all that it adds to the total.
+    /// The state after this outcome of a turn from `state`, and the points that it adds to the
+    /// total.
     #[inline(always)]
     pub fn after(self, rules: &Rules, state: State) -> (State, u16) {
         state.saving(rules, self.rolls_left).after(rules, rules.endings[usize::from(self.ending)])
@@ -41,18 +42,17 @@ pub struct ForwardPass<'r, S: Simd> {
     opening: Vec<f64>,
     /// The chance of holding each keep and each roll.
     chances: Lattice<S>,
-    /// The chance that each roll has been written, and that each ending has been made. A last
-    /// place takes the rolls that end nothing.
-    written: Vec<S::f64s>,
+    /// By move code, the chance that each keep is made after the current throw. From [`CODES`] on,
+    /// the chance that the turn ends with each roll.
+    moved: Vec<S::f64s>,
+    /// The chance of each ending. One more entry absorbs the rolls that are not written.
     ended: Vec<S::f64s>,
-    /// By code, the chance that each keep is made after one throw.
-    kept: Vec<S::f64s>,
     /// [`endings_by_code`] for a later roll and for a turn's first.
     endings: [Vec<[u16; MAX_ROWS + 1]>; 2],
-    /// By roll, the move if every lane makes the same. Neighbouring cards mostly do.
-    agreed: Vec<Move>,
-    /// For each lane, 1 in that lane and 0 in the others.
-    units: Vec<S::f64s>,
+    /// The moves after the current throw, as [`Layout::load`] leaves them.
+    moves: Vec<S::u64s>,
+    /// Room for one lane's outcomes.
+    listed: Vec<Outcome>,
 }
 
 impl<'r, S: Simd> ForwardPass<'r, S> {
@@ -64,20 +64,21 @@ impl<'r, S: Simd> ForwardPass<'r, S> {
             opening: memory::collect(
                 rules.hand.ways().iter().map(|ways| ways / rules.hand.ordered_rolls()),
             )?,
-            agreed: memory::filled(rules.hand.rolls(), MIXED)?,
-            units: memory::collect(
-                (0..S::f64s::LEN)
-                    .map(|unit| S::f64s::from_fn(simd, |lane| u8::from(lane == unit).into())),
+            moves: memory::filled(
+                Layout::new(rules, []).words_in_a_stage(),
+                S::u64s::splat(simd, 0),
             )?,
+            listed: memory::filled(rules.endings.len(), Outcome::default())?,
             chances: Lattice::new(simd, rules.hand)?,
-            written: memory::filled(rules.hand.rolls(), zero)?,
+            moved: memory::filled(CODES + rules.hand.rolls(), zero)?,
             ended: memory::filled(rules.endings.len() + 1, zero)?,
-            kept: memory::filled(CODES, zero)?,
+
             endings: [endings_by_code(rules, false)?, endings_by_code(rules, true)?],
         })
     }
 
-    /// Adds the outcomes of the card in each lane, the first of which is in place `first`, in order.
+    /// Adds the outcomes of each lane's state to `outcomes`, in order. The states' indices count
+    /// from `first`.
     #[simd]
     pub fn follow(
         &mut self,
@@ -93,7 +94,8 @@ impl<'r, S: Simd> ForwardPass<'r, S> {
         self.follow_from(simd, 0, (first, states), layout, policies, outcomes)
     }
 
-    /// The outcomes of a turn that makes a legal move at `decision`, and then follows its one policy.
+    /// The outcomes of a turn that makes a legal move at `decision`, and follows `policy` from then
+    /// on.
     #[simd]
     pub fn follow_move(
         &mut self,
@@ -119,7 +121,8 @@ impl<'r, S: Simd> ForwardPass<'r, S> {
         Ok(outcomes)
     }
 
-    /// Follows the policies from a throw, counted from 0, whose rolls hold their chances.
+    /// Follows the policies from `first_throw` on, counting from 0. The rolls' chances at that
+    /// throw must be set.
     #[simd]
     fn follow_from(
         &mut self,
@@ -134,19 +137,21 @@ impl<'r, S: Simd> ForwardPass<'r, S> {
         let throws = states.iter().map(|state| usize::from(state.most_rolls_left(rules)) + 1).max();
         for throw in first_throw..throws.unwrap_or(0) {
             let is_last = Some(throw + 1) == throws;
-            layout.agreed(policies, states.len(), throw, &mut self.agreed);
+            layout.load::<S>(policies, states.len(), throw, &mut self.moves);
             if is_last {
-                for (written, &chance) in self.written.iter_mut().zip(self.chances.rolls()) {
+                for (written, &chance) in self.moved[CODES..].iter_mut().zip(self.chances.rolls()) {
                     *written += chance;
                 }
             } else {
-                self.make_moves(simd, states.len(), layout, policies, throw);
+                self.make_moves(simd, layout);
                 self.chances.spread_up(simd);
             }
-            // Unless writes vary, a roll is written in the same row after any throw.
+            // If the time of a write does not matter, a roll goes in the same row after any throw.
+            // The writes can then all be made at the end.
             if is_last || rules.writes_vary() {
-                self.end_turns((first, states), layout, policies, throw, outcomes)?;
-                self.written.fill(zero);
+                self.make_writes(simd, states, layout, policies, throw);
+                self.list_outcomes((first, states), throw, outcomes)?;
+                self.moved[CODES..].fill(zero);
                 self.ended.fill(zero);
             }
         }
@@ -154,88 +159,90 @@ impl<'r, S: Simd> ForwardPass<'r, S> {
         Ok(())
     }
 
-    /// Moves each roll's chance to its keep, or among the written rolls.
+    /// Moves each roll's chance to the keep that the policy makes, or among the written rolls.
     #[inline(always)]
-    fn make_moves(&mut self, simd: S, lanes: usize, layout: Layout, policies: &[u8], throw: usize) {
+    fn make_moves(&mut self, simd: S, layout: Layout) {
         let zero = S::f64s::splat(simd, 0.0);
         let keeps = usize::from(FIRST_KEEP)..usize::from(FIRST_KEEP) + self.rules.hand.keeps();
-        let kept = &mut self.kept[..CODES];
-        kept[keeps.clone()].fill(zero);
-        let rolls = self.chances.rolls().iter().zip(&mut self.written).zip(&self.agreed);
-        for (roll, ((&chance, written), &action)) in rolls.enumerate() {
-            if action != MIXED {
-                *select_unpredictable(
-                    action.is_keep(),
-                    &mut kept[usize::from(action.0) % CODES],
-                    written,
-                ) += chance;
-                continue;
-            }
-            for (lane, &unit) in self.units[..lanes].iter().enumerate() {
-                let action = layout.get(policies, lane, throw, roll);
-                let kept = &mut kept[usize::from(action.0) % CODES];
-                *select_unpredictable(action.is_keep(), kept, &mut *written) += chance * unit;
-            }
-        }
+        self.moved[keeps.clone()].fill(zero);
+        layout.scatter(
+            simd,
+            &self.moves,
+            self.chances.rolls(),
+            &mut self.moved,
+            #[inline(always)]
+            |roll, action| {
+                select_unpredictable(action.is_keep(), usize::from(action.0) % CODES, CODES + roll)
+            },
+        );
         self.chances.rolls_mut().fill(zero);
-        self.chances.keeps_mut().copy_from_slice(&kept[keeps]);
+        self.chances.keeps_mut().copy_from_slice(&self.moved[keeps]);
     }
 
-    /// Turns the written rolls into outcomes.
+    /// Moves the chance of each written roll to its ending.
     #[inline(always)]
-    fn end_turns(
+    fn make_writes(
         &mut self,
-        (first, states): (usize, &[State]),
+        simd: S,
+        states: &[State],
         layout: Layout,
         policies: &[u8],
         throw: usize,
+    ) {
+        let (rules, endings) = (self.rules, &mut self.endings[usize::from(throw == 0)]);
+        // A joker's ending depends on the state. So for dice that are all alike, each lane gets a
+        // code of its own, which is made to lead to the right ending.
+        for roll in rules.hand.alike_rolls().into_iter().filter(|_| rules.alike_row != 0) {
+            for (lane, state) in states.iter().enumerate() {
+                let action = Some(layout.get(policies, lane, throw, roll))
+                    .filter(|action| !action.is_keep());
+                let rolls_left = state.most_rolls_left(rules).checked_sub(throw as u8);
+                let ending = action.zip(rolls_left).and_then(|(action, rolls_left)| {
+                    state.ending(rules, roll, action.row(), rolls_left)
+                });
+                endings[roll][lane] = ending.unwrap_or(rules.endings.len()) as u16;
+                layout.set_loaded::<S>(&mut self.moves, lane, roll, Move(lane as u16));
+            }
+        }
+        layout.scatter(
+            simd,
+            &self.moves,
+            &self.moved[CODES..],
+            &mut self.ended,
+            #[inline(always)]
+            |roll, Move(code)| endings[roll][usize::from(code.min(FIRST_KEEP))].into(),
+        );
+    }
+
+    /// Adds an outcome for each ending that a lane has made after this throw.
+    #[inline(always)]
+    fn list_outcomes(
+        &mut self,
+        (first, states): (usize, &[State]),
+        throw: usize,
         outcomes: &mut Vec<Outcome>,
     ) -> Result<()> {
-        let (rules, ended) = (self.rules, self.ended.as_mut_slice());
-        let rolls_left = |state: &State| state.most_rolls_left(rules).checked_sub(throw as u8);
-        // How dice that are all alike end depends on the card.
-        for roll in rules.hand.alike_rolls() {
-            self.agreed[roll] = MIXED;
-        }
-        let rolls =
-            self.written.iter().zip(&self.endings[usize::from(throw == 0)]).zip(&self.agreed);
-        for (roll, ((&written, endings), &agreed)) in rolls.enumerate() {
-            let usual_ending = |Move(code)| usize::from(endings[usize::from(code.min(FIRST_KEEP))]);
-            if agreed != MIXED {
-                ended[usual_ending(agreed)] += written;
-            } else if rules.hand.alike_face(roll).is_none() {
-                for (lane, &unit) in self.units[..states.len()].iter().enumerate() {
-                    ended[usual_ending(layout.get(policies, lane, throw, roll))] += written * unit;
-                }
-            } else {
-                for (lane, (state, &unit)) in states.iter().zip(&self.units).enumerate() {
-                    let action = layout.get(policies, lane, throw, roll);
-                    if !action.is_keep()
-                        && let Some(rolls_left) = rolls_left(state)
-                        && let Some(ending) = state.ending(rules, roll, action.row(), rolls_left)
-                    {
-                        ended[ending] += written * unit;
-                    }
-                }
-            }
-        }
+        let rules = self.rules;
         for (lane, state) in states.iter().enumerate().take(S::f64s::LEN) {
-            let Some(rolls_left) = rolls_left(state) else { continue };
+            let Some(rolls_left) = state.most_rolls_left(rules).checked_sub(throw as u8) else {
+                continue;
+            };
+            let (from, mut len) = ((first + lane) as u32, 0);
             for ending in rules.endings_in(state.writable(rules)) {
-                let (from, chance) = ((first + lane) as u32, ended[ending][lane]);
-                if chance > 0.0 {
-                    memory::push(
-                        outcomes,
-                        Outcome { from, ending: ending as u16, rolls_left, chance },
-                    )?;
-                }
+                // Which endings were made is hard to predict, so this avoids a branch.
+                let chance = self.ended[ending][lane];
+                self.listed[len] = Outcome { from, ending: ending as u16, rolls_left, chance };
+                len += usize::from(chance > 0.0);
             }
+            outcomes.try_reserve(len)?;
+            outcomes.extend_from_slice(&self.listed[..len]);
         }
         Ok(())
     }
 }
 
-/// By roll and then by code, the ending of each write. The code of the first keep leads nowhere.
+/// By roll and then by move code, the ending of each write. One more entry, for keeps, is past all
+/// the endings.
 fn endings_by_code(rules: &Rules, first_roll: bool) -> Result<Vec<[u16; MAX_ROWS + 1]>> {
     memory::collect((0..rules.hand.rolls()).map(|roll| {
         let mut by_code = [rules.endings.len() as u16; MAX_ROWS + 1];

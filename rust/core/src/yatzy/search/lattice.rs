@@ -1,9 +1,10 @@
-//! The passes over the multisets of dice that a turn is made of, a separate turn in each lane.
+//! The lattice of dice: every keep and every roll, each linked to those with one more die. A turn's
+//! search is a few passes over it, with a separate turn in each vector lane.
 //!
-//! They are unrolled, which turns every index into a constant offset and drops the bounds checks.
-//! The sets of one size are those of the size below, each with a 1 added, and then those with no 1.
-//! So each size runs the code of the smaller ones for its first sets, and that keeps the passes
-//! small enough for the CPU's cache of decoded instructions.
+//! The passes are fully unrolled, so every index is a constant and there are no bounds checks. To
+//! keep that code small enough for the CPU's instruction cache, all sizes of set share it. That
+//! works because the sets of one size begin with those of the size below, each with a 1 added, so
+//! their links begin with the same indices.
 
 use std::ops::Add;
 
@@ -16,7 +17,7 @@ use crate::yatzy::game::hand::Hand;
 use crate::yatzy::game::multiset::{FIRST_OF_SIZE, KEEPS, LARGER, MAX_DICE, SMALLER, of_size};
 use crate::{Result, memory};
 
-/// The first keep of five dice, which are the last keeps.
+/// The number of the first keep of five dice. Those keeps' links serve for every smaller size too.
 const FIRST_FIVE: usize = FIRST_OF_SIZE[MAX_DICE - 1];
 // `seq!` needs its ranges as literals.
 const _: () = assert!(MAX_DICE == 6 && of_size(MAX_DICE) == 462);
@@ -67,7 +68,7 @@ impl<S: Simd> Lattice<S> {
         }
     }
 
-    /// Raises each set to the best of the keeps within it.
+    /// Raises each set's value to that of the best keep within it.
     #[inline(always)]
     pub fn maximise_up(&mut self, simd: S) {
         for size in 0..self.hand.dice() {
@@ -76,7 +77,8 @@ impl<S: Simd> Lattice<S> {
         }
     }
 
-    /// Adds to each roll the chance of reaching it from the chances that the keeps hold.
+    /// Throws the dice: adds to each roll the chance of reaching it from the keeps, given their
+    /// chances.
     #[inline(always)]
     pub fn spread_up(&mut self, simd: S) {
         for size in 0..self.hand.dice() {
@@ -112,10 +114,10 @@ fn two_sizes<T>(sets: &mut [T], size: usize) -> (&mut [T], &mut [T]) {
     sets[first..end].split_at_mut(larger - first)
 }
 
-/// Runs a pass's code for one size after another, so that lengths are checked once for each.
+/// Expands `$step` for each size of set in turn, so that lengths are checked once for each size.
 ///
-/// It gives `$step` each size, how many sets there are of the two sizes below and of that one, and
-/// then any further arguments.
+/// Its arguments are the size, the numbers of sets of the two sizes below and of that size, and
+/// then any others given here.
 macro_rules! each_size {
     ($step:ident $(, $argument:ident)*) => {
         $step!(1: 0, 1, 6 $(, $argument)*);
@@ -127,8 +129,9 @@ macro_rules! each_size {
     };
 }
 
-/// Left alone, the compiler holds on to every value for later use, and spills most of them. This
-/// hides a slice from it after `$every` so many sets, and can go once a solve is as quick without.
+/// Makes the compiler forget what it has read from a slice, once in `$every` sets. Otherwise it
+/// tries to keep every value in a register, and spills most of them. Remove this if a solve is as
+/// fast without it.
 macro_rules! reload_at_times {
     ($values:ident[..$len:literal], $set:expr, $every:literal) => {
         if const { $set % $every == 5 } {
@@ -164,7 +167,8 @@ fn mean_of_larger<S: Simd>(larger: &[S::f64s], keep: usize) -> S::f64s {
     ((at(a) + at(b)) + (at(c) + at(d)) + (at(e) + at(f))) * ONE_FACE
 }
 
-/// A step that updates the sets with a 1 in them, and the rest too if they are of this size.
+/// A step for [`each_size`]. It updates the sets that contain a 1, and if `$sets` is of this size,
+/// the rest too.
 macro_rules! update_from_below {
     ($size:literal: $done:literal, $with_a_one:literal, $all:literal,
         $sets:ident, $smaller:ident, $updated:ident) => {
@@ -185,7 +189,7 @@ macro_rules! update_from_below {
 
 /// Combines the values of the keeps that a set becomes when it loses a die.
 ///
-/// A loop would come to the same machine code, but about double the time of a build.
+/// A loop would give the same machine code, but would about double the build time.
 macro_rules! combine_within {
     ($size:ident, $set:ident, $smaller:ident, $combine:path) => {{
         let keeps = const { SMALLER[FIRST_OF_SIZE[$size] + $set].keeps };
@@ -215,7 +219,7 @@ fn best_within<S: Simd, const SIZE: usize, const SET: usize>(
     best.max(combine_within!(SIZE, SET, smaller, S::f64s::max))
 }
 
-/// Spreads the chances of one size of keeps to the sets that one more die makes of them.
+/// Throws one more die: passes the chances of one size of keeps on to the sets of the next size.
 #[inline(never)]
 #[simd]
 fn spread<S: Simd>(_: S, sets: &mut [S::f64s], mut smaller: &[S::f64s]) {

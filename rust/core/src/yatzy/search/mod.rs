@@ -1,4 +1,4 @@
-//! The search of one turn, a separate turn in each vector lane.
+//! The search of one turn, with a separate turn in each vector lane.
 
 pub mod ending_curves;
 pub mod forward_pass;

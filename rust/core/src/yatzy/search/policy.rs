@@ -1,27 +1,26 @@
-//! A turn's play written out in full: the move for every roll, after each of the turn's throws.
+//! A policy for one turn: the move for every roll, after each of the turn's throws.
+//!
+//! The moves after one throw are a *stage*.
 
 use fearless_simd::prelude::*;
 
 use crate::yatzy::game::moves::{CODE_BITS, Move};
-use crate::yatzy::game::multiset::{MAX_DICE, of_size};
+
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::State;
 
 /// The moves of a stage are stored this many bytes at a time.
 const WORD: usize = size_of::<u64>();
 
-/// Stands for the move of a roll with which some policies do one thing and some another.
-pub const MIXED: Move = Move(u16::MAX);
-const MAX_STAGE_LEN: usize = (2 * of_size(MAX_DICE)).next_multiple_of(WORD);
-
-/// How policies lie in a slice of bytes, one after another.
+/// How policies are laid out in a slice of bytes, one after another.
 ///
-/// Games are bound by the cache, so a move takes two bytes only if the hand has too many for one.
+/// Simulation is limited by cache misses, so a move takes one byte unless the hand has too many
+/// moves for that.
 #[derive(Clone, Copy)]
 pub struct Layout {
     is_wide: bool,
     stage_len: usize,
-    /// The most throws that a planned turn can make.
+    /// The most throws that a policy covers.
     pub throws: usize,
 }
 
@@ -43,7 +42,7 @@ impl Layout {
         self.throws * self.stage_len
     }
 
-    /// The workspace that [`Self::record`] needs.
+    /// The length of the buffer that [`Self::record`] and [`Self::load`] need.
     pub fn words_in_a_stage(self) -> usize {
         self.stage_len / WORD
     }
@@ -81,30 +80,45 @@ impl Layout {
         self.move_at(policies, self.stage_start(policy, throw) + self.offset(roll))
     }
 
-    /// Sets the move for each roll after a throw, or [`MIXED`] where the first `count` policies differ.
+    /// Loads the moves after a throw for [`Self::scatter`], with one of `count` policies in each lane.
     #[inline(always)]
-    pub fn agreed(self, policies: &[u8], count: usize, throw: usize, moves: &mut [Move]) {
-        let stage = |policy| self.stage(policies, policy, throw);
-        let mut differences = [0; MAX_STAGE_LEN];
-        for policy in 1..count {
-            for (difference, (a, b)) in
-                differences.iter_mut().zip(stage(0).iter().zip(stage(policy)))
-            {
-                *difference |= a ^ b;
+    pub fn load<S: Simd>(self, policies: &[u8], count: usize, throw: usize, words: &mut [S::u64s]) {
+        for lane in 0..S::u64s::LEN {
+            let stage = self.stage(policies, lane.min(count - 1), throw);
+            for (word, &bytes) in words.iter_mut().zip(stage.as_chunks().0) {
+                word[lane] = u64::from_le_bytes(bytes);
             }
         }
-        if self.is_wide {
-            let codes = stage(0).as_chunks().0.iter().zip(differences.as_chunks::<2>().0);
-            for (action, (&code, &difference)) in moves.iter_mut().zip(codes) {
-                *action =
-                    Move(u16::from_le_bytes(code) | (MIXED.0 * u16::from(difference != [0; 2])));
-            }
-        } else {
-            for (action, (&code, &difference)) in
-                moves.iter_mut().zip(stage(0).iter().zip(&differences))
-            {
-                *action = Move(u16::from(code) | (MIXED.0 * u16::from(difference != 0)));
-            }
+    }
+
+    /// Replaces one lane's move for a roll among the loaded moves.
+    #[inline(always)]
+    pub fn set_loaded<S: Simd>(
+        self,
+        words: &mut [S::u64s],
+        lane: usize,
+        roll: usize,
+        action: Move,
+    ) {
+        let (word, place) = (self.offset(roll) / WORD, self.offset(roll) % WORD);
+        let mut bytes = words[word][lane].to_le_bytes();
+        self.set(&mut bytes, 0, 0, place >> usize::from(self.is_wide), action);
+        words[word][lane] = u64::from_le_bytes(bytes);
+    }
+
+    /// In each lane, adds each roll's chance to `sums[target(roll, move)]`, by the loaded moves.
+    #[inline(always)]
+    pub fn scatter<S: Simd>(
+        self,
+        simd: S,
+        words: &[S::u64s],
+        chances: &[S::f64s],
+        sums: &mut [S::f64s],
+        target: impl Fn(usize, Move) -> usize,
+    ) {
+        match self.is_wide {
+            true => scatter::<S, { WORD / 2 }>(simd, words, chances, sums, target),
+            false => scatter::<S, WORD>(simd, words, chances, sums, target),
         }
     }
 
@@ -117,7 +131,8 @@ impl Layout {
         }
     }
 
-    /// Copies the move out of each roll's key into the policy of each lane given, for its throw.
+    /// Copies the move in each roll's key into a stage of the policies, for each given lane and
+    /// throw.
     #[inline(always)]
     pub fn record<S: Simd>(
         self,
@@ -134,6 +149,45 @@ impl Layout {
             let stage = &mut policies[self.stage_start(lane, throw)..][..self.stage_len];
             for (bytes, word) in stage.as_chunks_mut().0.iter_mut().zip(words.iter()) {
                 *bytes = word[lane].to_le_bytes();
+            }
+        }
+    }
+}
+
+/// [`Layout::scatter`] for words that hold `MOVES` moves each.
+///
+/// Neighbouring states mostly make the same move, so the lanes that agree are added together.
+#[inline(always)]
+fn scatter<S: Simd, const MOVES: usize>(
+    simd: S,
+    words: &[S::u64s],
+    chances: &[S::f64s],
+    sums: &mut [S::f64s],
+    target: impl Fn(usize, Move) -> usize,
+) {
+    let (bits, zero) = (u64::BITS / MOVES as u32, S::f64s::splat(simd, 0.0));
+    let (mask, all_lanes) = ((1_u64 << bits) - 1, (1_u64 << S::u64s::LEN) - 1);
+    for (index, (&word, chances)) in words.iter().zip(chances.chunks(MOVES)).enumerate() {
+        // Many CPUs hold up a load until they know the address of every earlier store, so the first
+        // lane's targets are all looked up before any sum is stored.
+        let mut targets = [0; MOVES];
+        for (place, slot) in targets.iter_mut().enumerate() {
+            let roll = index * MOVES + place.min(chances.len() - 1);
+            *slot = target(roll, Move((word[0] >> (place as u32 * bits) & mask) as u16));
+        }
+        for place in 0..MOVES {
+            let Some(&chance) = chances.get(place) else { break };
+            let codes = (word >> (place as u32 * bits)) & mask;
+            let lanes = codes.simd_eq(word[0] >> (place as u32 * bits) & mask);
+            sums[targets[place]] += lanes.select(chance, zero);
+            let mut remaining = all_lanes & !lanes.to_bitmask();
+            while remaining != 0 {
+                let lane = remaining.trailing_zeros() as usize % S::u64s::LEN;
+                let code = words[index][lane] >> (place as u32 * bits) & mask;
+                let lanes = codes.simd_eq(code);
+                sums[target(index * MOVES + place, Move(code as u16))] +=
+                    lanes.select(chance, zero);
+                remaining &= !lanes.to_bitmask();
             }
         }
     }

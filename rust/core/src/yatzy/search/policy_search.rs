@@ -13,7 +13,8 @@ use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::State;
 use crate::{Result, memory};
 
-/// The workspace for making policies. Beside the turn's values it carries their [`keys`].
+/// The workspace for computing policies. Beside the search by value it runs one by [`keys`], whose
+/// maxima also identify the best move.
 pub struct PolicySearch<'r, S: Simd> {
     pub turn: Turn<'r, S>,
     write_keys: TerminalValues<'r, S>,
@@ -35,7 +36,8 @@ impl<'r, S: Simd> PolicySearch<'r, S> {
         })
     }
 
-    /// Writes a policy for the card in each lane. Unless it `may_keep`, every move is the best write.
+    /// Writes a policy for the state in each lane. If `may_keep` is false, every move is the best
+    /// write.
     #[inline(always)]
     pub fn write_policies(
         &mut self,
@@ -84,7 +86,7 @@ impl<'r, S: Simd> PolicySearch<'r, S> {
             if lanes.peek().is_none() {
                 continue;
             }
-            // As for the values, the keys of the stage below will otherwise do.
+            // Otherwise the keys from the stage below can stay, as in `Turn::value_rolls`.
             if rolls_left == 0 || rules.writes_vary() {
                 self.write_keys.best_writes(simd, first_roll, self.best_moves.rolls_mut());
             }

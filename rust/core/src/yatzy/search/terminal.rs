@@ -1,4 +1,5 @@
-//! The value of each way of ending a turn, and from it the best write for every roll.
+//! Terminal values: the value of each way of ending a turn. They give the best write for every
+//! roll.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -13,15 +14,15 @@ use crate::{Result, memory};
 /// The value of an ending in a lane that may not write its row. Real values are not negative.
 pub const CLOSED: f64 = -1e9;
 
-/// Divides the rolls of every hand: 56, 126, 252 and 462.
+/// It divides the number of rolls of every hand: 56, 126, 252 and 462.
 const ROLLS_AT_ONCE: usize = 2;
 
-/// What the lanes' cards allow.
+/// What the states in the lanes allow.
 #[derive(Clone, Copy)]
 pub struct Allowed<S: Simd> {
     /// The rows that some lane may write.
     pub rows: Rows,
-    /// 1 in the lanes whose card has the joker, and 0 in the others.
+    /// 1 in the lanes whose state has the joker, and 0 in the others.
     jokers: S::f64s,
 }
 
@@ -32,13 +33,13 @@ impl<S: Simd> Allowed<S> {
         Self { rows, jokers: S::f64s::splat(simd, u8::from(has_joker).into()) }
     }
 
-    /// For one card in every lane.
+    /// For the same state in every lane.
     #[inline(always)]
     pub fn by_state(simd: S, rules: &Rules, state: State) -> Self {
         Self::new(simd, state.writable(rules), state.has_joker(rules))
     }
 
-    /// For a card in each lane.
+    /// For a different state in each lane.
     #[inline(always)]
     pub fn by_states(simd: S, rules: &Rules, states: &[State]) -> Self {
         let mut allowed = Self::new(simd, 0, false);
@@ -56,9 +57,10 @@ pub struct TerminalValues<'r, S: Simd> {
     pub rules: &'r Rules,
     pub values: Vec<S::f64s>,
     pub allowed: Allowed<S>,
-    /// What comes after each step, for [`Self::set_by_transitions`].
+    /// The value of the state after each transition. The caller fills it for
+    /// [`Self::set_by_transitions`].
     pub later: Vec<S::f64s>,
-    /// For each section of the card, the best write of each class of rolls.
+    /// For each section of the card, the value of the best write for each class of rolls.
     by_class: [Vec<[S::f64s; BUNCH]>; MAX_SECTIONS],
 }
 
@@ -83,7 +85,7 @@ impl<'r, S: Simd> TerminalValues<'r, S> {
         })
     }
 
-    /// Prices the endings of the allowed rows, each given with its index.
+    /// Sets each ending of the allowed rows to `value(index, ending)`.
     #[inline(always)]
     pub fn set(&mut self, allowed: Allowed<S>, mut value: impl FnMut(usize, Ending) -> S::f64s) {
         self.allowed = allowed;
@@ -96,7 +98,8 @@ impl<'r, S: Simd> TerminalValues<'r, S> {
         }
     }
 
-    /// Prices each ending at [`Self::later`] plus the `payment` for its entry in `by_ending`.
+    /// Sets each ending to its transition's entry in [`Self::later`], plus the `payment` of its own
+    /// entry in `by_ending`.
     #[inline(always)]
     pub fn set_by_transitions<T>(
         &mut self,
@@ -121,7 +124,7 @@ impl<'r, S: Simd> TerminalValues<'r, S> {
         }
     }
 
-    /// Prices a card in each lane, by the card that an ending leaves and the points that it adds.
+    /// Sets the endings of a state in each lane to `value(lane, state after, points gained)`.
     #[inline(always)]
     pub fn set_by_states(
         &mut self,
@@ -174,7 +177,8 @@ impl<'r, S: Simd> TerminalValues<'r, S> {
         self.apply_tiers(scoring, closed, rolls);
     }
 
-    /// Corrects the rolls that are all alike, in the lanes that have the joker.
+    /// Applies the joker's rules to the rolls whose dice are all alike, in the lanes that have the
+    /// joker.
     #[inline(always)]
     fn apply_tiers(&self, scoring: &Scoring, closed: S::f64s, rolls: &mut [S::f64s]) {
         let has_joker = self.allowed.jokers.simd_gt(0.0);
@@ -228,7 +232,7 @@ impl<'p, V> BestByClass<'p, V> {
     }
 }
 
-/// Finds the best write among so many rows for each of their classes.
+/// For each class of rolls, finds the best write among a section's open `rows`.
 #[inline(always)]
 fn best_by_class<'p, S: Simd>(
     values: &[S::f64s],

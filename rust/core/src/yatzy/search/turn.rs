@@ -1,8 +1,9 @@
-//! The search of one turn by expectimax, given the value of each way of ending it. Each lane is
-//! its own turn.
+//! The expectimax search of one turn, given its terminal values. Each vector lane is a separate
+//! turn.
 //!
-//! It works back from the last roll, a *stage* for each number of rolls left. A question takes a
-//! function that prices the endings for a stage, which is asked again only if rolls can be saved.
+//! It works back from the last roll, with one *stage* for each number of rolls left. At each stage
+//! a keep is worth the mean of the rolls that it can become, and a roll is worth its best keep or
+//! write.
 
 use fearless_simd::prelude::*;
 
@@ -13,7 +14,9 @@ use crate::yatzy::game::moves::{Choice, Decision, Move};
 use crate::yatzy::game::rows::rows_in;
 use crate::yatzy::game::rules::Rules;
 
-/// Sets the prices for writes that are made with so many rolls left.
+/// Sets the terminal values for writes that are made with so many rolls left.
+///
+/// A search calls it with 0, and for the later stages only if the rules save unused rolls.
 pub trait TerminalFn<S: Simd>: FnMut(&mut TerminalValues<'_, S>, u8) {}
 
 impl<S: Simd, F: FnMut(&mut TerminalValues<'_, S>, u8)> TerminalFn<S> for F {}
@@ -48,7 +51,9 @@ impl<'r, S: Simd> Turn<'r, S> {
     /// Sets each roll to the value of its best move, after [`Self::value_moves`].
     #[inline(always)]
     pub fn value_rolls(&mut self, rolls_left: u8, first_roll: bool) {
-        // Otherwise the rolls' values at the stage below will do: another roll never hurts.
+        // If the time of a write does not matter, the rolls' values from the stage below can stand
+        // in for the writes. Each is the value of a write, or of a keep that is now worth at least
+        // as much.
         if rolls_left == 0 || self.rules.writes_vary() {
             self.terminal.best_writes(self.simd, first_roll, self.values.rolls_mut());
         }
@@ -70,9 +75,9 @@ impl<'r, S: Simd> Turn<'r, S> {
         value
     }
 
-    /// Tells `found` the value of the turn for each number of saved rolls up to `most_saved`.
+    /// Calls `found` with the value of the turn for each number of saved rolls up to `most_saved`.
     ///
-    /// One chain of stages gives them all: one more saved roll is one more stage.
+    /// One search gives them all, because one more saved roll is just one more stage.
     #[inline(always)]
     pub fn expected_by_saved_rolls(
         &mut self,
@@ -95,7 +100,7 @@ impl<'r, S: Simd> Turn<'r, S> {
         }
     }
 
-    /// Shows `visit` the options at each lane's decision.
+    /// Searches a decision in each lane, and calls `visit` with the lane and its legal moves.
     #[inline(always)]
     pub fn examine(
         &mut self,
@@ -127,7 +132,8 @@ impl<'r, S: Simd> Turn<'r, S> {
         ranked(self.choices(decision, set_terminal))
     }
 
-    /// The same in no order, and with a keep once for each hold that makes it.
+    /// Every legal move at the first lane's decision, unsorted. A keep is there once for each hold
+    /// that makes it.
     #[inline(always)]
     pub fn choices(
         &mut self,
@@ -142,7 +148,7 @@ impl<'r, S: Simd> Turn<'r, S> {
     }
 }
 
-/// Each move once, best first.
+/// Sorts moves best first, and removes duplicates.
 pub fn ranked(mut choices: Vec<Choice>) -> Vec<Choice> {
     choices.sort_unstable_by_key(|choice| std::cmp::Reverse(choice.key()));
     choices.dedup();
@@ -157,7 +163,7 @@ pub struct Options<'t, S: Simd> {
 }
 
 impl<S: Simd> Options<'_, S> {
-    /// Visits each hold and then each legal row, with its number among all the actions.
+    /// Calls `visit` with the action number and the value of each hold, and then of each legal row.
     #[inline(always)]
     pub fn each(&self, mut visit: impl FnMut(usize, Choice)) {
         let Self { turn, lane, decision } = *self;

@@ -128,6 +128,7 @@ impl<'b> Batch<'b> {
         let by_rolls = BATCH_ROLLS / rolls_needed(setup, seats.len()).max(1);
         let by_policies = seats.iter().filter_map(|seat| seat.shared()?.most_games());
         let most_games = by_policies.fold(BATCH_GAMES.min(by_rolls), usize::min);
+
         let lookups = Lookups::new(setup.rules)?;
         Ok(Self {
             setup,
@@ -196,7 +197,7 @@ impl<'b> Batch<'b> {
             memory::refill(&mut tile.losses, self.judge.map_or(0, |_| count), 0.0)?;
             memory::refill(&mut tile.luck, self.luck_tables.map_or(0, |_| count), 0.0)?;
             for (seat, side) in self.seats.iter().zip(&mut tile.sides) {
-                seat.shared().map_or(Ok(()), |table| table.request(side))?;
+                seat.shared().map_or(Ok(()), |table| table.request(side, &[]))?;
             }
             Ok(())
         })
@@ -216,8 +217,14 @@ impl<'b> Batch<'b> {
                     judging,
                     |judging, mut tiles| {
                         while let Some(tile) = tiles.split_off_first_mut() {
-                            tiles.first().inspect(|next| next.prefetch(lookups, seat));
-                            table.play(simd, lookups, tile, seat, judging.as_mut())?;
+                            table.play(
+                                simd,
+                                lookups,
+                                tile,
+                                seat,
+                                tiles.first(),
+                                judging.as_mut(),
+                            )?;
                         }
                         Ok(())
                     },

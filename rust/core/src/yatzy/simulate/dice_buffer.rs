@@ -1,4 +1,4 @@
-//! The rolls of a tile's games, made ahead of time.
+//! The dice for a tile's games, generated before they are played.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use crate::{Result, memory};
 
 #[derive(Clone)]
 pub struct DiceBuffer {
-    /// Every roll that the games can need, by its number.
+    /// By roll number and then by game, every roll that the games can need.
     fractions: Vec<Column<Fraction>>,
     spent: Column<u16>,
 }
@@ -44,7 +44,7 @@ impl DiceBuffer {
         Ok(())
     }
 
-    /// Covers the number of each game's next roll.
+    /// A range that contains the number of every game's next roll.
     #[inline(always)]
     fn next_numbers(&self) -> Range<u16> {
         let (mut least, mut most) = (u16::MAX, 0);
@@ -54,7 +54,7 @@ impl DiceBuffer {
         least..most + 1
     }
 
-    /// Starts to fetch the rolls for so many throws.
+    /// Prefetches the rolls for the next so many throws.
     #[inline(always)]
     pub fn prefetch(&self, throws: usize) {
         let Range { start, end } = self.next_numbers();
@@ -62,10 +62,10 @@ impl DiceBuffer {
         memory::prefetch_all(&self.fractions[start.into()..end]);
     }
 
-    /// Each game's next roll, which those that `want` one then spend.
+    /// Returns each game's next roll. Only the games that `want` one move on past it.
     ///
-    /// The games are only a few rolls apart, so to pick from each of those rows by a mask is
-    /// quicker than a look-up for each game.
+    /// The games are only a few rolls apart, so masking each of those few rows is faster than a
+    /// separate look-up for each game.
     #[inline(always)]
     pub fn take(&mut self, want: impl Fn(usize) -> bool) -> Column<Fraction> {
         let (mut next, numbers) = ([0; TILE], self.next_numbers());

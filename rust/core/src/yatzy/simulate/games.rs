@@ -1,6 +1,6 @@
-//! Numbered games, and the columns in which a tile of them is kept.
+//! Ranges of numbered games, and the arrays that hold a tile of them.
 
-/// The games that are played side by side.
+/// The number of games that are played side by side, in one *tile*.
 pub const TILE: usize = 256;
 
 /// A value for each game of a tile. The compiler turns plain loops over columns into vectors.

@@ -8,10 +8,11 @@ use super::player::Player;
 use crate::yatzy::players::champion::Champion;
 use crate::{Result, Runner};
 
-/// The games that a thread plays at a time if Champion builds forecasts for each of them.
+/// The games that a thread plays at a time from each seat, if Champion builds forecasts for each
+/// game.
 const LATE_GAMES: u64 = 4;
 
-/// Some games of a match, as its first player sees them.
+/// The results of some games, from the side of the match's first player.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Tally {
     /// Games won.
@@ -20,16 +21,17 @@ pub struct Tally {
     pub draws: u64,
     /// Games lost.
     pub losses: u64,
-    /// The sum of its final totals, and of its opponent's.
+    /// The sum of that player's final totals, and of the opponent's.
     pub points: [u64; 2],
-    /// The sum of the results less their luck, in units of which [`Self::WIN`] make a win.
+    /// The sum of the results minus their luck, in fixed point: a win is [`Self::WIN`].
     pub adjusted: i128,
     /// The sum of their squares.
     pub adjusted_squares: i128,
 }
 
 impl Tally {
-    /// Whole numbers add up alike in any order, however the games are shared out.
+    /// A win in fixed point. Integers give the same sums in any order, however the games are
+    /// divided.
     pub const WIN: u64 = 1 << 32;
 
     /// Counts a game by its final totals, and by the first player's luck if that is known.

@@ -1,4 +1,4 @@
-//! Games that advance an action at a time, for players whose moves come from outside.
+//! Games that advance one action at a time, for players whose moves come from outside the engine.
 
 use fearless_simd::{dispatch, prelude::*};
 
@@ -15,32 +15,32 @@ use crate::yatzy::search::policy::Layout;
 use crate::yatzy::search::policy_search::PolicySearch;
 use crate::{Isa, Result, Runner, memory};
 
-/// Games in one thread's slice of the work.
+/// The games that a thread takes at a time.
 const SLICE: usize = 128;
 
-/// A card with the points in each of its rows.
+/// A scorecard, with the points in each row.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Card {
-    /// The card, whose upper total goes on counting past the bonus.
+    /// Its state and total. Here the upper total keeps counting past the bonus threshold.
     pub scored: ScoredState,
     /// By row.
     pub points: [u16; MAX_ROWS],
 }
 
-/// A game for one or two. Each turn's first roll is made for its player.
+/// A game for one or two players. Each turn's first roll is made automatically.
 #[derive(Clone, Default)]
 pub struct Game {
     /// The rolls to come.
     pub rolls: Rolls,
     /// By player.
     pub cards: [Card; 2],
-    /// Whether the second sheet is in play.
+    /// Whether the second card is in play.
     pub has_rival: bool,
     /// The player to move.
     pub mover: usize,
     /// The faces on the table.
     pub dice: Faces,
-    /// Those that were held through the last roll, with zeros for the others.
+    /// The faces that were held through the last roll, with zeros for the other dice.
     pub held: Faces,
     /// The rolls that the turn still has, saved ones included.
     pub rolls_left: u8,
@@ -59,7 +59,7 @@ impl Game {
         self.scored().state.open(rules) == 0
     }
 
-    /// Where the mover stands.
+    /// The decision that the mover faces.
     pub fn decision(&self) -> Decision {
         Decision { state: self.scored().state, dice: self.dice, rolls_left: self.rolls_left }
     }
@@ -116,14 +116,14 @@ impl Game {
         for (die, &face) in dice.iter().enumerate() {
             to_hold[usize::from(face)] += (hold >> die & 1) as u8;
         }
-        // A second roll is spent only on a sixth die.
+        // A roll of the stream has five dice, so throwing six uses a second roll.
         let mut thrown = [0; size_of::<Faces>() + 1];
         let first = self.rolls.roll();
         thrown[..first.len()].copy_from_slice(&first);
         if hold == 0 && rules.hand.is_wider_than_the_stream() {
             thrown[first.len()] = self.rolls.roll()[0];
         }
-        // A game holds dice by face, so of equal dice it is the leftmost that stay.
+        // Dice are held by face, so of equal dice the leftmost stay, whichever the action named.
         let mut next = 0;
         for (face, held) in dice.iter_mut().zip(&mut self.held) {
             let stays = u8::from(to_hold[usize::from(*face)] > 0);
@@ -145,8 +145,11 @@ impl Game {
 }
 
 impl Player<'_> {
-    /// Notes the actions with which this player would play the turn that each game has just begun.
-    /// `scripts` has a row of `width` for each, which a turn fills as far as its write.
+    /// Records the actions with which this player would play the turn that each game has just
+    /// begun.
+    ///
+    /// `scripts` has a row of `width` actions for each game. A row is filled up to the turn's
+    /// write.
     pub fn script_turns(
         self,
         runner: &Runner,
@@ -189,7 +192,7 @@ impl Player<'_> {
         let states = memory::collect(games.iter().map(|game| game.scored().state))?;
         for (game, &state) in games.iter().zip(&states) {
             let has_begun = game.rolls_left == state.most_rolls_left(rules) && !game.is_over(rules);
-            ensure!(has_begun, "a turn is planned from its first roll");
+            ensure!(has_begun, "a turn is scripted from its first roll");
             self.level().check_game(rules, state)?;
         }
         let layout = Layout::new(rules, states.iter().copied());

@@ -4,22 +4,26 @@
 //! often have identical stages, which are stored once.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::{Error, Result, memory};
 
-/// With more states than this, only those that have a policy are indexed.
-const MOST_DENSE: usize = 4 << 20;
-/// Marks a state in the dense index that has no policy.
+/// With more stages than this among all the states, only those that have a policy get a place.
+const MOST_DENSE: usize = 8 << 20;
+const WORD_BITS: usize = u64::BITS as usize;
+/// Marks an empty place in [`Page::recent`].
 const ABSENT: u32 = u32::MAX;
-/// Marks a state in the dense index whose policy has been requested.
-const REQUESTED: u32 = u32::MAX - 1;
 /// A [`Page`] remembers `2^RECENT_BITS` stages, by their hash.
 const RECENT_BITS: u32 = 10;
 
 /// From a state's number to where its policy starts in [`PolicyStore::stages`].
 enum Index {
-    Dense(Vec<AtomicU32>),
+    /// Every state has a place for `throws` stages, and a bit that is set once it is requested.
+    Dense {
+        throws: usize,
+        requested: Vec<AtomicU64>,
+    },
     Sparse(HashMap<usize, u32>),
 }
 
@@ -38,49 +42,60 @@ pub struct Checkpoint {
 }
 
 impl PolicyStore {
-    /// An empty store for state numbers below `states`.
-    pub fn new(states: usize) -> Result<Self> {
-        let index = match Self::is_dense(states) {
-            true => Index::Dense(memory::collect((0..states).map(|_| AtomicU32::new(ABSENT)))?),
-            false => Index::Sparse(HashMap::new()),
-        };
-        Ok(Self { index, stages: Vec::new(), moves: Vec::new() })
+    /// An empty store for state numbers below `states`, whose turns have at most so many throws.
+    pub fn new(states: usize, throws: usize) -> Result<Self> {
+        let (mut index, mut stages) = (Index::Sparse(HashMap::new()), Vec::new());
+        if states.saturating_mul(throws) <= MOST_DENSE {
+            let words = (0..states.div_ceil(WORD_BITS)).map(|_| AtomicU64::new(0));
+            index = Index::Dense { throws, requested: memory::collect(words)? };
+            stages = memory::filled(states * throws, 0)?;
+        }
+        Ok(Self { index, stages, moves: Vec::new() })
     }
 
-    /// Whether there are few enough states to index them all.
-    pub fn is_dense(states: usize) -> bool {
-        states <= MOST_DENSE
+    /// Whether there are few enough states to give each a place.
+    pub fn is_dense(&self) -> bool {
+        matches!(self.index, Index::Dense { .. })
     }
 
     pub fn bytes(&self) -> usize {
         let index = match &self.index {
-            Index::Dense(starts) => size_of_val(starts.as_slice()),
+            Index::Dense { requested, .. } => size_of_val(requested.as_slice()),
             Index::Sparse(starts) => starts.capacity() * (size_of::<(usize, u32)>() + 1),
         };
         index + size_of_val(self.stages.as_slice()) + self.moves.len()
     }
 
-    /// Whether the caller should request a state's policy. A few states are requested twice.
+    /// Whether the caller should request a state's policy. Several callers may be told to.
     #[inline(always)]
     pub fn needs_request(&self, number: usize) -> bool {
         match &self.index {
-            Index::Dense(starts) => {
-                let is_absent = starts[number].load(Relaxed) == ABSENT;
-                if is_absent {
-                    starts[number].store(REQUESTED, Relaxed);
-                }
-                is_absent
+            Index::Dense { requested, .. } => {
+                let (word, bit) = (&requested[number / WORD_BITS], 1 << (number % WORD_BITS));
+                // Reading first keeps the threads from fighting over the common states' cache lines.
+                word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
             }
             Index::Sparse(starts) => !starts.contains_key(&number),
         }
     }
 
-    /// Where the policy of a state that has one starts in [`Self::stages`].
+    /// Starts to load where a state's stages are.
     #[inline(always)]
-    pub fn start(&self, number: usize) -> u32 {
+    pub fn prefetch(&self, number: usize) {
+        if let Index::Dense { throws, .. } = self.index {
+            memory::prefetch(self.stages.as_ptr().wrapping_add(number * throws));
+        }
+    }
+
+    /// Sets `starts[i]` to where the policy of state `numbers[i]` starts in [`Self::stages`].
+    #[inline(always)]
+    pub fn find(&self, numbers: &[usize], starts: &mut [u32]) {
+        let pairs = starts.iter_mut().zip(numbers);
         match &self.index {
-            Index::Dense(starts) => starts[number].load(Relaxed),
-            Index::Sparse(starts) => starts[&number],
+            Index::Dense { throws, .. } => {
+                pairs.for_each(|(start, number)| *start = (number * throws) as u32)
+            }
+            Index::Sparse(known) => pairs.for_each(|(start, number)| *start = known[number]),
         }
     }
 
@@ -99,21 +114,26 @@ impl PolicyStore {
     /// Adds a page's policies, and empties the page.
     pub fn add(&mut self, page: &mut Page) -> Result<()> {
         u32::try_from(self.moves.len() + page.moves.len()).map_err(|_| Error::OutOfMemory)?;
-        let (first_stage, first_move) = (self.stages.len() as u32, self.moves.len() as u32);
-        self.stages.try_reserve(page.stages.len())?;
-        self.stages.extend(page.stages.drain(..).map(|start| first_move + start));
+        let first_move = self.moves.len() as u32;
         self.moves.try_reserve(page.moves.len())?;
         self.moves.append(&mut page.moves);
-        page.recent.fill(ABSENT);
-        for (number, start) in page.starts.drain(..) {
-            match &mut self.index {
-                Index::Dense(starts) => *starts[number].get_mut() = first_stage + start,
+        for (number, stages) in page.policies.drain(..) {
+            let start = match &mut self.index {
+                Index::Dense { throws, .. } => number * *throws,
                 Index::Sparse(starts) => {
+                    let start = self.stages.len();
                     starts.try_reserve(1)?;
-                    starts.insert(number, first_stage + start);
+                    starts.insert(number, start as u32);
+                    memory::resize(&mut self.stages, start + stages.len(), 0)?;
+                    start
                 }
+            };
+            for (stage, in_page) in self.stages[start..].iter_mut().zip(&page.stages[stages]) {
+                *stage = first_move + in_page;
             }
         }
+        page.stages.clear();
+        page.recent.fill(ABSENT);
         Ok(())
     }
 
@@ -127,7 +147,9 @@ impl PolicyStore {
         self.moves.truncate(checkpoint.moves);
         for number in numbers {
             match &mut self.index {
-                Index::Dense(starts) => *starts[*number].get_mut() = ABSENT,
+                Index::Dense { requested, .. } => {
+                    *requested[number / WORD_BITS].get_mut() &= !(1 << (number % WORD_BITS));
+                }
                 Index::Sparse(starts) => _ = starts.remove(number),
             }
         }
@@ -136,8 +158,8 @@ impl PolicyStore {
 
 /// The policies that one thread has computed and not yet added to the store.
 pub struct Page {
-    /// Each state's number, and where its policy starts in `stages`.
-    starts: Vec<(usize, u32)>,
+    /// Each state's number, and its part of `stages`.
+    policies: Vec<(usize, Range<usize>)>,
     stages: Vec<u32>,
     moves: Vec<u8>,
     /// By hash, where the last stage with that hash starts in `moves`.
@@ -147,7 +169,7 @@ pub struct Page {
 impl Page {
     pub fn new() -> Result<Self> {
         let recent = memory::filled(1 << RECENT_BITS, ABSENT)?;
-        Ok(Self { starts: Vec::new(), stages: Vec::new(), moves: Vec::new(), recent })
+        Ok(Self { policies: Vec::new(), stages: Vec::new(), moves: Vec::new(), recent })
     }
 
     /// Adds the policy of one state.
@@ -156,7 +178,7 @@ impl Page {
         number: usize,
         stages: impl Iterator<Item = &'s [u8]>,
     ) -> Result<()> {
-        memory::push(&mut self.starts, (number, self.stages.len() as u32))?;
+        let first = self.stages.len();
         for stage in stages {
             let start = &mut self.recent[hash(stage)];
             if !self.moves.get(*start as usize..).is_some_and(|moves| moves.starts_with(stage)) {
@@ -166,7 +188,7 @@ impl Page {
             }
             memory::push(&mut self.stages, *start)?;
         }
-        Ok(())
+        memory::push(&mut self.policies, (number, first..self.stages.len()))
     }
 }
 

@@ -14,6 +14,7 @@ use super::player::Player;
 use super::policy_store::{Checkpoint, Page, PolicyStore};
 use super::tile::{Judge, Lookups, Side, Tile};
 use super::turn_columns::Policies;
+use crate::yatzy::game::state::State;
 use crate::yatzy::game::state_space::StateSpace;
 use crate::yatzy::players::level::Level;
 use crate::yatzy::search::policy::Layout;
@@ -26,6 +27,10 @@ const SLICE: usize = 256;
 /// games seldom share one, because a large batch then gains little.
 const TURN_BYTES: usize = 192 << 20;
 const SPARSE_TURN_BYTES: usize = 48 << 20;
+
+/// The batch size if the cache has room for all policies. Later batches then reuse them, and a
+/// smaller batch leaves more of the CPU's cache for them.
+const CACHED_GAMES: usize = 1 << 17;
 
 /// A level with the policies that its earlier games needed. They never change a result.
 ///
@@ -83,7 +88,8 @@ impl<'l> PolicyTable<'l> {
         let (level, space) = (player.level(), player.level().space());
         let cache = if let Player::Cached(cache) = player { Some(cache) } else { None };
         let kept = cache.and_then(PolicyCache::take);
-        let store = kept.map_or_else(|| PolicyStore::new(space.len()), Ok)?;
+        let store =
+            kept.map_or_else(|| PolicyStore::new(space.len(), widest_layout(level).throws), Ok)?;
         Ok(Self { level, space, cache, added: Vec::new(), checkpoint: store.checkpoint(), store })
     }
 
@@ -98,23 +104,33 @@ impl<'l> PolicyTable<'l> {
         self.cache.map_or(0, |cache| cache.limit)
     }
 
-    /// The most games that it should serve at once, if one turn's policies could take too much memory.
+    /// The most games that it should serve at once, if there is a reason for a limit.
     pub fn most_games(&self) -> Option<usize> {
+        let policy_len = widest_layout(self.level).policy_len();
+        // Play reaches only some of the states, and their policies share stages.
+        if self.space.len().saturating_mul(policy_len) / 3 <= self.limit() {
+            return Some(CACHED_GAMES);
+        }
         let (rules, (sample, stands_for)) = (self.level.rules(), self.space.sample());
-        let sample: Vec<_> = sample.collect();
+
         let mut states_by_turn = vec![0.0; rules.row_count() + 1];
-        for state in &sample {
+        for state in sample {
             states_by_turn[state.turns_left(rules)] += stands_for;
         }
-        let is_dense = PolicyStore::is_dense(self.space.len());
-        let bytes = if is_dense { TURN_BYTES } else { SPARSE_TURN_BYTES };
-        let most_policies = bytes / Layout::new(rules, sample).policy_len();
+        let bytes = if self.store.is_dense() { TURN_BYTES } else { SPARSE_TURN_BYTES };
+        let most_policies = bytes / policy_len;
         states_by_turn.iter().any(|&states| states > most_policies as f64).then_some(most_policies)
     }
 
     /// Numbers the states of one side of a tile, and lists those that have no policy yet.
+    ///
+    /// This is mostly arithmetic, so it also prefetches for the `upcoming` states of the next tile.
     #[inline(always)]
-    pub fn request(&self, Side { columns, numbers, requests }: &mut Side) -> Result<()> {
+    pub fn request(
+        &self,
+        Side { columns, numbers, requests }: &mut Side,
+        upcoming: &[usize],
+    ) -> Result<()> {
         requests.clear();
         // All the games have equally many rows open.
         if columns.state(0).open(self.level.rules()) == 0 {
@@ -123,6 +139,7 @@ impl<'l> PolicyTable<'l> {
         let numbers = &mut numbers[..columns.len()];
         for (game, number) in numbers.iter_mut().enumerate() {
             *number = self.space.number(columns.state(game));
+            upcoming.get(game).inspect(|&&number| self.store.prefetch(number));
         }
         for &number in &*numbers {
             if self.store.needs_request(number) {
@@ -183,17 +200,17 @@ impl<'l> PolicyTable<'l> {
         lookups: &Lookups,
         tile: &mut Tile,
         seat: usize,
+        next: Option<&Tile>,
         judge: Option<&mut Judge<S>>,
     ) -> Result<()> {
+        next.inspect(|next| next.prefetch(lookups, seat));
         let (side, mut starts) = (&tile.sides[seat], [0; TILE]);
-        for (start, &number) in starts.iter_mut().zip(&side.numbers[..side.columns.len()]) {
-            *start = self.store.start(number);
-        }
+        self.store.find(&side.numbers[..side.columns.len()], &mut starts);
         let (layout, store) = (Layout::new(self.level.rules(), []), &self.store);
         let policies =
             Policies { layout, starts: &starts, stages: &store.stages, moves: &store.moves };
         tile.play_turn(simd, lookups, seat, policies, judge);
-        self.request(&mut tile.sides[seat])
+        self.request(&mut tile.sides[seat], next.map_or(&[], |next| &next.sides[seat].numbers))
     }
 
     /// Drops the turn's new policies if they took the store past its limit.
@@ -202,4 +219,12 @@ impl<'l> PolicyTable<'l> {
             self.store.roll_back(self.checkpoint, &self.added);
         }
     }
+}
+
+/// The layout with room for the policy of any state that a level covers.
+fn widest_layout(level: &Level) -> Layout {
+    let (rules, root) = (level.rules(), level.space().root);
+    let saved_rolls =
+        root.saved_rolls + root.turns_left(rules) as u8 * rules.most_saved_in_a_turn();
+    Layout::new(rules, [State { saved_rolls, ..root }])
 }

@@ -1,4 +1,4 @@
-//! The roll that a keep becomes when the other dice are thrown, by look-up.
+//! A table of the roll that each keep becomes when the other dice are thrown.
 
 use crate::Result;
 use crate::dice::fraction::{self, Fraction};
@@ -15,11 +15,11 @@ struct Throws {
     count: u16,
 }
 
-/// For each keep, where every way of throwing the other dice leads.
+/// For each keep, the result of every way in which the other dice can fall.
 pub struct RollTable {
-    /// By a move's code. A write throws nothing, and leads to the first roll.
+    /// By move code, the move's part of `sets`. A write has none, and reads the very first entry.
     by_move: [Throws; CODES],
-    /// Each set's place among those of its size.
+    /// Each result, as its index among the multisets of its size.
     sets: Vec<u16>,
 }
 
@@ -51,7 +51,7 @@ impl RollTable {
         self.sets[first as usize + usize::from(fraction::whole(thrown, count))]
     }
 
-    /// A throw of six dice spends two rolls: this keeps the five dice of the first.
+    /// Throwing six dice uses two rolls of the stream. This gives the first five dice, as a keep.
     #[inline(always)]
     pub fn first_five(&self, thrown: Fraction) -> Move {
         Move::keeping(FIRST_OF_SIZE[DICE] + usize::from(self.land(Move::keeping(0), thrown)))

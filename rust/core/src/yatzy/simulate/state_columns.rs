@@ -1,4 +1,4 @@
-//! One player's card and total in each game of a tile.
+//! One player's state and total in each game of a tile.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -10,17 +10,17 @@ use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::{ScoredState, State};
 use crate::{Result, memory};
 
-/// What a write pays on any card: by whether it is of a first roll, by row, and then by roll.
+/// What a write pays: by whether it follows the turn's first roll, then by row, then by roll.
 pub struct Payments(Vec<u16>);
 
-/// Stands for the payment of dice that are all alike, if that depends on the card.
-const BY_CARD: u16 = u16::MAX;
+/// Marks a payment that depends on the state, because the dice may be a joker.
+const BY_STATE: u16 = u16::MAX;
 
 impl Payments {
     pub fn new(rules: &Rules) -> Result<Self> {
         let payment = |(roll, &ending): (usize, &u16)| {
             let may_be_joker = rules.alike_row != 0 && rules.hand.alike_face(roll).is_some();
-            if may_be_joker { BY_CARD } else { rules.endings[usize::from(ending)].points }
+            if may_be_joker { BY_STATE } else { rules.endings[usize::from(ending)].points }
         };
         let rows = [false, true].into_iter().flat_map(|first| &rules.scoring(first).endings);
         memory::collect(rows.flat_map(|endings| endings.iter().enumerate().map(payment))).map(Self)
@@ -41,7 +41,8 @@ pub struct StateColumns {
     upper: Column<u16>,
     armed: Column<bool>,
     saved_rolls: Column<u8>,
-    /// Since the start. The bonus follows from the upper total, and is left until it is asked for.
+    /// The points since the start, without the upper bonus, which is derived from `upper` when
+    /// needed.
     paid: Column<u16>,
 }
 
@@ -82,7 +83,7 @@ impl StateColumns {
         })
     }
 
-    /// Makes the writes that the turns have ended with.
+    /// Makes the write that ended each game's turn.
     #[inline(never)]
     #[simd]
     pub fn write<S: Simd>(
@@ -90,27 +91,27 @@ impl StateColumns {
         _: S,
         rules: &Rules,
         payments: &Payments,
-        hands: &TurnColumns,
+        turns: &TurnColumns,
     ) {
-        let row = |game: usize| hands.actions[game].row();
+        let row = |game: usize| turns.actions[game].row();
         let rolls_left = |state: State, game: usize| {
-            (state.most_rolls_left(rules) + 1).saturating_sub(hands.throws[game])
+            (state.most_rolls_left(rules) + 1).saturating_sub(turns.throws[game])
         };
         let (mut places, mut points) = ([0; TILE], [0; TILE]);
         for (game, place) in places.iter_mut().enumerate() {
-            *place = Payments::place(rules, hands.throws[game] == 1, row(game), hands.rolls[game]);
+            *place = Payments::place(rules, turns.throws[game] == 1, row(game), turns.rolls[game]);
         }
         for game in 0..self.len() {
             points[game] = payments.0[usize::from(places[game])];
-            if points[game] == BY_CARD {
+            if points[game] == BY_STATE {
                 let state = self.state(game);
                 let ending = state.ending(
                     rules,
-                    hands.rolls[game].into(),
+                    turns.rolls[game].into(),
                     row(game),
                     rolls_left(state, game),
                 );
-                let ending = rules.endings[ending.expect("a plan holds only legal moves")];
+                let ending = rules.endings[ending.expect("a policy holds only legal moves")];
                 points[game] = ending.points;
                 self.paid[game] += state.payment(ending) - ending.points;
             }

@@ -11,7 +11,7 @@ use super::lockstep::{Card, Game};
 use crate::dice::Rolls;
 use crate::yatzy::game::moves::{Choice, Decision};
 use crate::yatzy::players::level::Level;
-use crate::yatzy::players::target::Target;
+use crate::yatzy::players::target::Chase;
 use crate::yatzy::search::terminal::TerminalValues;
 use crate::yatzy::search::turn::{TerminalFn, Turn};
 use crate::{Result, Runner};
@@ -19,7 +19,7 @@ use crate::{Result, Runner};
 /// The games that a thread takes at a time.
 const SLICE: usize = 256;
 
-impl Target {
+impl Chase {
     /// Sets `totals[i]` to what this player scores alone in game `first + i`.
     ///
     /// Of the moves with the best chance, it makes the one that `expert` values most.

@@ -1,4 +1,5 @@
-//! A few games played side by side, so that their cache misses overlap and no branch is guessed.
+//! Games played side by side in plain loops, so that their cache misses overlap and few branches
+//! are mispredicted.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -17,7 +18,7 @@ use crate::yatzy::players::level::Level;
 use crate::yatzy::search::turn::Turn;
 use crate::{Isa, Result, memory};
 
-/// A game's rules, with the look-ups by which tiles play it.
+/// A game's rules, with the look-up tables that tiles play it by.
 pub struct Lookups<'r> {
     rules: &'r Rules,
     roll_table: RollTable,
@@ -30,10 +31,10 @@ impl<'r> Lookups<'r> {
     }
 }
 
-/// The level whose opinion of each move is counted, and its workspace.
+/// The level by whose values each move's loss is measured, and its workspace.
 pub type Judge<'j, S> = (&'j Level, Turn<'j, S>);
 
-/// One player's side of a tile's games.
+/// One player's part of a tile's games.
 pub struct Side {
     pub columns: StateColumns,
     /// Each state's number, if the player's policies are shared between games.
@@ -88,7 +89,7 @@ impl Tile {
         self.sides[seat].columns.iter(rules)
     }
 
-    /// Starts to fetch what a seat's next turn will read.
+    /// Prefetches what a seat's next turn will read.
     #[inline(always)]
     pub fn prefetch(&self, lookups: &Lookups, seat: usize) {
         memory::prefetch_all(&self.sides[seat..=seat]);
@@ -106,41 +107,41 @@ impl Tile {
         policies: Policies,
         mut judge: Option<&mut Judge<S>>,
     ) {
-        let mut hands = TurnColumns::new(self.sides[seat].columns.len());
+        let mut turns = TurnColumns::new(self.sides[seat].columns.len());
         for throw in 0.. {
-            if hands.have_ended() {
+            if turns.have_ended() {
                 break;
             }
             if rules.hand.is_wider_than_the_stream() {
-                hands.throw_first_five(roll_table, &mut self.dice);
+                turns.throw_first_five(roll_table, &mut self.dice);
             }
-            hands.throw(simd, roll_table, &mut self.dice, policies, throw);
+            turns.throw(simd, roll_table, &mut self.dice, policies, throw);
             if let Some(judge) = &mut judge {
-                self.charge(judge, seat, &hands, throw as u8);
+                self.charge(judge, seat, &turns, throw as u8);
             }
         }
-        self.sides[seat].columns.write(simd, rules, payments, &hands);
+        self.sides[seat].columns.write(simd, rules, payments, &turns);
     }
 
-    /// Adds what the moves made after a throw give up to their games' losses.
+    /// Adds the loss of each move that was made after a throw to its game's losses.
     #[cold]
     fn charge<S: Simd>(
         &mut self,
         (judge, turn): &mut Judge<S>,
         seat: usize,
-        hands: &TurnColumns,
+        turns: &TurnColumns,
         throw: u8,
     ) {
         let rules = judge.rules();
         let games: Vec<_> =
-            (0..self.losses.len()).filter(|&game| hands.throws[game] > throw).collect();
+            (0..self.losses.len()).filter(|&game| turns.throws[game] > throw).collect();
         let decision = |&game: &usize| {
             let state = self.sides[seat].columns.state(game);
-            let dice = rules.hand.faces_of(hands.rolls[game].into());
+            let dice = rules.hand.faces_of(turns.rolls[game].into());
             Decision { state, dice, rolls_left: state.most_rolls_left(rules) - throw }
         };
         let decisions: Vec<_> = games.iter().map(decision).collect();
-        let made: Vec<_> = games.iter().map(|&game| hands.actions[game]).collect();
+        let made: Vec<_> = games.iter().map(|&game| turns.actions[game]).collect();
         judge.judge(turn, &decisions, &made, |index, loss| self.losses[games[index]] += loss);
     }
 }

@@ -1,4 +1,4 @@
-//! The dice of one turn in each game of a tile, and what the policies do with them.
+//! One turn in each game of a tile: the dice, and the moves that the policies make with them.
 
 use std::hint::select_unpredictable;
 
@@ -25,13 +25,13 @@ pub struct Policies<'p> {
 
 pub struct TurnColumns {
     pub rolls: Column<u16>,
-    /// The move for each roll. A write has ended the turn.
+    /// Each game's latest move. If it is a write, the turn has ended.
     pub actions: Column<Move>,
     pub throws: Column<u8>,
 }
 
 impl TurnColumns {
-    /// Opens the turns of so many games, which keep nothing. The other places have none.
+    /// Starts a turn in the first so many games, with nothing kept. The other games count as ended.
     #[inline(always)]
     pub fn new(games: usize) -> Self {
         let mut actions = [Move::writing(0); TILE];
@@ -44,10 +44,11 @@ impl TurnColumns {
         self.actions.iter().fold(true, |all, action| all & !action.is_keep())
     }
 
-    /// A throw of all six dice first spends a roll on five of them.
+    /// Where all six dice are thrown, throws five of them first, as a roll of the stream has only
+    /// five.
     #[inline(always)]
-    pub fn throw_first_five(&mut self, roll_table: &RollTable, deal: &mut DiceBuffer) {
-        let fractions = deal.take(|game| self.actions[game] == Move::keeping(0));
+    pub fn throw_first_five(&mut self, roll_table: &RollTable, dice: &mut DiceBuffer) {
+        let fractions = dice.take(|game| self.actions[game] == Move::keeping(0));
         for (action, fraction) in self.actions.iter_mut().zip(fractions) {
             if *action == Move::keeping(0) {
                 *action = roll_table.first_five(fraction);
@@ -55,21 +56,22 @@ impl TurnColumns {
         }
     }
 
-    /// Throws the dice that are not kept and looks up the next move, where the turn goes on.
+    /// In each game whose turn goes on, throws the dice that are not kept and looks up the next
+    /// move.
     #[inline(never)]
     #[simd]
     pub fn throw<S: Simd>(
         &mut self,
         _: S,
         roll_table: &RollTable,
-        deal: &mut DiceBuffer,
+        dice: &mut DiceBuffer,
         Policies { layout, starts, stages, moves }: Policies,
         throw: usize,
     ) {
-        let fractions = deal.take(|game| self.actions[game].is_keep());
-        let (mut places, mut landed, mut planned) = ([0; TILE], [0; TILE], self.actions);
+        let fractions = dice.take(|game| self.actions[game].is_keep());
+        let (mut places, mut landed, mut next) = ([0; TILE], [0; TILE], self.actions);
         for game in 0..TILE {
-            // Turns that have ended read the first plan, which stays in the cache.
+            // Turns that have ended all read the same stage, which stays in the cache.
             let stage = (starts[game] + throw as u32) * u32::from(self.actions[game].is_keep());
             places[game] = stages[stage as usize];
         }
@@ -79,12 +81,12 @@ impl TurnColumns {
             memory::prefetch(moves.as_ptr().wrapping_add(places[game] as usize));
         }
         for game in 0..TILE {
-            planned[game] = layout.move_at(moves, places[game] as usize);
+            next[game] = layout.move_at(moves, places[game] as usize);
         }
         for game in 0..TILE {
             let goes_on = self.actions[game].is_keep();
             self.rolls[game] = select_unpredictable(goes_on, landed[game], self.rolls[game]);
-            self.actions[game] = select_unpredictable(goes_on, planned[game], self.actions[game]);
+            self.actions[game] = select_unpredictable(goes_on, next[game], self.actions[game]);
             self.throws[game] += u8::from(goes_on);
         }
     }

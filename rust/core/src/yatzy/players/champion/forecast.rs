@@ -1,32 +1,34 @@
-//! The distribution of a card's points to come, stored as a survival function.
+//! A forecast: the distribution of a state's points to come, stored as a survival function in 16
+//! bits.
 //!
-//! While many rows are open it is coarse: the points are gathered at multiples of a stride, each
-//! shared between the two nearest so that the mean stays right. When it is read, what was gathered
-//! at a multiple is spread evenly over the stride around it.
+//! While many rows are open, a forecast is coarse to save memory. Points are then rounded to
+//! multiples of a *stride*, with each amount split between the two nearest multiples so that the
+//! mean stays right. When it is read, the chance at each multiple is spread evenly over the stride
+//! around it.
 
 use fearless_simd::{f32x8, prelude::*};
 
 use crate::Result;
 use crate::memory;
 
-/// The values that are stored and multiplied together. A fixed width sums in one order on every
-/// instruction set.
+/// How many values are stored and multiplied together. A fixed width keeps the order of the sums
+/// the same on every instruction set.
 pub const CHUNK: usize = 8;
-/// The stored value of a certainty.
+/// The stored value for a chance of 1.
 pub const CERTAIN: f32 = u16::MAX as f32;
 
 pub type Chunk = [u16; CHUNK];
 
 #[derive(Clone, Copy)]
 pub struct Forecast<'f> {
-    /// Odd, so that a stride has a middle.
+    /// The points between two values. It is odd, so that a stride has a middle.
     pub stride: usize,
     /// Value `i` is the chance of more than `i` strides. Past the last it is 0.
     pub chunks: &'f [Chunk],
 }
 
 impl Forecast<'_> {
-    /// No points are to come.
+    /// The forecast of a full card.
     pub const EMPTY: Self = Self { stride: 1, chunks: &[] };
 
     #[inline(always)]
@@ -77,23 +79,23 @@ fn widen<S: Simd>(simd: S, chunk: &Chunk) -> f32x8<S> {
     f32x8::from_fn(simd, |lane| chunk[lane].into())
 }
 
-/// The stored value of a chance that is counted in units of [`CERTAIN`].
+/// Rounds a chance that has been scaled by [`CERTAIN`], for storing.
 #[inline(always)]
 pub fn rounded(value: f32) -> u16 {
     (value + 0.5) as u16
 }
 
-/// A sum of forecasts of one stride, each with a chance and with points that come before it.
+/// A weighted sum of forecasts with the same stride, each shifted by the points gained before it.
 #[derive(Default)]
 pub struct Mixture<'f> {
     parts: Vec<Part<'f>>,
-    /// The parts moved by their whole strides, and by one stride more.
+    /// The sums of the parts when shifted by their whole strides, and when shifted by one more.
     sums: [Vec<f32>; 2],
-    /// The chance of being moved by just so many strides.
+    /// By number of strides, the total weight that is shifted that far.
     moves: Vec<f32>,
 }
 
-/// A forecast, with its chances of being moved by so many strides and by one more.
+/// A forecast, with its weights for a shift of `strides` and for one stride more.
 struct Part<'f> {
     chunks: &'f [Chunk],
     strides: usize,
@@ -102,9 +104,10 @@ struct Part<'f> {
 }
 
 impl<'f> Mixture<'f> {
-    /// Adds one forecast after each of some gains, which come with their chances.
+    /// Adds a forecast once for each of some `gains`: the points before it, and their chance.
     #[inline(always)]
     pub fn add(&mut self, after: Forecast<'f>, gains: impl Iterator<Item = (u16, f32)>) {
+        memory::prefetch_all(after.chunks);
         let (stride, first) = (after.stride as u16, self.parts.len());
         for (points, chance) in gains {
             let strides = usize::from(points / stride);
@@ -120,7 +123,8 @@ impl<'f> Mixture<'f> {
         }
     }
 
-    /// Stores the sum, with each run of `merged` values averaged into one, and starts afresh.
+    /// Stores the sum in `values`, averaging each run of `merged` values into one, and empties the
+    /// mixture.
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, simd: S, merged: usize, values: &mut [u16]) -> Result<()> {
         let [near, far] = &mut self.sums;
@@ -141,7 +145,7 @@ impl<'f> Mixture<'f> {
                 (f32x8::load_array_ref(simd, far) + values * further).store_array(far);
             }
         }
-        // Short of where it was moved to, each part is certain.
+        // A part that is shifted by n strides is certain to exceed every number of strides below n.
         let mut certain = 0.0;
         for (sum, moved) in near.iter_mut().zip(&self.moves[1..]).rev() {
             certain += moved;

@@ -1,19 +1,21 @@
-//! A player's share of the win for each final total, against the forecasts of all the rivals.
+//! A player's share of the win as a function of their final total, given all the rivals' forecasts.
 
 use fearless_simd::prelude::*;
 
 use super::forecast::{CERTAIN, Forecast};
 
-/// The payoff, laid out for weighing forecasts of one stride. Its buffers serve again and again.
+/// That function, arranged for taking its expectation under forecasts of one stride. Its buffers
+/// are reused.
 #[derive(Default)]
 pub struct Payoff {
     stride: usize,
-    /// By points gained, averaged over the stride around them.
+    /// The share by points gained, averaged over the stride around them.
     shares: Vec<f32>,
-    /// What one more stride adds to the share: by the points left over, and then by strides.
+    /// What one more stride adds to the share: by the points gained modulo the stride, then by
+    /// whole strides.
     rises: Vec<f32>,
     strides: usize,
-    /// The chance that no rival ends higher and so many end level: by that number, then by total.
+    /// The chance that no rival ends higher and exactly n tie: by n, then by total.
     ties: Vec<f32>,
     /// The chance that one rival ends above each total.
     above: Vec<f32>,
@@ -35,7 +37,7 @@ impl Payoff {
         let totals = gains + stride - 1;
         self.count_ties(total as isize - stride as isize / 2, totals, rivals);
 
-        // Those who end level divide the win.
+        // Players who tie divide the win.
         let (by_total, with_ties) = self.ties.split_at_mut(totals);
         for (chances, winners) in with_ties.chunks(totals).zip(2_u16..) {
             let part = f32::from(winners).recip();
@@ -57,7 +59,7 @@ impl Payoff {
         }
     }
 
-    /// Fills [`Self::ties`] for so many totals from the `lowest`, taking in one rival at a time.
+    /// Fills [`Self::ties`] for so many totals from the `lowest`, adding one rival at a time.
     #[inline(always)]
     fn count_ties<'f>(
         &mut self,
@@ -87,7 +89,7 @@ impl Payoff {
 
     /// The expected share of a player who gains some points and then has a forecast.
     ///
-    /// It is summed by parts, so that rounding adds nothing where the payoff is flat.
+    /// It uses summation by parts, so that rounding adds no error where the share is flat.
     #[inline(always)]
     pub fn share<S: Simd>(&self, simd: S, gain: u16, after: Forecast) -> f64 {
         let stride = self.stride as u16;

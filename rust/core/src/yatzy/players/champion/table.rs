@@ -1,8 +1,9 @@
-//! A forecast for every card, worked back from the last turn.
+//! A forecast for every state, by backward induction.
 //!
-//! It is what Expert's turn adds, and then the forecast of the card that the turn leaves. In the
-//! last turns it allows for a player who aims at what is needed. A card's length is fixed by the
-//! rules, so the table's size is known before anything is solved.
+//! A state's forecast mixes those of the states that Expert's turn can lead to, each shifted by the
+//! points gained. In the last turns it also allows for a player who aims at the points that they
+//! need. A forecast's length depends only on the rules and the state, so the table's size is known
+//! in advance.
 
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
@@ -22,15 +23,17 @@ use crate::{Error, Result, Runner, memory};
 /// With more turns left than this, a forecast is coarse.
 const FINE_TURNS: usize = 3;
 const COARSE_STRIDE: usize = 7;
-/// With this many turns left or fewer, a forecast moves from Expert's chances towards the best that
-/// there are for each number of points. A third such turn costs several solves, for little gain.
+/// With this many turns left or fewer, a forecast is *aimed*: moved from Expert's chance of each
+/// number of points towards the best chance that any play has. A third such turn would cost several
+/// solves, for little gain.
 const AIMED_TURNS: usize = 2;
-/// How far it moves: not all the way, as a player seldom knows just what is needed.
+/// How far an aimed forecast moves. It is not all the way, as a player seldom knows just what is
+/// needed.
 const AIM: f32 = 2.0 / 3.0;
-/// Cards in one thread's slice of the work.
+/// The states that a thread takes at a time.
 const SLICE: usize = 128;
 
-/// Where a card's chunks lie among those of its turn.
+/// Where a state's chunks lie among those of its turn.
 #[derive(Clone, Copy, Default)]
 struct Place {
     start: u32,
@@ -39,7 +42,7 @@ struct Place {
 }
 
 pub struct Table {
-    /// By card number.
+    /// By state number.
     places: Vec<Place>,
     /// By turns left.
     turns: Vec<Vec<Chunk>>,
@@ -58,7 +61,7 @@ impl Table {
         chunks * size_of::<Chunk>() + size_of_val(self.places.as_slice())
     }
 
-    /// Covers the cards of Expert's solution.
+    /// Makes a forecast for every state in `space`, which `expert` must cover.
     pub fn new(runner: &Runner, expert: &Level, space: &StateSpace) -> Result<Self> {
         let rules = expert.rules();
         let places = memory::filled(space.len(), Place::default())?;
@@ -82,7 +85,8 @@ impl Table {
         Ok(table)
     }
 
-    /// Lays the next turn's cards end to end, and counts their chunks.
+    /// Gives each state of the next turn a place, end to end, and returns the total number of
+    /// chunks.
     fn place(&mut self, rules: &Rules, space: &StateSpace, states: &[State]) -> Result<usize> {
         let (mut end, turns_left) = (0, self.turns.len() as u16);
         for &state in states {
@@ -107,7 +111,7 @@ fn stride(turns_left: usize) -> usize {
     if turns_left <= FINE_TURNS { 1 } else { COARSE_STRIDE }
 }
 
-/// The length of a card's forecast. A coarse one leaves out unlikely numbers of extra payments.
+/// The length of a state's forecast. A coarse one leaves out unlikely numbers of extra payments.
 fn chunks_for(rules: &Rules, state: State) -> usize {
     let (turns, most) = (state.turns_left(rules), usize::from(state.most_to_come(rules)));
     if turns <= FINE_TURNS {
@@ -123,8 +127,8 @@ fn chunks_for(rules: &Rules, state: State) -> usize {
     ((most - left_out).div_ceil(COARSE_STRIDE) + (turns - 1 - FINE_TURNS)).div_ceil(CHUNK)
 }
 
-/// How many of some turns may well end with all the dice alike: three deviations over a bound on
-/// the mean, which is that of chasing every face at once.
+/// A likely upper limit on how many of some turns end with all the dice alike. It is three standard
+/// deviations above a bound on the mean, which is that of chasing every face at once.
 fn likely_alike(rules: &Rules, turns: usize) -> usize {
     let power = |base: f64, times: usize| std::iter::repeat_n(base, times).product::<f64>();
     let one_die = 1.0 - power(1.0 - 1.0 / FACES as f64, rules.rolls.into());
@@ -132,9 +136,9 @@ fn likely_alike(rules: &Rules, turns: usize) -> usize {
     (mean + 3.0 * mean.sqrt() + 0.5) as usize
 }
 
-/// What the cards of one turn share.
+/// What the threads share while they compute one turn's forecasts.
 struct Job<'j> {
-    /// As far as the turn after this one.
+    /// It has the forecasts of all later turns.
     table: &'j Table,
     expert: &'j Level,
     space: &'j StateSpace,
@@ -177,7 +181,7 @@ impl Job<'_> {
         self.table.get(self.space.number(state))
     }
 
-    /// Mixes the forecasts of the cards that Expert's turn can leave.
+    /// Mixes the forecasts of the states that Expert's turn can lead to.
     #[simd]
     fn follow_expert<S: Simd>(
         &self,

@@ -1,4 +1,5 @@
-//! The mover's shares at one ply: for each pair of cards, one for each lead that leaves it open.
+//! The mover's shares at one ply: for each pair of states, one for each lead at which the game is
+//! undecided.
 
 use std::ops::Range;
 
@@ -6,10 +7,10 @@ use super::side::Bounds;
 use crate::yatzy::players::curve::Curve;
 use crate::{Result, Runner, memory};
 
-/// The pairs in one thread's slice of the work.
+/// The pairs that a thread takes at a time.
 const SLICE: usize = 16;
 
-/// Every card of the mover's with every card of the rival's, numbered in that order.
+/// Every state of the mover's paired with every state of the rival's, numbered in that order.
 #[derive(Clone, Copy)]
 pub struct Pairs<'p> {
     pub movers: &'p [Bounds],
@@ -21,7 +22,7 @@ impl<'p> Pairs<'p> {
         self.movers.len() * self.rivals.len()
     }
 
-    /// The places of a pair's two cards.
+    /// The indices of a pair's two states in `movers` and `rivals`.
     #[inline(always)]
     pub fn places(self, pair: usize) -> [usize; 2] {
         [pair / self.rivals.len(), pair % self.rivals.len()]
@@ -46,7 +47,8 @@ impl Shares {
         pairs * size_of::<usize>() as f64 + leads * size_of::<f64>() as f64
     }
 
-    /// Shares that are all even. At the end of the game that is right: only a draw is open.
+    /// Shares that are all one half. That is right for the end of the game, where the only lead
+    /// that is stored is a draw.
     pub fn even(runner: &Runner, pairs: Pairs) -> Result<Self> {
         let (mut starts, mut end) = (memory::with_capacity(pairs.len() + 1)?, 0);
         starts.push(end);

@@ -1,4 +1,4 @@
-//! One player's half of a duel: the cards that can follow theirs, and bounds on each one's points.
+//! One player's side of a duel: the states that they can reach, with bounds on the points of each.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -11,11 +11,11 @@ use crate::yatzy::game::state_space::StateSpace;
 use crate::yatzy::search::terminal::TerminalValues;
 use crate::{Result, Runner, memory};
 
-/// The cards that are gone through between two chances to stop.
+/// It checks for an interruption after this many states.
 const SLICE: usize = 4096;
 const UNREACHED: u32 = u32::MAX;
 
-/// A card, with the totals that it can have and the points that it can still bring.
+/// A state, with bounds on its total so far and on the points still to come.
 #[derive(Clone, Copy)]
 pub struct Bounds {
     pub state: State,
@@ -32,11 +32,12 @@ impl Bounds {
         Self { state, lowest, highest, assured: 0, most: 0 }
     }
 
-    /// Looser bounds than a [`Side`] finds, which need no other card than the `root`.
+    /// Looser bounds than a [`Side`] finds. They are quick, as they need only the `root` and the
+    /// state.
     pub fn rough(rules: &Rules, root: ScoredState, state: State) -> Self {
         let (mut least, mut most) = (0, state.most_gained_since(rules, root.state));
         if state.upper < rules.top_threshold {
-            // The card tells what its upper rows have brought.
+            // The state's upper total tells exactly what the upper rows have added.
             let upper_rows = state.filled & !root.state.filled & !rules.lower_rows();
             least = state.upper.saturating_sub(root.state.upper);
             most = (most + least).saturating_sub(rules.most_points(upper_rows));
@@ -45,12 +46,13 @@ impl Bounds {
         Self { most: state.most_to_come(rules), ..Self::new(state, lowest, highest) }
     }
 
-    /// The leads that this card can have over a rival's.
+    /// The leads that this state can have over a rival's.
     pub fn reachable_leads(&self, rival: &Self) -> RangeInclusive<i32> {
         difference(self.lowest, rival.highest)..=difference(self.highest, rival.lowest)
     }
 
-    /// Those of them that leave the game open. Any below are lost, and any above are won.
+    /// The reachable leads at which the game is undecided. Any below are lost, and any above are
+    /// won.
     #[inline(always)]
     pub fn open_leads(&self, rival: &Self) -> Range<i32> {
         let (first, last) = self.reachable_leads(rival).into_inner();
@@ -67,14 +69,14 @@ pub fn difference(points: u16, less: u16) -> i32 {
 
 pub struct Side {
     space: StateSpace,
-    /// By a card's number, its place in its layer.
+    /// By a state's number, its index in its layer.
     places: Vec<u32>,
-    /// The cards, by the rows written since the root.
+    /// The states, by the number of rows written since the root.
     pub layers: Vec<Vec<Bounds>>,
 }
 
 impl Side {
-    /// The memory that one card takes.
+    /// The memory that one state takes.
     pub const STATE_BYTES: usize = size_of::<Bounds>() + size_of::<u32>();
 
     pub fn new(
@@ -99,7 +101,7 @@ impl Side {
         Ok(side)
     }
 
-    /// Lists the cards that one more write can leave, with their totals.
+    /// Adds the states that one more write can lead to, with bounds on their totals.
     fn add_layer(&mut self, runner: &Runner, rules: &Rules) -> Result<()> {
         let mut next: Vec<Bounds> = Vec::new();
         for slice in self.layers[self.layers.len() - 1].chunks(SLICE) {
@@ -122,8 +124,8 @@ impl Side {
         memory::push(&mut self.layers, next)
     }
 
-    /// Bounds a layer's points to come by the next layer's. The best write of the worst roll is
-    /// what a player can be sure of.
+    /// Bounds a layer's points to come from the next layer's. A player can be sure of the best
+    /// write of the worst last roll.
     #[simd]
     fn bound_to_come<S: Simd>(
         &mut self,
@@ -163,13 +165,13 @@ impl Side {
         self.space.covers(state) && self.places[self.space.number(state)] != UNREACHED
     }
 
-    /// The place of a covered card in its layer.
+    /// The index of a covered state in its layer.
     #[inline(always)]
     pub fn place(&self, state: State) -> usize {
         self.places[self.space.number(state)] as usize
     }
 
-    /// The rows that a covered card has filled since the root.
+    /// How many rows a covered state has filled since the root.
     pub fn written(&self, state: State) -> usize {
         (state.filled & !self.space.root.filled).count_ones() as usize
     }
@@ -179,7 +181,7 @@ impl Side {
     }
 }
 
-/// Each ending that a card may make, with the card that it leaves and the points that it adds.
+/// Each ending that a state allows, with the state after it and the points that it adds.
 pub fn writes(rules: &Rules, state: State) -> impl Iterator<Item = (usize, State, u16)> {
     state.endings(rules).map(move |(index, ending)| {
         let (after, gain) = state.after(rules, ending);

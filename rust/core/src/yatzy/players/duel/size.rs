@@ -8,16 +8,17 @@ use crate::yatzy::game::state::ScoredState;
 use crate::yatzy::game::state_space::StateSpace;
 use crate::{Isa, Result, Runner};
 
-/// A side with more cards than this is only sampled, since listing them would be a wait.
+/// A side with more states than this is sampled, because listing them all would be slow.
 const MOST_LISTED: usize = 8192;
-/// About as many of a layer's cards as are paired up to count the leads.
+/// About how many of a layer's states are paired up to estimate the number of leads.
 const MOST_PAIRED: usize = 128;
-/// The bytes up to which every ply is kept.
+/// A ply of up to this many bytes is always kept.
 const ALWAYS_KEPT: f64 = 64e6;
 
-/// Whether the shares of a ply of this size outlive the solving of the one before it.
+/// Whether the shares of a ply of this size are kept once the ply before it is solved.
 ///
-/// Letting go of every other ply halves the memory, and a share there is one turn's search away.
+/// Dropping every other ply halves the memory, and a dropped share takes only one turn's search to
+/// find again.
 pub fn is_kept(ply: usize, bytes: f64) -> bool {
     ply % 2 == 1 || bytes <= ALWAYS_KEPT
 }
@@ -54,11 +55,11 @@ pub fn ply_bytes(pairs: Pairs) -> f64 {
 }
 
 fn spread(layer: &[Bounds]) -> impl Iterator<Item = &Bounds> {
-    // An even step would keep meeting the same few of a row's six writes.
+    // An even step would keep sampling the same few of an upper row's six possible scores.
     layer.iter().step_by((layer.len() / MOST_PAIRED) | 1)
 }
 
-/// Some or all of one side's cards, by the rows written since the root.
+/// Some or all of one side's states, by the number of rows written since the root.
 struct Sample {
     layers: Vec<Vec<Bounds>>,
     stands_for: f64,

@@ -1,4 +1,4 @@
-//! For each card, the chance of reaching the target from each total.
+//! For each state, the chance of reaching the target from each total.
 
 use crate::yatzy::players::curve::Curve;
 use crate::{Result, memory};
@@ -12,7 +12,7 @@ struct Window {
     len: u32,
 }
 
-/// The curves that one slice of work made.
+/// The curves that one piece of the work made.
 #[derive(Default)]
 pub struct Page {
     values: Vec<f64>,
@@ -20,7 +20,7 @@ pub struct Page {
 }
 
 impl Page {
-    /// Adds the curve of card `number`, whose first chance is for a total of `first`.
+    /// Adds the curve of state `number`, whose first chance is for a total of `first`.
     pub fn push(
         &mut self,
         number: usize,
@@ -42,13 +42,13 @@ impl Page {
 }
 
 pub struct Curves {
-    /// By card number.
+    /// By state number.
     windows: Vec<Window>,
     pages: Vec<Vec<f64>>,
 }
 
 impl Curves {
-    /// Until its own is added, a card has the curve of a `full` one.
+    /// Every state starts with the curve of a `full` card, until its own is added.
     pub fn new(states: usize, full: Curve) -> Result<Self> {
         let mut page = Page::default();
         page.push(0, full.first, full.values.iter().copied())?;

@@ -1,4 +1,4 @@
-//! The best chance of reaching a total, by backward induction over cards and their totals.
+//! The best chance of reaching a total, by backward induction over states and their totals.
 
 mod curves;
 mod sweep;
@@ -23,11 +23,11 @@ use crate::yatzy::search::terminal::TerminalValues;
 use crate::yatzy::search::turn::{TerminalFn, Turn};
 use crate::{Isa, Result, Runner, memory};
 
-/// Cards in one thread's slice of the work.
+/// The states that a thread takes at a time.
 const SLICE: usize = 128;
 
-/// The play for a target, solved for all that can follow one card.
-pub struct Target {
+/// The best play for a target, solved for everything that can follow one state.
+pub struct Chase {
     rules: Arc<Rules>,
     space: StateSpace,
     target: u16,
@@ -35,13 +35,14 @@ pub struct Target {
     curves: Curves,
 }
 
-/// The totals that are short of the target, and from which a card may come within a point of it.
+/// The totals at which a state is undecided: below the target, but able to come within a point of
+/// it.
 fn open_totals(rules: &Rules, state: State, target: u16) -> Range<i32> {
     i32::from(target) - i32::from(state.most_to_come(rules)) - 1..target.into()
 }
 
-impl Target {
-    /// About the bytes that a chase from `root` takes.
+impl Chase {
+    /// About the bytes that solving from `root` takes.
     pub fn bytes_needed(rules: &Rules, target: u16, root: ScoredState) -> Result<usize> {
         let space = StateSpace::new(rules, root.state)?;
         let (states, stands_for) = space.sample();
@@ -102,7 +103,8 @@ impl Target {
         self.curves.get(self.space.number(state))
     }
 
-    /// Starts to fetch the curves that a card's lower rows lead to. No neighbour has read those.
+    /// Prefetches the curves that a state's lower rows lead to. Those that its upper rows lead to
+    /// are mostly in the cache already.
     #[inline(always)]
     fn prefetch_after(&self, state: State) {
         let rules = &*self.rules;

@@ -1,11 +1,14 @@
-//! Solving the cards of one turn from those of the next. The lanes of a vector are totals.
+//! Solves the states of one turn from those of the next. The lanes of a vector are totals.
+//!
+//! Many totals have the same terminal values as one that was just chase, and are copied rather
+//! than searched.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::Target;
+use super::Chase;
 use super::curves::Page;
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::State;
@@ -21,14 +24,14 @@ pub struct Sweep<'r, S: Simd> {
     previous: Draft,
 }
 
-/// One card's curve in the making.
+/// One state's curve while it is computed. A *place* is a total's offset from `first`.
 #[derive(Default)]
 struct Draft {
     first: i32,
     endings: EndingCurves,
-    /// By total, from the first on: whether the card can have it.
+    /// By place: whether play can reach the state with that total.
     is_reached: Vec<bool>,
-    /// The same, and on to the end of a last vector.
+    /// By place, the chance if it is known. It is padded by one vector.
     chances: Vec<Option<f64>>,
     /// The places whose chance needs a search.
     missing: Vec<usize>,
@@ -43,14 +46,14 @@ impl<'r, S: Simd> Sweep<'r, S> {
     }
 
     #[simd]
-    pub fn solve(&mut self, simd: S, solved: &Target, states: &[State]) -> Result<Page> {
+    pub fn solve(&mut self, simd: S, chase: &Chase, states: &[State]) -> Result<Page> {
         for (index, &state) in states.iter().enumerate() {
             std::mem::swap(&mut self.current, &mut self.previous);
             let draft = &mut self.current;
-            draft.begin::<S>(solved, state)?;
+            draft.begin::<S>(chase, state)?;
             draft.inherit(simd, &self.previous);
             if let Some(&next) = states.get(index + 1) {
-                solved.prefetch_after(next);
+                chase.prefetch_after(next);
             }
             let end = draft.list_unknown(simd);
             let len = draft.search(&mut self.turn).unwrap_or(end);
@@ -59,7 +62,7 @@ impl<'r, S: Simd> Sweep<'r, S> {
             }
             let chances = draft.chances[..len].iter().zip(&draft.is_reached);
             let chances = chances.map(|(chance, &kept)| chance.filter(|_| kept).unwrap_or(0.0));
-            self.page.push(solved.space.number(state), draft.first, chances)?;
+            self.page.push(chase.space.number(state), draft.first, chances)?;
         }
         self.page.take()
     }
@@ -67,13 +70,13 @@ impl<'r, S: Simd> Sweep<'r, S> {
 
 impl Draft {
     #[inline(always)]
-    fn begin<S: Simd>(&mut self, solved: &Target, state: State) -> Result<()> {
-        let open = solved.open_totals(state);
+    fn begin<S: Simd>(&mut self, chase: &Chase, state: State) -> Result<()> {
+        let open = chase.open_totals(state);
         let runs = || {
             let clipped = |run: Range<i32>| run.start.max(open.start)..run.end.min(open.end);
-            solved.totals_of(state).map(clipped).filter(|run| !run.is_empty())
+            chase.totals_of(state).map(clipped).filter(|run| !run.is_empty())
         };
-        // With nothing to store, the step from zeros to ones must still be at the target.
+        // Even an empty curve must step from 0 to 1 at the target.
         let (first, end) = runs()
             .fold((open.end, 0), |(first, end), run| (first.min(run.start), end.max(run.end)));
         let len = (first..end).len();
@@ -88,16 +91,16 @@ impl Draft {
             self.is_reached[(run.start - first) as usize..][..run.len()].fill(true)
         });
         self.endings.set::<S>(
-            &solved.rules,
+            &chase.rules,
             state,
             len,
             #[inline(always)]
-            |after, gain, chances| solved.curve(after).read(first + i32::from(gain), chances),
+            |after, gain, chances| chase.curve(after).read(first + i32::from(gain), chances),
         )
     }
 
-    /// Copies the chances that must equal the `previous` card's. That one mostly differs by a point
-    /// of the upper total, which for a sixth of the totals changes no ending's worth.
+    /// Copies the chances whose terminal values equal the `previous` state's. That state usually
+    /// differs only by a point of upper total, which for a sixth of the totals changes nothing.
     #[inline(always)]
     fn inherit<S: Simd>(&mut self, simd: S, previous: &Self) {
         let end = |draft: &Self| draft.first + draft.is_reached.len() as i32;
@@ -110,8 +113,9 @@ impl Draft {
         }
     }
 
-    /// Sorts the unknown chances into missing ones and repeats: with few rows open, a point more
-    /// often changes no ending's worth. Tells how many places come before a known certainty.
+    /// Sorts the unknown chances into `missing` and `repeats`. Repeats are common when few rows are
+    /// open, as one more point then often changes nothing. It returns the first place whose chance
+    /// is known to be 1, or else the curve's length.
     #[inline(always)]
     fn list_unknown<S: Simd>(&mut self, simd: S) -> usize {
         let len = self.is_reached.len();
@@ -131,8 +135,8 @@ impl Draft {
         len
     }
 
-    /// Finds the missing chances, and stops at the place of one that is certain. Rounding is
-    /// monotonic, so every higher total would come out as exactly 1 too.
+    /// Searches for the missing chances. It stops at the first that is 1, and returns its place:
+    /// rounding is monotonic, so every higher total would come out as exactly 1 too.
     #[inline(always)]
     fn search<S: Simd>(&mut self, turn: &mut Turn<S>) -> Option<usize> {
         for places in self.missing.chunks(S::f64s::LEN) {

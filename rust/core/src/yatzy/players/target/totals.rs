@@ -1,7 +1,7 @@
-//! The totals that a card can be reached with.
+//! The totals with which play can reach each state.
 //!
-//! A total is the sum of what each half of the card has gained, so the halves are explored apart.
-//! That lets in a few totals that no game has, but never leaves one out.
+//! A total is the sum of what each half of the card has gained, so the halves are explored
+//! separately. That lets in a few totals that no game has, but never leaves one out.
 
 use std::ops::Range;
 
@@ -11,12 +11,12 @@ use crate::yatzy::game::state::{ScoredState, State};
 use crate::yatzy::game::state_space::StateSpace;
 use crate::{Result, Runner, memory};
 
-/// A set of points, as its runs in rising order.
+/// A set of numbers of points, as ranges in ascending order.
 type Points = Vec<Range<i32>>;
 
 pub struct Totals {
     root: ScoredState,
-    /// What each upper half has gained since the root, apart from extras.
+    /// What each upper half can have gained since the root, not counting extra payments for jokers.
     uppers: Vec<Points>,
     /// The same for each lower half, with the extras of its own rows.
     lowers: Vec<Points>,
@@ -47,7 +47,7 @@ impl Totals {
         })
     }
 
-    /// Runs of totals, which may overlap, for a card that `space` covers.
+    /// Ranges of totals, which may overlap, for a state that `space` covers.
     #[inline(always)]
     pub fn of(
         &self,
@@ -74,7 +74,7 @@ impl Totals {
     }
 }
 
-/// The upper or the lower rows, and how the cards are numbered by them.
+/// The upper or the lower rows, and how that half of a state is numbered.
 struct Half<'h> {
     rules: &'h Rules,
     root: State,
@@ -83,7 +83,7 @@ struct Half<'h> {
 }
 
 impl Half<'_> {
-    /// By number, what each of `halves` has gained. They come emptiest first.
+    /// What each of `halves` can have gained, by its number. They must come emptiest first.
     fn explore<'c>(
         &self,
         runner: &Runner,
@@ -108,7 +108,7 @@ impl Half<'_> {
     }
 }
 
-/// Adds a run, and joins it to those that it touches.
+/// Adds a range, and merges it with those that it touches.
 fn add(points: &mut Points, run: Range<i32>) -> Result<()> {
     let first = points.partition_point(|other| other.end < run.start);
     let end = points.partition_point(|other| other.start <= run.end);
