@@ -12,6 +12,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use seq_macro::seq;
 
+use super::higher;
 use crate::dice::FACES;
 use crate::yatzy::game::hand::Hand;
 use crate::yatzy::game::multiset::{FIRST_OF_SIZE, KEEPS, LARGER, MAX_DICE, SMALLER, of_size};
@@ -216,7 +217,7 @@ fn best_within<S: Simd, const SIZE: usize, const SET: usize>(
     best: S::f64s,
     smaller: &[S::f64s],
 ) -> S::f64s {
-    best.max(combine_within!(SIZE, SET, smaller, S::f64s::max))
+    higher::<S>(best, combine_within!(SIZE, SET, smaller, higher::<S>))
 }
 
 /// Throws one more die: passes the chances of one size of keeps on to the sets of the next size.

@@ -4,6 +4,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use super::higher;
 use crate::indices::Indices;
 use crate::yatzy::game::classes::{BUNCH, Classes, MAX_SECTIONS};
 use crate::yatzy::game::rows::{Row, Rows, rows_in};
@@ -164,13 +165,13 @@ impl<'r, S: Simd> TerminalValues<'r, S> {
             for (best, ((upper, lower), rest)) in bunches.iter_mut().zip(pairs.zip(rest.of_rolls()))
             {
                 for roll in 0..ROLLS_AT_ONCE {
-                    best[roll] = upper[roll].max(*lower[roll]).max(*rest[roll]);
+                    best[roll] = higher::<S>(higher::<S>(*upper[roll], *lower[roll]), *rest[roll]);
                 }
             }
         } else {
             for (best, (upper, lower)) in bunches.iter_mut().zip(pairs) {
                 for roll in 0..ROLLS_AT_ONCE {
-                    best[roll] = upper[roll].max(*lower[roll]);
+                    best[roll] = higher::<S>(*upper[roll], *lower[roll]);
                 }
             }
         }
@@ -246,7 +247,7 @@ fn best_by_class<'p, S: Simd>(
         for _ in 0..rows {
             let Some(offers) = offers.next() else { break };
             for (best, &offer) in best.iter_mut().zip(offers) {
-                *best = best.max(offer);
+                *best = higher::<S>(*best, offer);
             }
         }
         *bunch = best;
