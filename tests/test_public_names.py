@@ -1,7 +1,6 @@
 """Every public name is documented, and its types can be read and imported."""
 
 import ast
-import enum
 import inspect
 import sys
 import typing

@@ -31,28 +31,28 @@ __all__ = [
     "tally_games",
 ]
 
-# The threads, and what to tell the share done. A call that takes one releases the GIL.
+# The threads, and a callback for the fraction done. A call that takes one releases the GIL.
 _Job: TypeAlias = tuple[int, Callable[[float], object] | None]
 # A card's filled rows as bits, its upper total, whether it is armed, its total and its saved rolls.
 _State: TypeAlias = tuple[int, int, bool, int, int]
 # The rules, the seed, and the card that every player starts with.
 _Games: TypeAlias = tuple[Rules, bytes, _State]
-# Each move's code, worth and loss, best first. `yatzy._engine.compiling` reads the codes.
+# Each move's code, value and loss, best first. `yatzy._engine.compiling` reads the codes.
 _Ranking: TypeAlias = list[tuple[int, float, float]]
 # What is to come: each row's chances by points, the bonus's chance and mean, and the extras' mean.
 _Parts: TypeAlias = tuple[list[list[float]], float, float, float]
-# One row for each position, with the fields that `yatzy._batch` lists.
+# One row for each position, with the fields that `yatzy._cards.arrays` lists.
 _Records: TypeAlias = NDArray[np.uint16]
 # Each player's card, with tables that cover it.
 _Players: TypeAlias = Sequence[tuple[Champion, _State]]
-# The fields of a `yatzy._simulate.tally.Tally`.
+# The fields of a `yatzy._bulk.match_result.Tally`.
 _Tally: TypeAlias = tuple[int, int, int, int, int, int, int]
 # Some of the games in a `Lockstep`.
-_Places: TypeAlias = NDArray[np.intp]
+_Indices: TypeAlias = NDArray[np.intp]
 # A card, and its points by row.
-_Sheet: TypeAlias = tuple[_State, Sequence[int]]
-# A game's sheets, its mover, the dice, those held, the rolls left and the rolls made.
-_Snapshot: TypeAlias = tuple[Sequence[_Sheet], int, Sequence[int], Sequence[int], int, int]
+_Card: TypeAlias = tuple[_State, Sequence[int]]
+# A game's cards, its mover, the dice, those held, the rolls left and the rolls made.
+_Snapshot: TypeAlias = tuple[Sequence[_Card], int, Sequence[int], Sequence[int], int, int]
 _Flags: TypeAlias = NDArray[np.bool_]
 _Numbers: TypeAlias = NDArray[np.int64]
 
@@ -72,7 +72,7 @@ def convolve(
 def simulate_drop_dead(
     tables: object, seed: bytes, start: int, out: NDArray[np.int32], job: _Job
 ) -> None:
-    """Takes a `dropdead._simulate._Tables`."""
+    """Takes a `dropdead._odds.simulate._Tables`."""
 
 @final
 class Stopping:
@@ -90,7 +90,7 @@ class Stopping:
 @final
 class Rules:
     def __new__(cls, tables: object) -> Self:
-        """Takes a `yatzy._engine.compiling.Tables`."""
+        """Takes a `yatzy._engine.compiling.RuleTables`."""
 
 @final
 class Solution:
@@ -157,7 +157,11 @@ class PolicyCache:
     """A level that keeps up to `limit` bytes of its policies from one call to the next."""
 
     def __new__(cls, level: Level, limit: int) -> Self: ...
-    def size(self) -> int: ...
+    @staticmethod
+    def bytes_for_all(level: Level) -> int: ...
+    def serves(self, level: Level) -> bool: ...
+    def size(self) -> int:
+        """The limit, since it can grow to that at any time."""
 
 @final
 class Chase:
@@ -235,59 +239,59 @@ def simulate_target(
 def play_match(
     games: _Games,
     players: Sequence[Level | PolicyCache | Champion],
-    referee: Champion | None,
+    luck_tables: Champion | None,
     first: int,
     count: int,
     job: _Job,
 ) -> list[_Tally]:
-    """The games that the first player started, and the others. A referee counts their luck."""
+    """The games that the first player started, and the others. `luck_tables` measure their luck."""
 
 def tally_games(totals: Sequence[Sequence[int]], luck: Sequence[float] | None) -> _Tally: ...
 def evaluate(
     level: Level,
     records: _Records,
-    worths: NDArray[np.float64],
+    values: NDArray[np.float64],
     legal: NDArray[np.bool_],
     best: NDArray[np.uint8],
     job: _Job,
 ) -> None: ...
 def losses(
-    worths: NDArray[np.float64], best: NDArray[np.float64], losses: NDArray[np.float64]
+    values: NDArray[np.float64], best: NDArray[np.float64], losses: NDArray[np.float64]
 ) -> None:
-    """What each worth gives up against its row's best: exactly 0 if they are tied."""
+    """What each value gives up against its row's best: exactly 0 if they are tied."""
 
 @final
 class Lockstep:
     def __new__(cls, rules: Rules, count: int) -> Self: ...
     def deal(
         self,
-        places: _Places,
+        indices: _Indices,
         seeds: NDArray[np.uint8],
         numbers: NDArray[np.uint64],
-        start: _Sheet,
+        start: _Card,
         players: int,
     ) -> None: ...
-    def waiting(self, seat: int) -> _Places:
+    def waiting(self, seat: int) -> _Indices:
         """The games in which it is this player's turn."""
 
-    def over(self, places: _Places) -> _Flags: ...
+    def over(self, indices: _Indices) -> _Flags: ...
     def cards(
-        self, places: _Places, seat: int
+        self, indices: _Indices, seat: int
     ) -> tuple[_Flags, _Numbers, _Flags, _Numbers, _Numbers]:
         """The fields of `yatzy.CardArrays`."""
 
-    def turns(self, places: _Places) -> tuple[_Numbers, _Numbers, _Flags, _Numbers]:
+    def turns(self, indices: _Indices) -> tuple[_Numbers, _Numbers, _Flags, _Numbers]:
         """The dice, the rolls left, the legal actions and the rows' points."""
 
-    def held(self, places: _Places) -> NDArray[np.uint8]:
+    def held(self, indices: _Indices) -> NDArray[np.uint8]:
         """Six faces for each game: those held through its last roll, and zeros."""
 
-    def records(self, places: _Places, seat: int) -> _Records: ...
-    def play(self, places: _Places, actions: _Numbers) -> _Numbers:
+    def records(self, indices: _Indices, seat: int) -> _Records: ...
+    def play(self, indices: _Indices, actions: _Numbers) -> _Numbers:
         """The points that each action adds, or -1 for an illegal one, which changes nothing."""
 
-    def script(self, places: _Places, player: Level | Champion, job: _Job) -> NDArray[np.uint8]:
+    def script(self, indices: _Indices, player: Level | Champion, job: _Job) -> NDArray[np.uint8]:
         """The actions with which a player would play the turn that each game has just begun."""
 
-    def snapshot(self, place: int) -> _Snapshot: ...
-    def restore(self, place: int, seed: bytes, number: int, snapshot: _Snapshot) -> None: ...
+    def snapshot(self, index: int) -> _Snapshot: ...
+    def restore(self, index: int, seed: bytes, number: int, snapshot: _Snapshot) -> None: ...

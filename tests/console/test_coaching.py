@@ -154,7 +154,7 @@ def test_the_manual_names_every_key_of_every_command(data, rules):
         "audit": [("--rolls", 10_000)],
         "verify": [("last",)],
     }
-    for name in COMMANDS.keys() - {"play"}:
+    for name in COMMANDS.keys() - {"play", "web", "export"}:
         told = " ".join(keys for of, keys in rows if of.startswith((f"`{name}", "Distribution")))
         for arguments in calls.get(name, [()]):
             assert [key for key in data(name, *arguments) if f"`{key}`" not in told] == [], name

@@ -1,4 +1,4 @@
-"""For anything about a game, the console uses only the library's public names."""
+"""For anything about a game, the front ends use only the library's public names."""
 
 import ast
 from importlib import import_module
@@ -8,10 +8,11 @@ import pytest
 
 from support import ROOT, run_python
 
-SOURCES = sorted((ROOT / "python" / "dicecore" / "_console").rglob("*.py"))
+PACKAGE = ROOT / "python" / "dicecore"
+SOURCES = sorted([*PACKAGE.glob("_console/**/*.py"), *PACKAGE.glob("_web/*.py")])
 PUBLIC_MODULES = ("dicecore", "dicecore.yatzy", "dicecore.yatzy.text", "dicecore.dropdead")
 # These private modules know nothing of a game's rules.
-HELPERS = ("_checks", "_console", "_display", "_files", "_reading", "_store", "_text")
+HELPERS = ("_checks", "_console", "_display", "_files", "_reading", "_store", "_text", "_web")
 # Named tuples have these methods, which are public in spite of their names.
 TUPLE_METHODS = ("_asdict", "_fields", "_make", "_replace")
 
@@ -49,7 +50,7 @@ def private_names(source, package):
                 yield from [name] * is_private(name)
 
 
-def test_the_console_uses_only_public_names():
+def test_the_front_ends_use_only_public_names():
     assert len(SOURCES) > 30
     found = [
         (path.name, name)

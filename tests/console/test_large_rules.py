@@ -45,7 +45,7 @@ def test_an_early_hint_is_marked_as_an_estimate(command, data):
 
 
 def test_exact_solves_what_would_be_estimated(command, data, tmp_path):
-    cards = (late_card("maxi-saved", open_rows) for open_rows in range(8, 20))
+    cards = (late_card("maxi", open_rows) for open_rows in range(14, 20))
     card = next(card for card in cards if yatzy.table_bytes(card=card) > 16 * 2**20)
     position = yatzy.Position((card,), 0, (1, 1, 6, 6, 6, 6), (), 2)
     game = yatzy.Game(["Ada"], seed=1, start=position)

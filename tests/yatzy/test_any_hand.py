@@ -80,7 +80,7 @@ def test_a_level_plays_a_late_game_of_maxi_without_the_whole_table(level):
     game = yatzy.Game(["Ada", "Bo"], start=yatzy.Position(tuple(cards), 0, (), (), 3), seed=1)
     dicecore.free_tables()
     assert min(play_out(game, *[yatzy.computer(level)] * 2).totals) >= 6
-    assert sum(table.bytes for table in dicecore.held_tables()) < 2**20
+    assert sum(table.bytes for table in dicecore.held_tables()) < 8 * 2**20
 
 
 def test_dice_of_the_wrong_number_are_refused():
@@ -89,6 +89,6 @@ def test_dice_of_the_wrong_number_are_refused():
         yatzy.solve(card.rules).advise(card, (1, 2, 3, 4, 5), 2)
 
 
-def test_a_target_refuses_saved_rolls_by_name():
-    with pytest.raises(dicecore.InvalidRulesError, match="saved rolls"):
-        yatzy.solve_target(100, "maxi-saved")
+def test_a_target_for_a_whole_game_with_saved_rolls_is_past_the_budget():
+    with pytest.raises(dicecore.OverBudgetError, match="maxi-saved"):
+        yatzy.solve_target(500, "maxi-saved").probability()

@@ -23,7 +23,9 @@ def leaving(*rows, **changes):
 
 
 def before_rolling(*cards, player=0, out=()):
-    return Position(cards, player, (), (), cards[0].rules.rolls, out=out)
+    return Position(
+        cards, player, (), (), cards[0].rules.rolls + cards[player].saved_rolls, out=out
+    )
 
 
 def rolled(position, faces, rolls_left):
@@ -125,12 +127,21 @@ def test_against_a_brute_force(mover, rival):
         assert duel.share(now) == pytest.approx(max(expected.values()), abs=1e-12)
 
 
+def test_saved_rolls_against_a_brute_force():
+    rules = yatzy.Rules(SMALL, saved_rolls=True, rolls=2)
+    mover = Card({"yatzy": 0}, rules, saved_rolls=1)
+    rival = Card({"yatzy": 0, "twos": 6}, rules, saved_rolls=2)
+    position = before_rolling(mover, rival)
+    assert 0.01 < share(position) == pytest.approx(brute_force(mover, rival), abs=1e-12)
+    advice = yatzy.solve_duel(position).advise(rolled(position, "22335", 2))
+    expected = BruteForce(rival).moves(mover, dice("22335"), 2)
+    assert dict(advice) == pytest.approx(expected, abs=1e-12)
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_one_duel_serves_the_rest_of_any_game(seed):
     rng = random.Random(seed)
-    while (rules := random_rules(rng)).saved_rolls:
-        pass
-    game, duel = yatzy.Game(["Ann", "Bo"], rules, seed), None
+    game, duel = yatzy.Game(["Ann", "Bo"], random_rules(rng), seed), None
     while not game.over:
         if not game.position.dice:
             game.roll()
@@ -194,7 +205,7 @@ def test_a_duel_past_the_budget_is_refused_with_its_size():
     position = before_rolling(*[leaving("fives", "sixes", "yatzy")] * 2)
     dicecore.set_memory_budget(1000)
     with pytest.raises(dicecore.OverBudgetError) as refusal:
-        yatzy.solve_duel(position)
+        yatzy.solve_duel(position, threads=1)
     dicecore.set_memory_budget(refusal.value.needed)
     yatzy.solve_duel(position)
     assert dicecore.held_tables()[0].bytes == pytest.approx(refusal.value.needed, rel=0.02)
@@ -225,7 +236,7 @@ def test_refusals():
     for call, position, code in [
         (yatzy.solve_duel, before_rolling(late), "player_count"),
         (yatzy.solve_duel, before_rolling(late, late, late), "player_count"),
-        (yatzy.solve_duel, before_rolling(*[Card(rules="maxi-saved")] * 2), "unsupported_rules"),
+        (yatzy.solve_duel, before_rolling(*[Card(rules="maxi-saved")] * 2), "over_budget"),
         (duel.share, before_rolling(early, early), "position_not_covered"),
         (duel.share, before_rolling(late, leaving("ones")), "position_not_covered"),
         (duel.share, before_rolling(late, leaving("sixes", full_house=0)), "position_not_covered"),

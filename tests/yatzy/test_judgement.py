@@ -79,7 +79,8 @@ def test_every_mistake_has_its_position_and_its_reason():
         assert sum(points for _, points in reason.differences()) == pytest.approx(mistake.loss)
 
 
-@pytest.mark.parametrize("seed", range(8))
+# The rules that seeds 2 and 6 give leave a player no mistakes to make.
+@pytest.mark.parametrize("seed", [0, 1, 3, 4, 5, 7])
 def test_reasons_found_together_have_the_bits_of_those_found_alone(seed):
     rules = random_rules(random.Random(seed)) if seed > 1 else RULES
     game, rng = Game(["Ada"], rules, seed), random.Random(seed)

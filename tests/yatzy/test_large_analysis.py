@@ -63,7 +63,7 @@ def test_a_small_estimated_loss_is_no_mistake_but_still_counts():
         if not game.position.dice:
             game.roll()
         best, *others = solver.advise(game.position)
-        close = [advice for advice in others if 0 < advice.loss < 0.2]
+        close = [advice for advice in others if 0 < advice.loss < 0.7]
         game.play(close[0].move if close else best.move)
         if close:
             break

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+import dicecore
 from dicecore import DiceError
 from dicecore.yatzy import (
     Level,
@@ -45,6 +46,25 @@ def test_threads_batches_and_instruction_sets_change_nothing(on_every_isa):
         lambda: simulate("expert", 20_001, seed=2, start=340_003, threads=3).totals
     )
     assert all(np.array_equal(part, totals[340_003:360_004]) for part in parts)
+
+
+@pytest.mark.parametrize("budget", ["4GB", "8MB"])
+def test_kept_policies_change_no_result_and_stay_in_the_budget(budget, monkeypatch):
+    def results():
+        alone = [simulate(level, 300, "yacht", seed=2).totals.tolist() for level in list(Level)[:5]]
+        return alone, match("hard", "hard", 300, "yacht", seed=2)
+
+    def kept():
+        return [table.bytes for table in dicecore.held_tables() if table.kind == "policies"]
+
+    monkeypatch.setenv("DICECORE_MEMORY", budget)
+    dicecore.free_tables()
+    expected = results()
+    assert kept() == []
+    for level in list(Level)[:5] * 2:
+        simulate(level, 50_000, "yacht", seed=1)
+    assert (len(kept()), results()) == (5, expected)
+    assert sum(table.bytes for table in dicecore.held_tables()) <= dicecore.memory_budget()
 
 
 def test_the_last_games_of_a_seed():

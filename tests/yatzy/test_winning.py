@@ -1,10 +1,12 @@
 """Play for a target."""
 
+import random
+
 import pytest
 
-from dicecore.yatzy import Card, Rules, solve, solve_target
+from dicecore.yatzy import Card, Rules, simulate, solve, solve_target
 from naive import Naive
-from support import dice
+from support import dice, late_card, random_rules
 
 FULL = dict(zip(Rules().rows, [3, 6, 9, 12, 15, 18, 20, 0, 25, 30, 40, 50, 22], strict=True))
 
@@ -44,6 +46,25 @@ def test_targets_match_brute_force_on_endgames(open_rows, more, on_every_isa):
     assert first[0] == pytest.approx(naive.value(card), rel=1e-12)
     assert first[1] == pytest.approx(naive.moves(card, dice("14444"), 2), rel=1e-12)
     assert all(other == first for other in others)
+
+
+def test_a_target_with_saved_rolls_matches_brute_force():
+    rules = Rules(saved_rolls=True)
+    card = Card(card_without("fours", "large_straight").points, rules, saved_rolls=2)
+    naive = Naive(lambda total: float(total >= card.total + 80))
+    chase = solve_target(card.total + 80, rules)
+    assert 0.01 < chase.probability(card) == pytest.approx(naive.value(card), rel=1e-12)
+    advice = dict(chase.advise(card, dice("14444"), 4))
+    assert advice == pytest.approx(naive.moves(card, dice("14444"), 4), rel=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_target_plays_the_same_games_in_bulk_as_move_by_move(seed):
+    card = late_card(random_rules(random.Random(seed)) if seed else "standard", 4, seed)
+    chase = solve_target(round(solve(card=card).expected()) + seed, card.rules)
+    in_rust = simulate(chase, 30, seed=seed, start=5, card=card)
+    singly = simulate(chase.choose, 30, seed=seed, start=5, card=card)
+    assert in_rust.totals.tolist() == singly.totals.tolist()
 
 
 def test_one_chase_answers_for_any_card_in_any_order():

@@ -18,7 +18,7 @@ from . import drop_dead_view as view
 from .game_loop import GameLoop
 
 _COMMANDS = {
-    "throw": "throw the dice that are left; or just press Enter",
+    "throw": "throw the living dice; or just press Enter",
     "bank": "with a hold: keep the turn's score",
     "hint": "with a hold: whether to bank",
     "retype": "with real dice: correct the faces just typed",

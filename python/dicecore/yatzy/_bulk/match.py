@@ -30,6 +30,7 @@ from .._rules import RulesLike
 from .lockstep import Indices, Lockstep
 from .match_result import BySeat, MatchResult, Tally, combined, match_result
 from .pieces import piece_job, piece_size, play_in_pieces
+from .policies import with_kept_policies
 
 MAX_MATCH = 10**12
 
@@ -115,8 +116,15 @@ def _play_match(setup: _Match, work: Job, numbers: range) -> BySeat:
     natives = [native_rival(player, card, work) for player in setup.players if is_native(player)]
     if len(natives) < len(setup.players):
         return _play_in_lockstep(setup, luck_table, work, numbers)
+    # Measuring luck takes a search in every turn, so kept policies would go unused.
+    seats = [
+        with_kept_policies(native, card.rules, len(numbers))
+        if isinstance(native, _core.Level) and not luck_table
+        else native
+        for native in natives
+    ]
     games = (native_rules(card.rules), key_of(setup.seed), card._state)
-    tallies = _core.play_match(games, natives, luck_table, numbers.start, len(numbers), work)
+    tallies = _core.play_match(games, seats, luck_table, numbers.start, len(numbers), work)
     return Tally(*tallies[0]), Tally(*tallies[1])
 
 

@@ -15,6 +15,8 @@ from .._players.player import Player, is_batch_player, is_native
 
 _T = TypeVar("_T")
 
+# The games in a piece if every turn needs a search of its own.
+SEARCHED_GAMES = 2**12
 # Even a short run is split into this many, to keep a pool busy or to show its progress.
 _FEWEST_PIECES = 16
 # Some platforms deliver Ctrl-C only between waits.
@@ -31,7 +33,7 @@ def piece_size(players: Sequence[Player], searched: bool) -> int:
         return 2**12
     if not all(map(is_native, players)):
         return 2**5
-    return 2**12 if searched else 2**18
+    return SEARCHED_GAMES if searched else 2**18
 
 
 def piece_job(threads: int | None, executor: Executor | None) -> Job:

@@ -3,7 +3,7 @@
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NotRequired, TypeAlias, TypedDict
+from typing import NotRequired, TypeAlias, TypedDict, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from .._cards.actions import hold_count
 from .._cards.arrays import evaluate
 from .._cards.card import Card
 from .._engine.compiling import native_rules
-from .._engine.tables import Table, advice_table, build_before
+from .._engine.tables import Table, advice_table, build_before, is_large
 from .._players.levels import Level
 from .._players.player import (
     Player,
@@ -29,9 +29,11 @@ from .._players.player import (
     tables_for,
 )
 from .._players.solver import Solver, solve
+from .._players.target import Chase
 from .._rules import RulesLike
 from .lockstep import Lockstep
-from .pieces import piece_job, piece_size, play_in_pieces
+from .pieces import SEARCHED_GAMES, piece_job, piece_size, play_in_pieces
+from .policies import with_kept_policies
 
 # Each game's total and, if luck is to be removed, its total without the luck.
 _Results: TypeAlias = tuple[NDArray[np.int32], NDArray[np.float64] | None]
@@ -138,9 +140,9 @@ def simulate(
 ) -> Simulation:
     """Plays many games of one player alone.
 
-    A level or a `Solver` is played in Rust, and a `BatchPlayer` is asked for thousands of moves at
-    once. Any other player is asked for one move at a time, which is hundreds of times slower. The
-    result takes 4 bytes a game, or 12 with `remove_luck`.
+    A level, a `Solver` or a `Chase` is played in Rust, and a `BatchPlayer` is asked for thousands
+    of moves at once. Any other player is asked for one move at a time, which is hundreds of times
+    slower. The result takes 4 bytes a game, or 12 with `remove_luck`.
 
     >>> simulate("expert", games=3, rules="yacht", seed=1).totals.tolist()
     [246, 174, 181]
@@ -169,13 +171,14 @@ def simulate(
     card, remove_luck = start_for([player], rules, card), check_bool("remove_luck", remove_luck)
     numbers, work = check_games("games", games, start), job(threads, progress)
     play = partial(_play_alone, player, card, seed, remove_luck)
+    is_native_chase = _is_native_chase(player, card, remove_luck)
     if executor is None:
         work = _build_tables(player, card, remove_luck, work)
-        if is_native(player):
+        if is_native(player) or is_native_chase:
             return Simulation(*play(work, numbers), seed, numbers.start)
     totals, adjusted = _blank_results(len(numbers), remove_luck)
     play_piece = partial(play, piece_job(threads, executor))
-    largest = piece_size([player], searched=remove_luck)
+    largest = SEARCHED_GAMES if is_native_chase else piece_size([player], searched=remove_luck)
     for piece, results in play_in_pieces(play_piece, numbers, largest, executor, work.progress):
         part = slice(piece.start - numbers.start, piece.stop - numbers.start)
         totals[part] = results[0]
@@ -196,6 +199,11 @@ def judge_tables(player: Player, card: Card) -> list[Table]:
     return [] if isinstance(player, Solver) else [advice_table(card.rules, card._state)]
 
 
+def _is_native_chase(player: Player, card: Card, remove_luck: bool) -> TypeGuard[Chase]:
+    """Whether Rust can play a target's games. It breaks all their ties by one exact table."""
+    return type(player) is Chase and not remove_luck and not is_large(card.rules, card._state)
+
+
 def _build_tables(player: Player, card: Card, remove_luck: bool, work: Job) -> Job:
     tables = (judge_tables(player, card) if remove_luck else []) + tables_for([player], card)
     return build_before(tables, work, f"a simulation of {card.rules.name}")
@@ -212,10 +220,14 @@ def _play_alone(
     work = _build_tables(player, card, remove_luck, work)
     totals, losses = _blank_results(len(numbers), remove_luck)
     judge = judge_for(player, card, work) if remove_luck else None
+    setup = (native_rules(card.rules), key_of(seed), card._state)
     if is_native(player):
-        setup = (native_rules(card.rules), key_of(seed), card._state)
+        native = with_kept_policies(native_level(player, card), card.rules, len(numbers))
         judged = None if judge is None or losses is None else (judge._expert, losses)
-        _core.simulate(setup, native_level(player, card), numbers.start, totals, judged, work)
+        _core.simulate(setup, native, numbers.start, totals, judged, work)
+    elif _is_native_chase(player, card, remove_luck):
+        table, expert = player._table_for(card._state), solve(card=card, threads=work.threads)
+        _core.simulate_target(setup, table, expert._expert, numbers.start, totals, work)
     else:
         games = Lockstep.dealt(card, seed, numbers)
         for seat, indices, actions in games.play_out([player], work):

@@ -12,7 +12,7 @@ use super::values::{Rules, StateTuple};
 use crate::dice::Seed;
 use crate::run::Job;
 
-#[pyclass(frozen, module = "dicecore._core")]
+#[pyclass(frozen, weakref, module = "dicecore._core")]
 pub struct PolicyCache(yatzy::PolicyCache);
 
 #[pymethods]
@@ -22,8 +22,17 @@ impl PolicyCache {
         Self(yatzy::PolicyCache::new(level.0.clone(), limit))
     }
 
+    #[staticmethod]
+    fn bytes_for_all(level: &Level) -> usize {
+        yatzy::PolicyCache::bytes_for_all(&level.0)
+    }
+
+    fn serves(&self, level: &Level) -> bool {
+        self.0.level().is_same_as(&level.0)
+    }
+
     fn size(&self) -> usize {
-        self.0.bytes()
+        self.0.limit()
     }
 }
 

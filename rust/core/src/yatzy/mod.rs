@@ -31,4 +31,4 @@ pub use simulate::batch::{Setup, simulate};
 pub use simulate::head_to_head::{Tally, play_match};
 pub use simulate::lockstep::{Card, Game};
 pub use simulate::player::Player;
-pub use simulate::policy_table::PolicyCache;
+pub use simulate::policy_cache::PolicyCache;

@@ -99,7 +99,7 @@ fn bulk_games_are_those_played_a_move_at_a_time() {
                 assert!((totals, losses) == expected, "seed {seed}");
             }
         }
-        let [none, some, all] = caches.map(|cache| cache.bytes());
-        assert!(none < all && some <= none.max(20_000), "seed {seed}: {none}, {some}, {all}");
+        let [none, some, all] = caches.map(|cache| cache.bytes().unwrap());
+        assert!(none == 0 && some <= 20_000 && all > 0, "seed {seed}: {none}, {some}, {all}");
     }
 }

@@ -19,7 +19,7 @@ use crate::yatzy::search::turn::{TerminalFn, Turn, ranked};
 use crate::{Isa, Result, memory};
 
 /// A fixed rule for which dice to keep, used in place of the search while rolls are left.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Heuristic {
     /// For each roll, what to keep. Any move that is not a keep means "make the best write now".
     pub keeps: Vec<Move>,
@@ -63,6 +63,12 @@ impl Level {
     /// The rules of its solution.
     pub fn rules(&self) -> &Rules {
         &self.solution.rules
+    }
+
+    /// Whether it plays by the very same table as another level, and in the same way.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.solution, &other.solution)
+            && (self.weight, &self.heuristic) == (other.weight, &other.heuristic)
     }
 
     /// The states that it can play from.

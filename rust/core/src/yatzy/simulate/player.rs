@@ -1,6 +1,6 @@
 //! The players whose games are played in bulk.
 
-use super::policy_table::PolicyCache;
+use super::policy_cache::PolicyCache;
 use crate::yatzy::players::champion::Champion;
 use crate::yatzy::players::level::Level;
 

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::yatzy::search::policy::Layout;
 use crate::{Error, Result, memory};
 
 /// With more stages than this among all the states, only those that have a policy get a place.
@@ -51,6 +52,12 @@ impl PolicyStore {
             stages = memory::filled(states * throws, 0)?;
         }
         Ok(Self { index, stages, moves: Vec::new() })
+    }
+
+    /// An upper bound on [`Self::bytes`], once every state has a policy.
+    pub fn most_bytes(states: usize, layout: Layout) -> usize {
+        let index = (layout.throws + size_of::<usize>()) * size_of::<u32>();
+        states.saturating_mul(layout.policy_len() + index)
     }
 
     /// Whether there are few enough states to give each a place.

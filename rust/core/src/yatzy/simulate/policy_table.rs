@@ -3,7 +3,6 @@
 //! After a turn, each game requests the policy for its new state. Those that are missing are then
 //! computed together, and playing the next turn is one look-up for each roll.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::prelude::*;
@@ -11,10 +10,10 @@ use fearless_simd_macros::simd;
 
 use super::games::TILE;
 use super::player::Player;
+use super::policy_cache::{Lease, widest_layout};
 use super::policy_store::{Checkpoint, Page, PolicyStore};
 use super::tile::{Judge, Lookups, Side, Tile};
 use super::turn_columns::Policies;
-use crate::yatzy::game::state::State;
 use crate::yatzy::game::state_space::StateSpace;
 use crate::yatzy::players::level::Level;
 use crate::yatzy::search::policy::Layout;
@@ -32,51 +31,11 @@ const SPARSE_TURN_BYTES: usize = 48 << 20;
 /// smaller batch leaves more of the CPU's cache for them.
 const CACHED_GAMES: usize = 1 << 17;
 
-/// A level with the policies that its earlier games needed. They never change a result.
-///
-/// Threads may share it. A call that finds it in use computes its own policies.
-pub struct PolicyCache {
-    level: Level,
-    limit: usize,
-    /// A call takes the store out, and puts it back if it succeeds.
-    store: Mutex<Option<PolicyStore>>,
-    bytes: AtomicUsize,
-}
-
-impl PolicyCache {
-    /// An empty cache that keeps up to about `limit` bytes.
-    pub fn new(level: Level, limit: usize) -> Self {
-        Self { level, limit, store: Mutex::new(None), bytes: AtomicUsize::new(0) }
-    }
-
-    /// The level whose policies it keeps.
-    pub fn level(&self) -> &Level {
-        &self.level
-    }
-
-    /// The memory that the policies take.
-    pub fn bytes(&self) -> usize {
-        self.bytes.load(Relaxed)
-    }
-
-    // Neither of these waits for the lock, which a forked child may have inherited locked.
-    fn take(&self) -> Option<PolicyStore> {
-        self.store.try_lock().ok()?.take()
-    }
-
-    fn put_back(&self, store: PolicyStore) {
-        if let Ok(mut kept) = self.store.try_lock() {
-            self.bytes.store(store.bytes(), Relaxed);
-            *kept = Some(store);
-        }
-    }
-}
-
 /// One player's policies during one call.
 pub struct PolicyTable<'l> {
     level: &'l Level,
     space: &'l StateSpace,
-    cache: Option<&'l PolicyCache>,
+    cache: Option<Lease<'l>>,
     store: PolicyStore,
     /// The states whose policies were added for the current turn, and the store before that.
     added: Vec<usize>,
@@ -86,22 +45,25 @@ pub struct PolicyTable<'l> {
 impl<'l> PolicyTable<'l> {
     pub fn new(player: Player<'l>) -> Result<Self> {
         let (level, space) = (player.level(), player.level().space());
-        let cache = if let Player::Cached(cache) = player { Some(cache) } else { None };
-        let kept = cache.and_then(PolicyCache::take);
+        let mut cache = if let Player::Cached(cache) = player { cache.lease() } else { None };
+        let kept = cache.as_mut().and_then(|cache| cache.store.take());
         let store =
             kept.map_or_else(|| PolicyStore::new(space.len(), widest_layout(level).throws), Ok)?;
         Ok(Self { level, space, cache, added: Vec::new(), checkpoint: store.checkpoint(), store })
     }
 
     /// Returns the policies to their cache. Only do so between games, when none is requested.
-    pub fn finish(self) {
-        if let Some(cache) = self.cache {
-            cache.put_back(self.store);
+    pub fn finish(mut self) {
+        if let Some(mut cache) = self.cache
+            && self.store.bytes() <= cache.limit
+        {
+            self.store.moves.shrink_to(cache.limit);
+            *cache.store = Some(self.store);
         }
     }
 
     fn limit(&self) -> usize {
-        self.cache.map_or(0, |cache| cache.limit)
+        self.cache.as_ref().map_or(0, |cache| cache.limit)
     }
 
     /// The most games that it should serve at once, if there is a reason for a limit.
@@ -219,12 +181,4 @@ impl<'l> PolicyTable<'l> {
             self.store.roll_back(self.checkpoint, &self.added);
         }
     }
-}
-
-/// The layout with room for the policy of any state that a level covers.
-fn widest_layout(level: &Level) -> Layout {
-    let (rules, root) = (level.rules(), level.space().root);
-    let saved_rolls =
-        root.saved_rolls + root.turns_left(rules) as u8 * rules.most_saved_in_a_turn();
-    Layout::new(rules, [State { saved_rolls, ..root }])
 }
