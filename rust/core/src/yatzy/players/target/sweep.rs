@@ -1,6 +1,6 @@
 //! Solves the states of one turn from those of the next. The lanes of a vector are totals.
 //!
-//! Many totals have the same terminal values as one that was just chase, and are copied rather
+//! Many totals have the same terminal values as one that was just solved, and are copied rather
 //! than searched.
 
 use std::ops::Range;
