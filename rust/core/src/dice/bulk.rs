@@ -11,7 +11,7 @@ use crate::{Result, Runner};
 const SLICE: usize = 1 << 20;
 /// The most rolls that are made together: a block for each 16-bit lane of the widest vector.
 const MAX_GROUP: usize = 32 * ROLLS_PER_BLOCK;
-/// The number of rolls that one shuffle can read from. They are enough to fill a vector with faces.
+/// How many consecutive rolls one shuffle reads: enough to fill a vector with faces.
 const WINDOW: usize = 8;
 
 impl Key {
@@ -32,7 +32,7 @@ impl Key {
     }
 }
 
-/// Says for each lane of a vector of faces which roll of the window it comes from, and which die.
+/// The shuffle for one vector of faces: for each lane, one of [`WINDOW`] rolls and one of its dice.
 #[derive(Clone, Copy)]
 struct Picker<S: Simd> {
     roll: S::u8s,

@@ -158,9 +158,9 @@ fn scale<S: Simd>(simd: S, even: S::u32s, odd: S::u32s) -> (S::u16s, S::u16s) {
     let high: S::u16s = ((even >> 16) | (odd & 0xffff_0000)).bitcast();
     let from_low = fraction::wholes(simd, low, OUTCOMES as u16);
     let remainder = high * OUTCOMES as u16 + from_low;
-    // A word's high half is a fraction for the right roll, unless the low half carries it into the
-    // next roll, which needs a fraction one greater. A carry leaves a small remainder, and when the
-    // remainder is small adding one is always safe.
+    // A word's high half alone gives the right roll, unless the low half causes a carry. Then it
+    // must be 1 greater. After a carry the remainder is small, and adding 1 is harmless whenever the
+    // remainder is small, so 1 is added in just that case.
     let is_small = remainder.bitcast::<S::i16s>().simd_ge(0);
     (high + is_small.select(S::u16s::splat(simd, 1), S::u16s::splat(simd, 0)), remainder)
 }

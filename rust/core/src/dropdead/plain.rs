@@ -1,8 +1,8 @@
 //! A fast path for plain rules, in which one roll of the stream is a whole throw and a turn is
 //! never banked or forfeited.
 //!
-//! It plays a turn's first block of rolls with one byte for each turn. That finishes 99 turns in
-//! 100.
+//! Each turn gets one byte of a vector, and plays its first 16 rolls there. 99 turns in 100 end
+//! within those.
 
 use fearless_simd::prelude::*;
 use seq_macro::seq;

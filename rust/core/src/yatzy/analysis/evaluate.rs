@@ -98,8 +98,8 @@ impl Level {
 
     /// Tells `charge` what the move made at each decision gives up.
     ///
-    /// With an estimate it also credits each turn's Bellman residual, so that the table's value at
-    /// the start less all the charges of a game still has the mean of the game's total.
+    /// With an estimated table, each turn's Bellman residual is subtracted from the charge. The
+    /// starting value minus a game's charges then still averages to the true mean.
     pub(crate) fn judge<S: Simd>(
         &self,
         turn: &mut Turn<S>,

@@ -18,7 +18,7 @@ const MAX_SECTION_ROWS: usize = 10;
 /// The classes for one set of rows.
 pub struct Classes {
     pub of_roll: Indices,
-    /// Each class's ending in each row, ordered by bunch, then by row, then by class.
+    /// Each class's ending in each row, ordered by group of [`BUNCH`] classes, by row and by class.
     pub endings: Indices,
     pub len: usize,
 }

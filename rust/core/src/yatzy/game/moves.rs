@@ -11,7 +11,7 @@ use crate::Result;
 use crate::dice::FACES;
 use crate::error::ensure;
 
-/// A move as a code: the rows count down to 0, and the keeps count up after them.
+/// A move as a number, its *code*. Writes come first, last row first, and then the keeps.
 ///
 /// With up to five dice every code fits in a byte.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

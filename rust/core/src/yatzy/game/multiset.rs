@@ -53,7 +53,7 @@ const fn number(counts: Counts) -> usize {
     let mut left = size(counts);
     let mut before = of_size_below(left);
     each!(face in 0..FACES - 1 => {
-        // The sets that agree so far and hold more of this face come first.
+        // Count the sets with the same lower faces and more of this one, which sort earlier.
         left -= counts[face] as usize;
         let later_faces = FACES - 1 - face;
         before += binomial(left + later_faces - 1, later_faces);

@@ -117,8 +117,8 @@ fn two_sizes<T>(sets: &mut [T], size: usize) -> (&mut [T], &mut [T]) {
 
 /// Expands `$step` for each size of set in turn, so that lengths are checked once for each size.
 ///
-/// Its arguments are the size, the numbers of sets of the two sizes below and of that size, and
-/// then any others given here.
+/// `$step` gets the size `n`, how many sets have `n - 2`, `n - 1` and `n` dice, and then any extra
+/// arguments.
 macro_rules! each_size {
     ($step:ident $(, $argument:ident)*) => {
         $step!(1: 0, 1, 6 $(, $argument)*);

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::yatzy::search::policy::Layout;
 use crate::{Error, Result, memory};
 
-/// With more stages than this among all the states, only those that have a policy get a place.
+/// Above this many stages in all, a hash map is used instead of a slot for every state.
 const MOST_DENSE: usize = 8 << 20;
 const WORD_BITS: usize = u64::BITS as usize;
 /// Marks an empty place in [`Page::recent`].

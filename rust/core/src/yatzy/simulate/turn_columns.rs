@@ -44,8 +44,7 @@ impl TurnColumns {
         self.actions.iter().fold(true, |all, action| all & !action.is_keep())
     }
 
-    /// Where all six dice are thrown, throws five of them first, as a roll of the stream has only
-    /// five.
+    /// A roll of the stream has five dice, so a throw of all six takes two. This makes the first.
     #[inline(always)]
     pub fn throw_first_five(&mut self, roll_table: &RollTable, dice: &mut DiceBuffer) {
         let fractions = dice.take(|game| self.actions[game] == Move::keeping(0));

@@ -89,7 +89,7 @@ pub fn rounded(value: f32) -> u16 {
 #[derive(Default)]
 pub struct Mixture<'f> {
     parts: Vec<Part<'f>>,
-    /// The sums of the parts when shifted by their whole strides, and when shifted by one more.
+    /// The sums of the parts with their shifts rounded down to whole strides, and rounded up.
     sums: [Vec<f32>; 2],
     /// By number of strides, the total weight that is shifted that far.
     moves: Vec<f32>,

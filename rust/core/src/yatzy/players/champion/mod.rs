@@ -46,7 +46,7 @@ const TIE_BREAK: f64 = 1e-8;
 pub struct Champion {
     solution: Arc<Solution>,
     pub(crate) expert: Level,
-    /// Missing from [`Self::early`].
+    /// None in an *early* Champion, which [`Self::early`] makes.
     table: Option<Table>,
 }
 

@@ -11,8 +11,7 @@ pub struct Payoff {
     stride: usize,
     /// The share by points gained, averaged over the stride around them.
     shares: Vec<f32>,
-    /// What one more stride adds to the share: by the points gained modulo the stride, then by
-    /// whole strides.
+    /// The gain in share from one more stride, indexed by `points % stride` and `points / stride`.
     rises: Vec<f32>,
     strides: usize,
     /// The chance that no rival ends higher and exactly n tie: by n, then by total.

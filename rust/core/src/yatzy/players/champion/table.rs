@@ -70,7 +70,7 @@ impl Table {
         for turns_left in 1..=space.root.turns_left(rules) {
             let mut states = space.with_filled(rules.row_count() - turns_left)?;
             if rules.saves_rolls && turns_left <= AIMED_TURNS {
-                // One search aims all the states that differ only in their saved rolls.
+                // States that differ only in their saved rolls share one search.
                 states.sort_by_key(|&state| space.number(state.saving(rules, 0)));
             }
             let runner = runner.part(done..done + states.len(), space.len());
@@ -127,8 +127,8 @@ fn chunks_for(rules: &Rules, state: State) -> usize {
     ((most - left_out).div_ceil(COARSE_STRIDE) + (turns - 1 - FINE_TURNS)).div_ceil(CHUNK)
 }
 
-/// A likely upper limit on how many of some turns end with all the dice alike. It is three standard
-/// deviations above a bound on the mean, which is that of chasing every face at once.
+/// How many of some turns could plausibly end with all the dice alike: the mean plus three standard
+/// deviations. The mean is overestimated, by adding up the chances of all six faces.
 fn likely_alike(rules: &Rules, turns: usize) -> usize {
     let power = |base: f64, times: usize| std::iter::repeat_n(base, times).product::<f64>();
     let one_die = 1.0 - power(1.0 - 1.0 / FACES as f64, rules.rolls.into());

@@ -124,8 +124,8 @@ impl Side {
         memory::push(&mut self.layers, next)
     }
 
-    /// Bounds a layer's points to come from the next layer's. A player can be sure of the best
-    /// write of the worst last roll.
+    /// Computes a layer's bounds on the points to come from those of the next layer. The lower
+    /// bound assumes the worst final roll, written in its best row.
     #[simd]
     fn bound_to_come<S: Simd>(
         &mut self,

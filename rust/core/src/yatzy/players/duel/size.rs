@@ -55,7 +55,7 @@ pub fn ply_bytes(pairs: Pairs) -> f64 {
 }
 
 fn spread(layer: &[Bounds]) -> impl Iterator<Item = &Bounds> {
-    // An even step would keep sampling the same few of an upper row's six possible scores.
+    // The step is odd, or it would keep hitting the same few of an upper row's six scores.
     layer.iter().step_by((layer.len() / MOST_PAIRED) | 1)
 }
 

@@ -62,8 +62,8 @@ impl Default for Block {
 }
 
 impl Block {
-    /// A block from its pivots' `values`, by saved rolls, upper pivot and lower pivot. A weight of
-    /// 1 stands for `weight_unit`, with both sides' units multiplied together.
+    /// A block from its pivots' `values`, by saved rolls, upper pivot and lower pivot. The weights
+    /// are in fixed point, and `weight_unit` is the product of the two sides' scales.
     pub fn interpolated(
         values: &[f64],
         [upper_pivots, lower_pivots]: Pair<usize>,
@@ -88,7 +88,7 @@ impl Block {
         Ok(Self::Interpolated { means, matrices, weights })
     }
 
-    /// The values of every half on one `side`, beside one half of the other side.
+    /// The values of the states that pair `other_half` with each half on `side`.
     #[inline(always)]
     pub fn line<S: Simd>(
         &self,

@@ -14,12 +14,12 @@ use crate::yatzy::game::state::State;
 use crate::yatzy::search::turn::Turn;
 use crate::{Result, Runner, memory};
 
-/// For each side, lines are searched with up to this many turns' worth of saved rolls. Games seldom
-/// have more than the lower figure, but more can still bring the bonus within reach.
+/// The most saved rolls that are searched, in turns' worth, for the upper and the lower side. Games
+/// seldom have many, but the upper side needs more because they can bring the bonus within reach.
 const SEARCHED_SAVINGS: Pair<u8> = [11, 6];
 /// A searched line gives this many samples if rolls can be saved, each with another number of them.
 const SAMPLES_PER_LINE: usize = 6;
-/// A line of more lower halves than this is costly, so fewer are searched on every other turn.
+/// Lines longer than this are slow to search, so every second turn searches fewer of them.
 const LONG_LINE: usize = 400;
 /// The importance of samples from later blocks, where searched samples have an importance of 1.
 const LATER_IMPORTANCE: f64 = 0.2;
@@ -103,7 +103,8 @@ impl<'b, S: Simd> Builder<'b, '_, S> {
             lines_of_lowers -= 1;
         }
 
-        // Neighbouring blocks take turns with the two best upper halves, and so share their samples.
+        // Neighbouring blocks alternate between the two most informative upper halves, so that each
+        // can reuse the other's samples.
         let upper_samples = self.later_samples(simd, Side::Upper)?;
         let mut uppers = upper_samples.best_pivots(simd, 2)?;
         if lower_filled / 2 % 2 == 1 {

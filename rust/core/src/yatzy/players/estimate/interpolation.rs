@@ -103,7 +103,7 @@ impl Samples {
                 .expect("a candidate is left");
             chosen.push(best);
 
-            // Knowing the pivot's value shrinks every half's samples along the pivot's own.
+            // Remove from every half's samples the part that this pivot predicts.
             let direction: Vec<_> = unexplained.iter().map(|sample| sample[best]).collect();
             let variance = variances[best];
             let shrink = 1.0 / (variance + (RIDGE * variance).sqrt());

@@ -102,7 +102,7 @@ impl Estimate {
         })
     }
 
-    /// Searches one turn from each state, with every number of saved rolls up to its own at least.
+    /// Searches one turn from each state, for 0 saved rolls up to at least the state's own number.
     /// Calls `found` with the state's index, the saved rolls and the value.
     #[inline(never)]
     #[simd]

@@ -99,8 +99,8 @@ impl Draft {
         )
     }
 
-    /// Copies the chances whose terminal values equal the `previous` state's. That state usually
-    /// differs only by a point of upper total, which for a sixth of the totals changes nothing.
+    /// Copies a chance from `previous` wherever the terminal values are the same. The two states
+    /// usually differ by one point of upper total, which leaves a sixth of the totals unchanged.
     #[inline(always)]
     fn inherit<S: Simd>(&mut self, simd: S, previous: &Self) {
         let end = |draft: &Self| draft.first + draft.is_reached.len() as i32;
