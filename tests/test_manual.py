@@ -1,7 +1,9 @@
 """The examples in the manual, the docstrings and examples/ run, and say what is true."""
 
+import ast
 import doctest
 import importlib
+import inspect
 import pkgutil
 import re
 import shlex
@@ -63,10 +65,17 @@ def test_commands_print_what_the_manual_shows(page):
 
 
 def test_docstrings():
+    # `doctest.testmod` would skip the public classes, which name another module as their own.
+    runner, parser = doctest.DocTestRunner(), doctest.DocTestParser()
     names = [module.name for module in pkgutil.walk_packages(dicecore.__path__, "dicecore.")]
-    results = [doctest.testmod(importlib.import_module(name)) for name in ["dicecore", *names]]
-    assert sum(result.failed for result in results) == 0
-    assert sum(result.attempted for result in results) > 10
+    for module in map(importlib.import_module, ["dicecore", *names]):
+        if module.__file__.endswith(".py"):
+            for node in ast.walk(ast.parse(inspect.getsource(module))):
+                if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+                    text = ast.get_docstring(node) or ""
+                    runner.run(parser.get_doctest(text, vars(module), module.__name__, "", 0))
+    assert runner.failures == 0
+    assert runner.tries > 70
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
