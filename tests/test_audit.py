@@ -60,6 +60,11 @@ def test_impossible_faces_and_too_few_rolls_are_refused():
         audit(DiceStream(1), 100)
 
 
+def test_progress_must_be_a_function():
+    with pytest.raises(TypeError, match="progress must be a function"):
+        audit(DiceStream(1), progress=True)
+
+
 @pytest.mark.parametrize(
     ("statistic", "freedom", "tail"),
     [(3.841459, 1, 0.05), (11.070498, 5, 0.05), (23.209251, 10, 0.01), (124.342113, 100, 0.05)],

@@ -189,3 +189,13 @@ for rules in yatzy.ALL_PRESETS:
     print(rules)
 """)
     assert (result.stdout.split(), result.stderr) == (list(yatzy.ALL_PRESETS), "")
+
+
+def test_a_notebook_says_when_advice_is_an_estimate():
+    def last_roll(card):
+        return Position((card, card), 0, (1, 2, 3, 4, 4, 6), (), 0)
+
+    for card, is_estimate in [(Card(rules="maxi"), True), (late_card("maxi", 1), False)]:
+        by_score = solve(card=card, exact=False).advise(last_roll(card))
+        for advice in (by_score, yatzy.advise_win(last_roll(card))):
+            assert ("estimates" in advice._repr_html_()) == is_estimate

@@ -106,6 +106,13 @@ def test_two_solvers_must_agree_and_a_chase_brings_its_rules_too():
 
 
 @pytest.mark.parametrize("call", [yatzy.prepare, yatzy.computer, simulate, yatzy.distribution])
-def test_rules_in_the_place_of_a_level_are_recognised(call):
-    with pytest.raises(DiceError, match=r"not a level.*rules='maxi'"):
-        call("maxi")
+@pytest.mark.parametrize("rules", ["maxi", "Maxi Yatzy", "yahtzee"])
+def test_rules_in_the_place_of_a_level_are_recognised(call, rules):
+    with pytest.raises(DiceError, match=f"not a level.*rules='{rules}'"):
+        call(rules)
+
+
+def test_a_computer_made_from_a_name_has_that_level():
+    assert yatzy.Computer("Champion").level is yatzy.Level.CHAMPION
+    with pytest.raises(DiceError, match="unknown level"):
+        yatzy.Computer("master")

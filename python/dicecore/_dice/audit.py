@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, TypedDict, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from .._checks import DICE, FACES, Progress, check_int
+from .._checks import DICE, FACES, Progress, check_int, job
 from .._display.json_data import fields_dict
 from .._errors import InvalidDiceError
 from .._public import public
@@ -130,6 +130,7 @@ def audit(stream: RollSource, rolls: int = 2_000_000, *, progress: Progress | No
             f"expected a DiceStream or another source of rolls, not {short_repr(stream)}"
         )
     rolls = check_int("rolls", rolls, MIN_ROLLS, MAX_ROLLS)
+    progress = job(progress=progress).progress
     # Even and odd rolls are counted apart, so that the pairs within one test never overlap.
     outcomes = np.zeros((2, _OUTCOMES), np.int64)
     pairs = np.zeros((2, DICE, _SIDES**2), np.int64)

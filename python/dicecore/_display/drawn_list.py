@@ -18,3 +18,13 @@ class DrawnList(list[_T]):
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return list, (list(self),)
+
+
+class EstimatedList(DrawnList[_T]):
+    """A `DrawnList` of estimates, which says so below its table."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str | None:
+        table = super()._repr_html_()
+        return table and f"{table}<p>These figures are estimates.</p>"

@@ -266,7 +266,7 @@ def check_card(card: Card, rules: Rules) -> State:
     if check_type(card, Card).rules is not rules and card.rules != rules:
         theirs, ours = (repr(r)[:80] for r in (card.rules, rules))
         raise InvalidCardError(
-            f"the card is under other rules, {theirs}, than {ours}",
+            f"the card is under other rules: {theirs} instead of {ours}",
             code="other_rules",
             parameter="card",
         )

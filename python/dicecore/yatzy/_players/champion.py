@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ... import _core
 from ..._checks import Job
-from ..._display.drawn_list import DrawnList
+from ..._display.drawn_list import EstimatedList
 from .._cards.card import Card, State
 from .._cards.moves import Chance
 from .._cards.position import Position
@@ -27,7 +27,7 @@ def champion_advice(position: Position, work: Job) -> list[Chance]:
         return advice_to_beat(total, position, work)
     (table, _), *rivals = _with_tables([position.card, *position._rivals], work)
     moves, ranking = moves_by_code(position.rules), table.rank(state, dice, rolls_left, rivals)
-    return DrawnList([Chance(moves[code], chance) for code, chance in ranking])
+    return EstimatedList([Chance(moves[code], chance) for code, chance in ranking])
 
 
 def champion_shares(position: Position, work: Job) -> dict[int, float]:

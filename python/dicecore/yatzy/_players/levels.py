@@ -4,6 +4,7 @@ To add a level, name it in `Level` and give it an entry in `_STYLES`.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from ... import _core
 from ..._checks import Progress, check_type, job
-from ..._errors import DiceError
+from ..._errors import DiceError, InvalidRulesError
 from ..._public import public
 from ..._reading.documents import known_name
 from .._cards.card import Card, State, start_card
@@ -34,7 +35,7 @@ from .._engine.tables import (
     solution_for_move,
     total_bytes,
 )
-from .._rules import ALL_PRESETS, Rules, RulesLike
+from .._rules import Rules, RulesLike, as_rules
 from .._rules.rows import rolls_of
 from .champion import champion_advice
 
@@ -139,6 +140,9 @@ class Computer:
 
     level: Level
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "level", as_level(self.level))
+
     def choose(self, position: Position, /) -> Move:
         """The level's move in a position with the dice rolled. Only Champion looks at other cards.
 
@@ -173,10 +177,13 @@ def computer(level: str = Level.EXPERT) -> Computer:
 
 def as_level(name: str) -> Level:
     """The level of that name."""
+    if isinstance(name, Level):
+        return name
     try:
         return Level(known_name("level", name, Level, DiceError))
     except DiceError as error:
-        if isinstance(name, Rules) or name in ALL_PRESETS:
+        with suppress(InvalidRulesError, TypeError):
+            as_rules(name)  # If this is no preset either, the first message stands.
             error.args = (f"{name!r} is a set of rules, not a level: write rules={name!r}",)
         raise
 

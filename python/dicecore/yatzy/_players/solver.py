@@ -18,7 +18,7 @@ from ..._checks import (
     check_type,
     job,
 )
-from ..._display.drawn_list import DrawnList
+from ..._display.drawn_list import DrawnList, EstimatedList
 from ..._errors import IllegalMoveError, InvalidCardError
 from ..._lazy import LazyModule, npt
 from ..._public import public
@@ -77,6 +77,7 @@ class Solver:
         self._solution = solution
         self._expert = best_play(solution)
         self._moves = moves_by_code(root.rules)
+        self._advice_list = DrawnList if solution.is_exact() else EstimatedList
 
     @property
     def rules(self) -> Rules:
@@ -122,7 +123,7 @@ class Solver:
         # `tuple.__new__` takes half the time of calling `Advice`, which is most of this call.
         moves, total, new = self._moves, state.total, tuple.__new__
         ranking = self._expert.rank(self._check_covered(state), faces, rolls_left)
-        return DrawnList(
+        return self._advice_list(
             [new(Advice, (moves[code], total + value, loss)) for code, value, loss in ranking]
         )
 
