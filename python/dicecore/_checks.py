@@ -28,11 +28,11 @@ class Job(NamedTuple):
     threads: int
     progress: Progress | None
 
-    def stage(self, number: int, stages: int) -> "Job":
-        """The job for stage `number`, from 0, when this one is split into equal stages."""
+    def stage(self, start: int, total: int, size: int = 1) -> "Job":
+        """The job for a stage that does `size` of the `total` work, once `start` of it is done."""
         if (progress := self.progress) is None:
             return self
-        return Job(self.threads, lambda done: progress((number + done) / stages))
+        return Job(self.threads, lambda done: progress((start + done * size) / total))
 
     def finish(self) -> None:
         """Reports completion. Nothing else would, if the table was already in memory."""
@@ -90,7 +90,6 @@ def check_bool(name: str, value: object, error: type[DiceError] = DiceError) -> 
 
 
 def check_type(value: _T, kind: type) -> _T:
-    """`value`, which must be of this kind."""
     if not isinstance(value, kind):
         name = f"{kind.__module__.partition('._')[0]}.{kind.__name__}".removeprefix("builtins.")
         raise TypeError(f"expected a {name}, not {short_repr(value)}")
@@ -100,7 +99,7 @@ def check_type(value: _T, kind: type) -> _T:
 def check_table(
     name: str, value: object, error: type[DiceError], **details: Any
 ) -> Mapping[Any, Any]:
-    """`value`, which must be a mapping. It may come from a client, so this is no `TypeError`."""
+    """`value`, which must be a mapping. It may come from a client, so this raises `error`."""
     if not isinstance(value, Mapping):
         message = f"{name} must be a table, not {short_repr(value)}"
         raise error(message, code="wrong_type", **details)
@@ -108,7 +107,6 @@ def check_table(
 
 
 def check_size(name: str, size: int, limit: int, unit: str, **details: Any) -> None:
-    """Refuses input that is past a limit."""
     if size > limit:
         message = f"{name} is past the limit of {limit:,} {unit}"
         raise UnreadableInputError(message, code="too_large", limit=limit, **details)

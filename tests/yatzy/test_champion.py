@@ -73,7 +73,7 @@ def builds(monkeypatch):
             return tables
 
     monkeypatch.setattr(_core, "Champion", Counted)
-    monkeypatch.setattr(dicecore._tables.cache.CACHE, "_entries", {})
+    dicecore.free_tables()
     return sizes
 
 

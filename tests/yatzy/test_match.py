@@ -106,8 +106,8 @@ def test_a_full_card_is_a_draw(player):
     assert (result.draws, result.adjusted_share) == (4, 0.5)
 
 
-def test_progress_covers_the_tables(monkeypatch):
-    monkeypatch.setattr(dicecore._tables.cache.CACHE, "_entries", {})
+def test_progress_covers_the_tables():
+    dicecore.free_tables()
     shares = []
     match("champion", "easy", 10, SHORT, progress=shares.append)
     assert shares == sorted(shares)

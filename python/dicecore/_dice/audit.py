@@ -1,7 +1,7 @@
 """Statistical tests of a source of dice."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, TypedDict, cast
+from typing import NamedTuple, Protocol, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,7 +77,7 @@ class ChiSquare(NamedTuple):
 
     def to_dict(self) -> ChiSquareDict:
         """The test as plain JSON data."""
-        return cast(ChiSquareDict, fields_dict(self, "passed"))
+        return fields_dict(self, ChiSquareDict)
 
 
 @public
@@ -110,7 +110,7 @@ class Audit:
 
     def to_dict(self) -> AuditDict:
         """The findings as plain JSON data."""
-        return cast(AuditDict, fields_dict(self, "passed"))
+        return fields_dict(self, AuditDict)
 
 
 def audit(stream: RollSource, rolls: int = 2_000_000, *, progress: Progress | None = None) -> Audit:

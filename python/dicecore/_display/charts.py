@@ -47,7 +47,6 @@ class Chart(NamedTuple):
 
 
 def check_sample(name: str, scores: ArrayLike) -> NDArray[Any]:
-    """The scores as an array of integers."""
     try:
         sample = np.asarray(scores)
     except ValueError:

@@ -1,19 +1,26 @@
 """Turning results into plain JSON data, for their `to_dict` methods."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import fields
+from collections.abc import Mapping
 from enum import Enum
-from typing import Any
+from typing import TypeVar, cast
+
+_Dict = TypeVar("_Dict", bound=Mapping[str, object])
 
 
-def fields_dict(report: Any, *properties: str, without: Collection[str] = ()) -> Any:
-    """The public fields of a dataclass or named tuple, then its `properties`, as plain data.
+def fields_dict(report: object, kind: type[_Dict], **given: object) -> _Dict:
+    """A report as the `TypedDict` `kind`, whose keys are the names of the report's attributes.
 
-    It is typed `Any` so that a `to_dict` can return it as its own `TypedDict`.
+    `given` has the other values, which are plain data already. An optional key that has no value
+    is left out.
     """
-    names = getattr(report, "_fields", None) or [field.name for field in fields(report)]
-    public_names = [name for name in names if name[0] != "_" and name not in without]
-    return {name: _as_data(getattr(report, name)) for name in (*public_names, *properties)}
+    optional: frozenset[str] = kind.__optional_keys__  # type: ignore[attr-defined]
+    data = {}
+    for key in kind.__annotations__:
+        if key in given:
+            data[key] = given[key]
+        elif key not in optional or getattr(report, key, None) is not None:
+            data[key] = _as_data(getattr(report, key))
+    return cast(_Dict, data)
 
 
 def _as_data(value: object) -> object:

@@ -14,7 +14,7 @@ from .._reading.documents import Table, naming
 from .._reading.plain_data import expect_list
 from .._text import short_repr
 from . import saves
-from .log import E, P, Step, last_step_of_turn, next_step
+from .log import ROLLS_A_TURN, E, P, Step, next_step
 from .standings import check_players
 
 # A pickle replaces these attributes with a save. Any others, such as a subclass's, are kept.
@@ -247,7 +247,11 @@ class BaseGame(ABC, Generic[P, E]):
             )
 
     def _end_turn(self, event: E, after: P, spent: int = 0) -> None:
-        self._steps.append(last_step_of_turn(self._steps, event, after, spent, self._duplicate))
+        step = next_step(self._steps, event, after, spent)
+        step.turns_ended += 1
+        if self._duplicate:
+            step.next_roll = ROLLS_A_TURN * step.turns_ended
+        self._steps.append(step)
 
     def _view(self) -> GameDict:
         return {

@@ -60,16 +60,6 @@ def next_step(log: list[Step[P, E]], event: E, after: P, spent: int = 0) -> Step
     return Step(event, after, last.next_roll + spent, last.turns_ended)
 
 
-def last_step_of_turn(
-    log: list[Step[P, E]], event: E, after: P, spent: int, duplicate: bool
-) -> Step[P, E]:
-    """Like `next_step`, for a step that ends a turn."""
-    last = log[-1] if log else _NO_STEP
-    turns_ended = last.turns_ended + 1
-    next_roll = ROLLS_A_TURN * turns_ended if duplicate else last.next_roll + spent
-    return Step(event, after, next_roll, turns_ended)
-
-
 def draw(
     log: list[Step[P, E]], stream: DiceStream | None, count: int, faces: DiceLike | None
 ) -> tuple[Dice, int]:

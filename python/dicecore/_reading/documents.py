@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 from .._checks import check_size
 from .._errors import AmbiguousInputError, DiceError, UnreadableInputError
@@ -36,16 +36,23 @@ def naming(source: PathLike, **details: Any) -> Iterator[None]:
         raise type(error)(f"{plain(os.fspath(source))}: {error}", **vars(error) | details) from None
 
 
-def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
-    """The text of a file of at most `limit` bytes."""
+@contextmanager
+def opened(path: PathLike, **details: Any) -> Iterator[BinaryIO]:
+    """Opens a file for reading. A failure to open or read it is an `UnreadableInputError`."""
     try:
         with Path(path).open("rb") as file:
-            data = file.read(limit + 1)
+            yield file
+    except DiceError:
+        raise
     except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", error)
-        raise UnreadableInputError(
-            f"cannot read the file ({reason})", code="unreadable_file"
-        ) from None
+        message = f"cannot read the file ({getattr(error, 'strerror', error)})"
+        raise UnreadableInputError(message, code="unreadable_file", **details) from None
+
+
+def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
+    """The text of a file of at most `limit` bytes."""
+    with opened(path) as file:
+        data = file.read(limit + 1)
     check_size("the file", len(data), limit, "bytes")
     return decode_text(data)
 
@@ -148,6 +155,6 @@ def as_number(value: Any, name: str = "a number") -> Any:
     return int(text.partition(".")[0]) if _WHOLE_NUMBER.fullmatch(text) else value
 
 
-def as_truth(value: Any) -> Any:
+def as_bool(value: Any) -> Any:
     """Converts `"yes"`, `"False"` and the like to a bool. Any other value is unchanged."""
     return _BOOLS.get(value.strip().lower(), value) if isinstance(value, str) else value

@@ -3,7 +3,7 @@
 import math
 from functools import partial
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypedDict, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -64,7 +64,7 @@ class Matchup(NamedTuple):
 
     def to_dict(self) -> MatchupDict:
         """The three chances and the share, as plain JSON data."""
-        return cast(MatchupDict, fields_dict(self, "share"))
+        return fields_dict(self, MatchupDict)
 
 
 @public
@@ -201,14 +201,8 @@ class Distribution:
 
     def to_dict(self) -> DistributionDict:
         """The main figures and every chance, as plain JSON data."""
-        return {
-            "mean": self.mean,
-            "sd": self.sd,
-            "quartiles": [self.quantile(q) for q in (0.25, 0.5, 0.75)],
-            "omitted": self._omitted,
-            "lowest": self._lowest,
-            "pmf": self._pmf.tolist(),
-        }
+        quartiles = [self.quantile(q) for q in (0.25, 0.5, 0.75)]
+        return fields_dict(self, DistributionDict, quartiles=quartiles, pmf=self._pmf.tolist())
 
     def histogram(self, *, width: int = 60, beside: ArrayLike | None = None) -> str:
         """A histogram as text, `width` columns wide. Simulated scores `beside` get a column too."""

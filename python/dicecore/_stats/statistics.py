@@ -34,8 +34,8 @@ def student_interval(mean: float, sd: float, count: int) -> tuple[float, float]:
     """`mean_interval` for a sample that is known only by its mean and standard deviation."""
     if count < 2:
         return -math.inf, math.inf
-    errors = student_quantile(count - 1) * (1 + _SKEW_WIDENING / count)
-    margin = errors * sd / math.sqrt(count)
+    standard_errors = student_quantile(count - 1) * (1 + _SKEW_WIDENING / count)
+    margin = standard_errors * sd / math.sqrt(count)
     return mean - margin, mean + margin
 
 

@@ -140,6 +140,7 @@ class _Cache:
             self._entries = {}
 
     def _waits(self, key: Key, claim: _Build, budget: int) -> bool:
+        """Whether another thread is building this table, or using the memory that it needs."""
         # A progress callback may ask for a table, and must not wait for its own thread.
         if any(build.thread == claim.thread for build in self._builds.values()):
             return False

@@ -121,9 +121,7 @@ class Position:
 
     def to_dict(self) -> PositionDict:
         """The position as plain JSON data."""
-        data: PositionDict = fields_dict(self)
-        data["handicaps"] = [asdict(handicap) for handicap in self.handicaps]
-        return data
+        return fields_dict(self, PositionDict, handicaps=list(map(asdict, self.handicaps)))
 
     @classmethod
     def from_dict(cls, data: object) -> Self:

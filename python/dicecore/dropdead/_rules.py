@@ -1,7 +1,7 @@
 """The rules of Drop Dead and its variants, and what a throw does to a turn."""
 
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, astuple, dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
@@ -15,7 +15,6 @@ from .._checks import (
     check_table,
     check_type,
 )
-from .._display.json_data import fields_dict
 from .._errors import DiceError, IllegalMoveError, InvalidRulesError
 from .._public import public
 from .._reading.documents import known_keys, known_name, naming
@@ -100,7 +99,7 @@ class Rules:
 
     def to_dict(self) -> dict[str, Any]:
         """The rules as plain JSON data."""
-        return dict(fields_dict(self))
+        return asdict(self) | {"killers": list(self.killers)}
 
     @classmethod
     def from_dict(cls, data: object) -> Self:
@@ -179,7 +178,6 @@ def score_throw(rules: Rules, faces: Dice) -> tuple[Throw, Effect]:
 
 
 def as_rules(rules: Rules | None) -> Rules:
-    """The given rules, or the default ones for None."""
     return Rules() if rules is None else check_type(rules, Rules)
 
 

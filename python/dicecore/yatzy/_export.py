@@ -42,11 +42,11 @@ def export_rules(rules: RulesLike = "standard") -> dict[str, Any]:
 
 
 def _level(level: Level, rules: Rules) -> dict[str, Any]:
-    believed, weight, heuristic, estimated = recipe(level, rules)
+    played_by, weight, heuristic, estimated = recipe(level, rules)
     return {
         "name": level.value,
         "table": "none" if not weight else "estimate" if estimated else "exact",
-        "counts_bonus": believed == rules,
+        "counts_bonus": played_by == rules,
         # JavaScript writes 1.0 as 1.
         "weight": int(weight) if weight.is_integer() else weight,
         "heuristic": _plain(heuristic),

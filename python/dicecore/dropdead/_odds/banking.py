@@ -18,7 +18,7 @@ from .throws import throws_of, turn_rules
 
 
 class BestPlay(NamedTuple):
-    """The results of a turn under that policy."""
+    """The results of a turn that is banked for the best mean."""
 
     mean: Fraction
     # The mean number of throws made with each number of dice.
@@ -26,7 +26,7 @@ class BestPlay(NamedTuple):
 
 
 def banks_for_mean(position: Position) -> bool:
-    """Whether that policy banks in this position."""
+    """Whether banking now gives the best mean score."""
     if not position.can_bank:
         return False
     return position.turn_score >= threshold(turn_rules(position.rules), position.dice_left)

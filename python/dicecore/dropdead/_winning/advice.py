@@ -1,6 +1,6 @@
 """Whether to throw or to bank, for the best chance of winning the match."""
 
-from typing import NamedTuple, TypedDict, cast
+from typing import NamedTuple, TypedDict
 
 from ..._checks import check_type
 from ..._display.json_data import fields_dict
@@ -43,7 +43,7 @@ class WinAdvice(NamedTuple):
 
     def to_dict(self) -> WinAdviceDict:
         """The advice as plain JSON data."""
-        return cast(WinAdviceDict, fields_dict(self))
+        return fields_dict(self, WinAdviceDict)
 
 
 def advise_win(position: Position) -> WinAdvice:

@@ -1,6 +1,6 @@
 """Each player's chance of winning."""
 
-from typing import NamedTuple, TypedDict, cast
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class WinChance(_Fields, Frozen):
 
     def to_dict(self) -> WinChanceDict:
         """The chances as plain JSON data."""
-        return cast(WinChanceDict, fields_dict(self, "exact"))
+        return fields_dict(self, WinChanceDict)
 
 
 def win_chances(position: Position, *, to_win: bool = True) -> tuple[WinChance, ...]:

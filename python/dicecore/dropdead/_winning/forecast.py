@@ -87,17 +87,17 @@ def forecast(contest: Contest, turn_score: int, *, to_win: bool) -> Forecast:
     """The forecast for players who bank for the win, or else for the mean."""
     is_last_turn = contest.later_rounds == 0 and contest.mover == len(contest.entrants) - 1
     leaves_choices = not is_last_turn or contest.roll_off_dice is not None
-    guesses = to_win and contest.rules.hold and leaves_choices
+    is_estimate = to_win and contest.rules.hold and leaves_choices
     if contest.target is not None:
         rounds = min(
             (contest.target - it.total) / (whole_turn(contest.rules, it.dice).mean + it.bonus)
             for it in contest.entrants
         )
-        is_rough = guesses and not contest.ends_this_round(turn_score)
+        is_rough = is_estimate and not contest.ends_this_round(turn_score)
         if rounds > (_ESTIMATE_HORIZON if is_rough else _HORIZON):
             fixed = contest._replace(target=None, later_rounds=round(rounds) - 1)
-            return Forecast(fixed, chasing=guesses, exact=False)
-    return Forecast(contest, chasing=guesses, exact=not guesses)
+            return Forecast(fixed, chasing=is_estimate, exact=False)
+    return Forecast(contest, chasing=is_estimate, exact=not is_estimate)
 
 
 @lru_cache(maxsize=16)

@@ -1,4 +1,4 @@
-"""The best banking policy for a turn, given what each final score would be worth."""
+"""The best banking policy for a turn, given the value of each final score."""
 
 from __future__ import annotations
 
@@ -29,11 +29,9 @@ class Payoff(NamedTuple):
     values: NDArray[np.float64]
 
     def at(self, total: int) -> float:
-        """The value of a total."""
         return float(self.between(total, total + 1)[0])
 
     def between(self, start: int, stop: int) -> NDArray[np.float64]:
-        """The values of a range of totals."""
         return self.values.take(np.arange(start, stop) - self.first, mode="clip")
 
     def mean(self, total: Distribution) -> float:
@@ -63,7 +61,6 @@ class Policy:
 
     @property
     def value(self) -> float:
-        """The expected payoff."""
         return float(self._throwing_on[0, -1])
 
     def scores(self) -> Distribution:

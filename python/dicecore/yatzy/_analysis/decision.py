@@ -7,11 +7,10 @@ from typing import NamedTuple, TypedDict
 from ..._checks import Progress, job
 from ..._display import html
 from ..._display.json_data import fields_dict
-from ..._public import public
-from ..._text import spaced, when
+from ..._public import Frozen, public
+from ..._text import spaced, tilde, when
 from .._cards.moves import Advice, Move, MoveDict
 from .._cards.position import Position
-from .._frozen import Frozen
 from .._players.comparison import Comparison, Gamble, GambleDict
 from .._players.solver import Solver
 from .reasons import Reasons
@@ -58,7 +57,7 @@ class Decision(_Fields, Frozen):
 
     exact: bool = True
     gamble: Gamble | None = None
-    # The `exact` argument of the call that found it.
+    # Whether the review was asked to be exact. If so, the reason must be exact too.
     _asked_exact: bool = True
     # Shared by the mistakes and gambles of a verdict.
     _reasons: Reasons | None = None
@@ -79,10 +78,8 @@ class Decision(_Fields, Frozen):
     def to_dict(self) -> DecisionDict:
         """The decision as plain JSON data."""
         now = self.position
-        data: DecisionDict = fields_dict(self, "exact", "gamble", without=["position"])
-        data.update({"dice": list(now.dice), "rolls_left": now.rolls_left})
-        data["position_code"] = now.code
-        return data
+        turn = {"dice": list(now.dice), "rolls_left": now.rolls_left}
+        return fields_dict(self, DecisionDict, position_code=now.code, **turn)
 
     def _as_gamble(self, gamble: Gamble) -> "Decision":
         copy = Decision(*self)
@@ -126,4 +123,4 @@ def mistakes_html(mistakes: Sequence[Decision]) -> str:
 
 
 def _loss_text(decision: Decision) -> str:
-    return f"{when(not decision.exact, '~')}{decision.loss:.2f}"
+    return f"{tilde(decision.exact)}{decision.loss:.2f}"

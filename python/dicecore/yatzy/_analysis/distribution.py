@@ -6,6 +6,7 @@ from typing import Any
 
 from ... import _core
 from ..._checks import Progress, job
+from ..._display.json_data import fields_dict
 from ..._public import public
 from ..._stats.distribution import Distribution, DistributionDict
 from ..._text import short_repr
@@ -80,14 +81,7 @@ class LevelDistribution(Distribution):
 
     def to_dict(self) -> LevelDistributionDict:
         """The totals and their parts, as plain JSON data."""
-        return {
-            **super().to_dict(),
-            "row_means": self.row_means,
-            "bonus_chance": self._bonus_chance,
-            "extra_mean": self._extra_mean,
-            "rows": {row: points.to_dict() for row, points in self._rows.items()},
-            "extra_yatzys": self._extra_yatzys.to_dict() if self._extra_yatzys else None,
-        }
+        return fields_dict(self, LevelDistributionDict, **super().to_dict())
 
     def __reduce__(self) -> tuple[Any, ...]:
         build = partial(type(self), rows=self.rows, extra_yatzys=self._extra_yatzys)

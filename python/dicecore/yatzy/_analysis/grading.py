@@ -18,7 +18,7 @@ _BELOW_EXPERT = (Level.HARD, Level.MEDIUM, Level.EASY, Level.BEGINNER)
 
 
 def grade(verdicts: Sequence[MoveVerdict], winning: bool, work: Job) -> Level | None:
-    """The strongest level that plays all of these moves, or else the one that loses as much."""
+    """The strongest level that plays all of these moves, or else the one nearest in loss."""
     if len(verdicts) < _FEWEST_MOVES:
         return None
     decisions = [verdict.decision for verdict in verdicts]

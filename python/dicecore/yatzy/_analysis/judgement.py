@@ -103,9 +103,7 @@ class Verdict:
 
     def to_dict(self) -> VerdictDict:
         """The verdict as plain JSON data, without its `review`."""
-        properties = ("player", "luck", "loss", "gambled", "exact")
-        data: VerdictDict = fields_dict(self, *properties, without=["review"])
-        return data
+        return fields_dict(self, VerdictDict)
 
     def _repr_html_(self) -> str:
         return _verdicts_html([self]) + mistakes_html(self.mistakes)
@@ -127,8 +125,7 @@ class RoundChances(NamedTuple):
 
     def to_dict(self) -> RoundChancesDict:
         """The chances as plain JSON data."""
-        data: RoundChancesDict = fields_dict(self)
-        return data
+        return fields_dict(self, RoundChancesDict)
 
 
 @public
@@ -160,8 +157,7 @@ class Judgement:
 
     def to_dict(self) -> JudgementDict:
         """The judgement as plain JSON data."""
-        data: JudgementDict = fields_dict(self, "luckiest")
-        return data
+        return fields_dict(self, JudgementDict)
 
     def _repr_html_(self) -> str:
         return _verdicts_html(self.verdicts)
@@ -196,7 +192,7 @@ def judge(
     work = job(threads, progress)
     reviewing = work.stage(0, 2) if winning else work
     reviews = review(game, exact=exact, threads=threads, progress=reviewing.progress)
-    quiet, not_followed = Job(work.threads, None), None
+    quiet, not_followed = job(work.threads), None
     if winning:
         try:
             turns = _chances_by_turn(game, work.stage(1, 2))

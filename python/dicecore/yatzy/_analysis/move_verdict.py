@@ -20,8 +20,8 @@ from .._players.winning import win_outlook
 from .decision import Decision, DecisionDict, decision_for
 
 # An estimate's error grows with the points that the rules pay, so it is given as a fraction of a
-# whole game's expected total. Under the presets, the best move seems to lose more than this less
-# than once in 60 games.
+# whole game's expected total. Under the presets, the estimate charges the truly best move with a
+# greater loss than this in fewer than one game in 60.
 _ESTIMATE_ERROR = 0.002
 # Chances of winning are computed in single precision, so closer ones count as equal.
 _CHANCE_ROUNDING = 1e-6
@@ -55,8 +55,7 @@ class MoveVerdict:
 
     def to_dict(self) -> MoveVerdictDict:
         """The verdict as plain JSON data."""
-        data: MoveVerdictDict = fields_dict(self)
-        return data
+        return fields_dict(self, MoveVerdictDict)
 
 
 def judge_move(
@@ -146,7 +145,7 @@ def _advice_for_winning(position: Position, work: Job) -> Iterator[tuple[Sequenc
     outlook = win_outlook(position, threads=work.threads, progress=work.progress)
     yield outlook.moves, outlook.exact
     if outlook.exact:
-        yield champion_advice(position, Job(work.threads, None)), False
+        yield champion_advice(position, job(work.threads)), False
 
 
 def _chance_of(move: Move, ranking: Sequence[Chance]) -> float:

@@ -79,8 +79,8 @@ def _most_rolls(rules: Rules) -> int:
 def _count_ways(final: list[int], dice: int, rolls_left: int) -> dict[Dice, int]:
     """The number of ways to score from each set of dice, given those of each final roll.
 
-    This is expectimax. A set of kept dice is worth the mean of the sets with one more die, and a
-    roll is worth the best of its subsets.
+    This is expectimax. The value of some kept dice is the mean over the sets with one more die,
+    and the value of a roll is the best among its subsets.
     """
     hands, larger, smaller = _lattice(dice)
     counts = [0] * len(larger) + final

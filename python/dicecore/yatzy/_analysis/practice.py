@@ -71,9 +71,7 @@ class Puzzle:
 
     def to_dict(self) -> PuzzleDict:
         """The puzzle and its answer as plain JSON data."""
-        data: PuzzleDict = fields_dict(self, "best", "exact")
-        data["position_code"] = self.position.code
-        return data
+        return fields_dict(self, PuzzleDict, position_code=self.position.code)
 
     def _solver(self) -> Solver:
         return solve(card=self.position.card, exact=False)

@@ -55,8 +55,7 @@ class Luck(NamedTuple):
 
     def to_dict(self) -> LuckDict:
         """The roll's luck as plain JSON data."""
-        data: LuckDict = fields_dict(self)
-        return data
+        return fields_dict(self, LuckDict)
 
 
 @public
@@ -97,8 +96,7 @@ class Review:
 
     def to_dict(self) -> ReviewDict:
         """The review as plain JSON data."""
-        data: ReviewDict = fields_dict(self, "luck", "loss")
-        return data
+        return fields_dict(self, ReviewDict)
 
     def _repr_html_(self) -> str:
         return self._html_table([self])

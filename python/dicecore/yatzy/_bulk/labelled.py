@@ -21,7 +21,7 @@ from .._players.solver import Solver
 from .._rules import RulesLike
 from .lockstep import Lockstep
 from .pieces import piece_size
-from .simulate import judge_for, judge_tables
+from .simulate import reference_solver, reference_tables
 
 MAX_POSITIONS = 10**9
 
@@ -87,17 +87,17 @@ def labelled_positions(
     most_games = min(-(-count // turns), _GAMES_AT_A_TIME, piece_size([player], searched=True))
     check_games("games", most_games, start)
     work = build_before(
-        judge_tables(player, card) + tables_for([player], card),
+        reference_tables(player, card) + tables_for([player], card),
         job(threads, progress),
         f"labelling {count:,} positions",
         _bytes_needed(count, most_games, card),
     )
-    judge, quiet = judge_for(player, card, work), job(work.threads)
+    reference, quiet = reference_solver(player, card, work), job(work.threads)
     arrays: dict[str, NDArray[Any]] = {}
     done = 0
     while done < count:
         numbers = check_games("games", min(-(-(count - done) // turns), most_games), start)
-        piece = _label(Lockstep.dealt(card, seed, numbers), player, judge, count - done, quiet)
+        piece = _label(Lockstep.dealt(card, seed, numbers), player, reference, count - done, quiet)
         stop = done + len(piece["game"])
         while piece:
             name, array = piece.popitem()
@@ -107,11 +107,13 @@ def labelled_positions(
         done, start = stop, numbers.stop
         if work.progress:
             work.progress(done / count)
-    return LabelledPositions(**arrays, rival=None, rules=card.rules, seed=seed, exact=judge.exact)
+    return LabelledPositions(
+        **arrays, rival=None, rules=card.rules, seed=seed, exact=reference.exact
+    )
 
 
 def _label(
-    games: Lockstep, player: Player, judge: Solver, most: int, work: Job
+    games: Lockstep, player: Player, reference: Solver, most: int, work: Job
 ) -> dict[str, NDArray[Any]]:
     """Plays some games, and returns the array fields of `LabelledPositions` for them."""
     steps = [
@@ -130,7 +132,7 @@ def _label(
         if isinstance(first, np.ndarray)
     }
     del steps
-    labels = evaluate(judge._expert, games.rules, arrays.pop("records"), work)
+    labels = evaluate(reference._expert, games.rules, arrays.pop("records"), work)
     best = labels.best.astype(np.int64)
     return arrays | {"values": labels.values, "best": best, "is_best": labels.is_best}
 

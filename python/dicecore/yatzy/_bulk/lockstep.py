@@ -153,6 +153,7 @@ class Lockstep:
         return self._refuse(index, move=move)
 
     def _refuse_action(self, player: Player, index: int, action: int) -> NoReturn:
+        """Reports an illegal action in the form that the player gave it: a number or a move."""
         if is_batch_player(player):
             self._refuse(index, action)
         self._refuse(index, move=move_of(action, self.position(index)))

@@ -38,7 +38,6 @@ BySeat: TypeAlias = tuple[Tally, Tally]
 
 
 def combined(tallies: Iterable[Tally]) -> Tally:
-    """The sum of some tallies."""
     return Tally(*map(sum, zip(*tallies, strict=True)))
 
 
@@ -105,10 +104,7 @@ class MatchResult:
 
     def to_dict(self) -> MatchResultDict:
         """The tally, the shares and their intervals, also by seat, as plain JSON data."""
-        unplayed = [seat for seat in ("starting", "second") if getattr(self, seat) is None]
-        without = ["adjusted_share", "adjusted_interval", *unplayed]
-        data: MatchResultDict = fields_dict(self, "games", "share", "interval", without=without)
-        data["seed"] = hex(self.seed)
+        data = fields_dict(self, MatchResultDict, seed=hex(self.seed))
         if self.adjusted_share is not None:
             bounds = [bound for bound in self.adjusted_interval or () if math.isfinite(bound)]
             data["luck_removed"] = {"share": self.adjusted_share, "interval": bounds or None}

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ... import _core
 from ..._checks import Job, Progress, check_bool, job
 from ..._dice.stream import DiceStream, check_games, key_of
+from ..._display.json_data import fields_dict
 from ..._public import public
 from ..._stats.statistics import mean_interval, sample_sd
 from .._cards.actions import hold_count
@@ -104,17 +105,11 @@ class Simulation:
 
     def to_dict(self) -> SimulationDict:
         """The main figures, without each game's total, as plain JSON data."""
-        mean = _mean_dict(self.totals)
-        data: SimulationDict = {
-            "games": len(self.totals),
-            "seed": hex(self.seed),
-            "start": self.start,
-            "sd": self.sd,
-            "min": int(self.totals.min()),
-            "max": int(self.totals.max()),
-            "mean": mean["mean"],
-            "interval": mean["interval"],
-        }
+        totals = self.totals
+        summary = {"games": len(totals), "min": int(totals.min()), "max": int(totals.max())}
+        data = fields_dict(
+            self, SimulationDict, seed=hex(self.seed), **summary, **_mean_dict(totals)
+        )
         if self.adjusted is not None:
             data["luck_removed"] = _mean_dict(self.adjusted)
         return data
@@ -187,15 +182,15 @@ def simulate(
     return Simulation(totals, adjusted, seed, numbers.start)
 
 
-def judge_for(player: Player, card: Card, work: Job) -> Solver:
-    """The solver that a player's moves are measured against. A solver is its own."""
-    return (
-        player if isinstance(player, Solver) else solve(None, work.threads, card=card, exact=False)
-    )
+def reference_solver(player: Player, card: Card, work: Job) -> Solver:
+    """The solver that a player's moves are measured against. A solver is its own reference."""
+    if isinstance(player, Solver):
+        return player
+    return solve(card=card, exact=False, threads=work.threads)
 
 
-def judge_tables(player: Player, card: Card) -> list[Table]:
-    """The tables that `judge_for` needs."""
+def reference_tables(player: Player, card: Card) -> list[Table]:
+    """The tables that `reference_solver` needs."""
     return [] if isinstance(player, Solver) else [advice_table(card.rules, card._state)]
 
 
@@ -205,7 +200,7 @@ def _is_native_chase(player: Player, card: Card, remove_luck: bool) -> TypeGuard
 
 
 def _build_tables(player: Player, card: Card, remove_luck: bool, work: Job) -> Job:
-    tables = (judge_tables(player, card) if remove_luck else []) + tables_for([player], card)
+    tables = (reference_tables(player, card) if remove_luck else []) + tables_for([player], card)
     return build_before(tables, work, f"a simulation of {card.rules.name}")
 
 
@@ -219,39 +214,38 @@ def _play_alone(
     # An executor's worker has not built them yet.
     work = _build_tables(player, card, remove_luck, work)
     totals, losses = _blank_results(len(numbers), remove_luck)
-    judge = judge_for(player, card, work) if remove_luck else None
+    reference = reference_solver(player, card, work) if remove_luck else None
     setup = (native_rules(card.rules), key_of(seed), card._state)
     if is_native(player):
         native = with_kept_policies(native_level(player, card), card.rules, len(numbers))
-        judged = None if judge is None or losses is None else (judge._expert, losses)
-        _core.simulate(setup, native, numbers.start, totals, judged, work)
+        luck_removal = None if reference is None or losses is None else (reference._expert, losses)
+        _core.simulate(setup, native, numbers.start, totals, luck_removal, work)
     elif _is_native_chase(player, card, remove_luck):
         table, expert = player._table_for(card._state), solve(card=card, threads=work.threads)
         _core.simulate_target(setup, table, expert._expert, numbers.start, totals, work)
     else:
         games = Lockstep.dealt(card, seed, numbers)
         for seat, indices, actions in games.play_out([player], work):
-            if judge and losses is not None:
-                losses[indices] += _losses(
-                    judge, games.native.records(indices, seat), actions, work
-                )
+            if reference and losses is not None:
+                records = games.native.records(indices, seat)
+                losses[indices] += _losses(reference, records, actions, work)
         totals[:] = games.totals(0)
-    if judge and losses is not None:
+    if reference and losses is not None:
         # A total is what was expected, plus luck, minus losses. So this leaves out the luck.
-        np.subtract(judge.expected(card), losses, out=losses)
+        np.subtract(reference.expected(card), losses, out=losses)
     return totals, losses
 
 
 def _losses(
-    judge: Solver, records: NDArray[np.uint16], actions: NDArray[np.int64], work: Job
+    reference: Solver, records: NDArray[np.uint16], actions: NDArray[np.int64], work: Job
 ) -> NDArray[np.float64]:
     """The expected points that each action gives up."""
-    losses = evaluate(judge._expert, judge.rules, records, work)._loss_of(actions)
-    if not judge.exact:
+    losses = evaluate(reference._expert, reference.rules, records, work)._loss_of(actions)
+    if not reference.exact:
         # An estimate differs a little from what a search of the next turn finds. Counting that
         # difference once a turn, at the write, keeps the mean unbiased.
-        writes = actions >= hold_count(judge.rules)
+        writes = actions >= hold_count(reference.rules)
         residuals = np.empty(np.count_nonzero(writes))
-        judge._solution.residuals(records[writes], residuals, work)
+        reference._solution.residuals(records[writes], residuals, work)
         losses[writes] -= residuals
     return losses

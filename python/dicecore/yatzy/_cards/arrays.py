@@ -20,8 +20,9 @@ from .moves import Move
 from .position import Position
 from .possible import upper_totals
 
-# The fields of a record in the native module. The filled rows take two, the low half first.
-_FILLED, _FILLED_HIGH, _UPPER, _ARMED, _SAVED_ROLLS, ROLLS_LEFT, _FIRST_DIE = range(7)
+# The native module takes a position as a record of 16-bit numbers, with these fields. The bits for
+# the filled rows need two of them, the low half first.
+_FILLED, _FILLED_HIGH, _UPPER, _ARMED, _SAVED_ROLLS, _ROLLS_LEFT, _FIRST_DIE = range(7)
 
 
 class PositionArrays(TypedDict):
@@ -145,7 +146,7 @@ def pack(
     for field, name, values, most in [
         (_UPPER, "upper", upper, len(FACES) * MAX_POINTS),
         (_ARMED, "armed", armed, 1),
-        (ROLLS_LEFT, "rolls_left", rolls_left, rules.rolls - 1 + most_saved(rules)),
+        (_ROLLS_LEFT, "rolls_left", rolls_left, rules.rolls - 1 + most_saved(rules)),
         (_SAVED_ROLLS, "saved_rolls", 0 if saved_rolls is None else saved_rolls, most_saved(rules)),
     ]:
         records[:, field] = _shaped(name, integers(name, values, 0, most), (count,), ())

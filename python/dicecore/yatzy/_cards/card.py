@@ -4,15 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Self, TypedDict
 
-from ..._checks import (
-    FACES,
-    DiceLike,
-    check_bool,
-    check_dice,
-    check_int,
-    check_table,
-    check_type,
-)
+from ..._checks import FACES, DiceLike, check_bool, check_dice, check_int, check_table, check_type
 from ..._errors import IllegalMoveError, InvalidCardError
 from ..._public import public
 from ..._reading.documents import known_keys, naming

@@ -144,8 +144,7 @@ class Position:
 
     def to_dict(self) -> PositionDict:
         """The position as plain JSON data."""
-        data: PositionDict = fields_dict(self)
-        return data
+        return fields_dict(self, PositionDict)
 
     @classmethod
     def from_dict(cls, data: object) -> Self:

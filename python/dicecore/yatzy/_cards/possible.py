@@ -37,11 +37,12 @@ def check_saved_rolls(rules: Rules, saved_rolls: int, turns: int) -> int:
 def check_points(rules: Rules, points: Mapping[str, int], extra_yatzys: int) -> None:
     """Refuses points that a row cannot hold, and extra payments that no row accounts for."""
     alike_points = points.get(rules._alike_row or "")
-    in_play = alike_points if rules._joker_needs_points else alike_points is not None
+    joker_in_play = alike_points if rules._joker_needs_points else alike_points is not None
+    # The filled rows in which a further five alike could have been written.
     further = 0
     for row, written in points.items():
         possible, from_alike = possible_points(rules, row)
-        if in_play:
+        if joker_in_play:
             possible |= from_alike
             further += written in from_alike
         if written not in possible:

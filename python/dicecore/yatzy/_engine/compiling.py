@@ -45,7 +45,6 @@ def row_bits(rules: Rules, rows: Iterable[str]) -> int:
 
 
 def rule_tables(rules: Rules) -> RuleTables:
-    """Compiles rules to plain data."""
     return RuleTables(
         dice=rules.dice,
         rolls=rules.rolls,

@@ -8,9 +8,9 @@ from typing import Any, BinaryIO
 
 from ... import _core
 from ..._checks import job
-from ..._errors import DiceError, InvalidSaveError, UnreadableInputError
+from ..._errors import DiceError, InvalidSaveError
 from ..._files import replacing
-from ..._reading.documents import PathLike, naming, parse_table
+from ..._reading.documents import PathLike, naming, opened, parse_table
 from ..._reading.plain_data import check_format, expect_keys
 from ..._tables.cache import CACHE
 from .._cards.card import Card
@@ -45,16 +45,8 @@ def save_table(path: PathLike, root: Card, solution: _core.Solution) -> None:
 
 def load_table(path: PathLike) -> tuple[Card, _core.Solution]:
     """The card that a file was solved from, and its table, which the cache then holds."""
-    with naming(path):
-        try:
-            with Path(path).open("rb") as file:
-                return _read(file)
-        except DiceError:
-            raise
-        except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", error)
-            message = f"cannot read the file ({reason})"
-            raise UnreadableInputError(message, code="unreadable_file", parameter="path") from None
+    with naming(path), opened(path, parameter="path") as file:
+        return _read(file)
 
 
 def _read(file: BinaryIO) -> tuple[Card, _core.Solution]:

@@ -94,10 +94,6 @@ class ExactTable(_Table[_core.Solution]):
     def build(self, work: Job) -> _core.Solution:
         return _core.Solution(native_rules(self.rules), self.root, work)
 
-    def get_from_root(self, work: Job) -> _core.Solution:
-        """Like `get`, but never a bigger table that was solved from an earlier card."""
-        return self.get(work, lambda held: held.starts_at(self.root))
-
 
 class EstimatedTable(_Table[_core.Solution]):
     """An approximation of the exact table. Rules have just one, which covers every card."""
@@ -122,7 +118,9 @@ class ChampionTable(_Table[_core.Champion]):
         return _champion_bytes(self.rules, self.root)
 
     def build(self, work: Job) -> _core.Champion:
-        solution = ExactTable(self.rules, self.root).get_from_root(job(work.threads))
+        # An exact table that was solved from an earlier card would make this one bigger too.
+        exact = ExactTable(self.rules, self.root)
+        solution = exact.get(job(work.threads), lambda held: held.starts_at(self.root))
         return _core.Champion(solution, work)
 
 
@@ -137,7 +135,7 @@ def is_large(rules: Rules, root: State = EMPTY) -> bool:
 
 
 def is_quick_search(size: int, cards: Sequence[Card]) -> bool:
-    """Whether a duel's or a target's table of this size is worth solving unasked, to be exact."""
+    """Whether a duel's or a target's table of this size is quick enough to solve by default."""
     rules = cards[0].rules
     rolls_in_a_turn = rules.rolls + max(card.saved_rolls for card in cards)
     return size * len(rolls_of(rules.dice)) * rolls_in_a_turn <= _QUICK_SEARCH
@@ -146,11 +144,6 @@ def is_quick_search(size: int, cards: Sequence[Card]) -> bool:
 def advice_table(rules: Rules, state: State) -> ScoreTable:
     """The table for hints and reviews, which becomes exact as the card fills."""
     return EstimatedTable(rules) if is_large(rules, state) else ExactTable(rules, state)
-
-
-def level_table(rules: Rules, state: State, *, estimated: bool) -> ScoreTable:
-    """The table that a level plays from. An estimate serves to the last turn."""
-    return EstimatedTable(rules) if estimated else ExactTable(rules, state)
 
 
 def champion_tables(rules: Rules, state: State) -> list[Table]:
@@ -199,7 +192,7 @@ def build_all(tables: Iterable[Table], work: Job, purpose: str, working_bytes: i
         work = within_budget(work, purpose, total_bytes(tables) + working_bytes)
     done, total = 0, total_bytes(missing)
     for table in missing:
-        table.get(_part_of(work, done, done + table.bytes, total))
+        table.get(work.stage(done, total, table.bytes))
         done += table.bytes
     if working_bytes:
         CACHE.make_room(purpose, working_bytes)
@@ -223,7 +216,7 @@ def build_for_move(tables: Iterable[Table], work: Job, purpose: str) -> None:
 
 
 def solution_for_move(table: ScoreTable, threads: int | None = None) -> _core.Solution:
-    """One table by way of `build_for_move`."""
+    """One table, which is built as `build_for_move` would if it is not in memory."""
     if (held := table.find()) is not None:
         return held
     work = job(threads)
@@ -232,19 +225,12 @@ def solution_for_move(table: ScoreTable, threads: int | None = None) -> _core.So
 
 
 def total_bytes(tables: Iterable[Table]) -> int:
-    """The memory that some tables take together."""
     return sum(table.bytes for table in set(tables))
 
 
 def best_play(solution: _core.Solution) -> _core.Level:
     """The native player that maximises the expected score in a table."""
     return _core.Level(solution, 1.0, None)
-
-
-def _part_of(work: Job, start: int, stop: int, total: int) -> Job:
-    if (progress := work.progress) is None:
-        return work
-    return Job(work.threads, lambda done: progress((start + done * (stop - start)) / total))
 
 
 @lru_cache(maxsize=64)

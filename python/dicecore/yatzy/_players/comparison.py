@@ -10,7 +10,7 @@ from ..._display import html
 from ..._display.json_data import fields_dict
 from ..._errors import DiceError
 from ..._public import public
-from ..._text import when
+from ..._text import tilde
 from .._cards.moves import Advice, Move
 from .._cards.position import Position
 from .._rules.house_rows import MAX_ROWS
@@ -61,8 +61,7 @@ class Difference(NamedTuple):
 
     def to_dict(self) -> DifferenceDict:
         """The difference as plain JSON data."""
-        data: DifferenceDict = fields_dict(self)
-        return data
+        return fields_dict(self, DifferenceDict)
 
 
 @public
@@ -78,8 +77,7 @@ class Gamble(NamedTuple):
 
     def to_dict(self) -> GambleDict:
         """The chances as plain JSON data."""
-        data: GambleDict = fields_dict(self)
-        return data
+        return fields_dict(self, GambleDict)
 
     def __str__(self) -> str:
         # Show enough decimals to tell the two chances apart.
@@ -87,7 +85,7 @@ class Gamble(NamedTuple):
             chance, usual = f"{self.chance:.{digits}%}", f"{self.usual_chance:.{digits}%}"
             if chance != usual:
                 break
-        mark = when(not self.exact, "~")
+        mark = tilde(self.exact)
         return (
             f"wins {mark}{chance} of the time, against {mark}{usual} for the best move for points"
         )
@@ -140,9 +138,8 @@ class Comparison:
 
     def to_dict(self) -> ComparisonDict:
         """The comparison as plain JSON data."""
-        data: ComparisonDict = fields_dict(self, "exact")
-        data["differences"] = [difference.to_dict() for difference in self.differences()]
-        return data
+        differences = [difference.to_dict() for difference in self.differences()]
+        return fields_dict(self, ComparisonDict, differences=differences)
 
     @property
     def _printed_digits(self) -> int:
@@ -152,7 +149,7 @@ class Comparison:
         best, other = self.best.move, self.other.move
         if self.gamble:
             return html.table([(other, self.gamble)])
-        mark = when(not self.exact, "~")
+        mark = tilde(self.exact)
         lines = [*self.differences(6, digits=2), ("in all", self.loss)]
         return html.table(
             [(label(part), f"{mark}{points:+.2f}") for part, points in lines],
@@ -162,7 +159,7 @@ class Comparison:
     def __str__(self) -> str:
         if self.gamble:
             return str(self.gamble)
-        digits, mark = self._printed_digits, when(not self.exact, "~")
+        digits, mark = self._printed_digits, tilde(self.exact)
         words = (
             f"{part.replace('_', ' ')} {mark}{points:+.{digits}f}"
             for part, points in self.differences(digits=digits)

@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from ... import _core
 from ..._checks import Job
 from ..._display import html
-from ..._public import public
+from ..._display.json_data import fields_dict
+from ..._public import Frozen, public
 from ..._tables.cache import CACHE
-from ..._text import short_repr, when
+from ..._text import short_repr, tilde, when
 from .._cards.card import Card
 from .._cards.moves import Advice, Keep, Move, MoveDict, Write
 from .._cards.position import Position
 from .._engine.compiling import moves_by_code, native_rules
 from .._engine.tables import ExactTable, is_large, is_quick_search
-from .._frozen import Frozen
 from .._rules.names import label
 
 # The parts of a total besides its rows. No row's name has a space, so they cannot clash.
@@ -85,16 +85,7 @@ class Explanation(Frozen):
 
     def to_dict(self) -> ExplanationDict:
         """The explanation as plain JSON data."""
-        return {
-            **self.move.to_dict(),
-            "expected": self.expected,
-            "rows": self.rows,
-            "bonus": self.bonus,
-            "extra": self.extra,
-            "bonus_chance": self.bonus_chance,
-            "endings": self.endings,
-            "exact": self.exact,
-        }
+        return fields_dict(self, ExplanationDict, **self.move.to_dict())
 
     @property
     def _parts(self) -> dict[str, float]:
@@ -124,7 +115,7 @@ class Explanation(Frozen):
         return type(self), (self.move, *points, self.bonus_chance, self._endings, self.exact)
 
     def __repr__(self) -> str:
-        mark = when(not self.exact, "~")
+        mark = tilde(self.exact)
         return f"<Explanation of {self.move}: expected={mark}{self.expected:.6f}>"
 
 

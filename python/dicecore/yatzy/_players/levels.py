@@ -18,20 +18,15 @@ from ..._reading.documents import known_name
 from .._cards.card import Card, State, start_card
 from .._cards.moves import Move
 from .._cards.position import Position
-from .._engine.compiling import (
-    keep_codes,
-    moves_by_code,
-    native_rules,
-    row_bits,
-)
+from .._engine.compiling import keep_codes, moves_by_code, native_rules, row_bits
 from .._engine.tables import (
+    EstimatedTable,
     ExactTable,
     ScoreTable,
     Table,
     build_all,
     champion_tables,
     is_large,
-    level_table,
     solution_for_move,
     total_bytes,
 )
@@ -56,7 +51,7 @@ class Heuristic(NamedTuple):
     """A rule of thumb that replaces the search for what to keep. Each list is indexed by roll."""
 
     keeps: list[int]
-    """The move code of the dice to keep. A code that is no keep means the best write."""
+    """The move code of the dice to keep, or 0 to make the best write instead."""
     stops: list[int]
     """Rows, as bits. If one of them is open, the player writes instead of rolling again."""
 
@@ -95,7 +90,7 @@ class Recipe(NamedTuple):
     """All that defines a level's moves under one set of rules, when it plays alone."""
 
     rules: Rules
-    """The rules that it believes in: those of the game, less the bonus if it ignores that."""
+    """The rules that it plays by: those of the game, without the bonus if it ignores that."""
     weight: float
     """How much the expected points after this turn count. With 0 it needs no table."""
     heuristic: Heuristic | None
@@ -103,13 +98,15 @@ class Recipe(NamedTuple):
     """Whether it reads those points from an estimate rather than from an exact table."""
 
     def score_table(self, state: State) -> ScoreTable | None:
-        """The table that it needs to play on from a card."""
-        return level_table(self.rules, state, estimated=self.estimated) if self.weight else None
+        """The table that it needs to play on from a card. An estimate serves to the last turn."""
+        if not self.weight:
+            return None
+        return EstimatedTable(self.rules) if self.estimated else ExactTable(self.rules, state)
 
 
 @lru_cache(maxsize=64)
 def recipe(level: Level, rules: Rules) -> Recipe:
-    """What a level is made of under some rules."""
+    """A level's style, worked out for one set of rules."""
     weight, plays_for_bonus, heuristic = _STYLES[level]
     return Recipe(
         rules if plays_for_bonus else rules._without_bonus(),
@@ -121,16 +118,16 @@ def recipe(level: Level, rules: Rules) -> Recipe:
 
 def native_level_alone(level: Level, rules: Rules, state: State) -> _core.Level:
     """The native player of a level's recipe, for a card and all that can follow it."""
-    made_of = recipe(level, rules)
-    if table := made_of.score_table(state):
-        return _core.Level(solution_for_move(table), made_of.weight, made_of.heuristic)
+    parts = recipe(level, rules)
+    if table := parts.score_table(state):
+        return _core.Level(solution_for_move(table), parts.weight, parts.heuristic)
     return _native_without_table(level, rules)
 
 
 @lru_cache(maxsize=16)
 def _native_without_table(level: Level, rules: Rules) -> _core.Level:
-    made_of = recipe(level, rules)
-    return _core.Level.without_table(native_rules(made_of.rules), made_of.heuristic)
+    parts = recipe(level, rules)
+    return _core.Level.without_table(native_rules(parts.rules), parts.heuristic)
 
 
 @public
@@ -176,7 +173,6 @@ def computer(level: str = Level.EXPERT) -> Computer:
 
 
 def as_level(name: str) -> Level:
-    """The level of that name."""
     if isinstance(name, Level):
         return name
     try:

@@ -95,8 +95,7 @@ def is_native(player: object) -> TypeGuard[Computer | Solver]:
 
 
 def is_champion(player: object) -> bool:
-    """Whether a player is the level Champion."""
-    return player == Computer(Level.CHAMPION) if is_native(player) else False
+    return type(player) is Computer and player.level is Level.CHAMPION
 
 
 def start_for(players: Sequence[Player], rules: RulesLike | None, card: Card | None) -> Card:

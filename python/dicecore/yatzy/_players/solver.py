@@ -70,7 +70,7 @@ class Solver:
         return solver
 
     def _assign(self, root: Card, solution: _core.Solution, asked_exact: bool) -> None:
-        # Without this, explanations are estimated where exact ones would be slow.
+        # Unless the caller asked for exact figures, explanations that would be slow are estimated.
         self._asked_exact = asked_exact and solution.is_exact()
         self._root = root
         self._rules = root.rules

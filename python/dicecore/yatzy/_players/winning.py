@@ -37,8 +37,7 @@ class WinOutlook(NamedTuple):
 
     def to_dict(self) -> WinOutlookDict:
         """The outlook as plain JSON data."""
-        data: WinOutlookDict = fields_dict(self)
-        return data
+        return fields_dict(self, WinOutlookDict)
 
 
 def advise_win(

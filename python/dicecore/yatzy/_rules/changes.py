@@ -76,6 +76,7 @@ def amend(
     # A later change to a row replaces an earlier one.
     kept = {name: row for name, row in (before.rows or {}).items() if name not in dropped}
     gone = {*dropped, *(name for name in before.drop or () if name not in changed)}
+    # The first-roll payments are merged with the earlier ones, and go when their row is dropped.
     extras = before.first_roll
     if extras is None and first_roll is not None:
         extras = dict(preset.settings.first_roll)

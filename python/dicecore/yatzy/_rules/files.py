@@ -9,8 +9,8 @@ from ..._errors import InvalidRulesError, UnreadableInputError
 from ..._reading.documents import (
     PathLike,
     Table,
+    as_bool,
     as_number,
-    as_truth,
     known_keys,
     naming,
     parse_table,
@@ -24,7 +24,7 @@ from .names import row_in_file, spellings
 from .presets import BY_NAME
 from .rules import Rules, preset_name
 
-_TRUTHS = ("five_alike_is_house", "saved_rolls")
+_BOOL_KEYS = ("five_alike_is_house", "saved_rolls")
 _SPREADSHEETS = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
 
 
@@ -65,13 +65,13 @@ def _tidy_values(table: Table) -> None:
             table[key] = as_number(value, key)
         elif key == "name" and type(value) in (int, date):
             table[key] = str(value)
-        elif key in _TRUTHS:
-            table[key] = as_truth(value)
+        elif key in _BOOL_KEYS:
+            table[key] = as_bool(value)
         elif key in ("bonus_steps", "first_roll") and isinstance(value, dict):
             table[key] = {name: as_number(n, f"{key}.{name}") for name, n in value.items()}
         elif key == "rows" and isinstance(value, dict):
             table[key] = {name: _tidy_row(row, f"rows.{name}") for name, row in value.items()}
-    if as_truth(table.get("joker")) is False:
+    if as_bool(table.get("joker")) is False:
         table["joker"] = "none"
     if isinstance(table.get("drop"), str):
         table["drop"] = table["drop"].split(",")
@@ -82,7 +82,7 @@ def _tidy_row(row: Any, place: str) -> Any:
         return as_number(row, place)
     with naming(place[:80]):
         fields = known_keys(row, ROW_KEYS, InvalidRulesError)
-        return {k: as_truth(v) if k == "new" else as_number(v, k) for k, v in fields.items()}
+        return {k: as_bool(v) if k == "new" else as_number(v, k) for k, v in fields.items()}
 
 
 def _tidy_names(table: Table) -> None:

@@ -61,6 +61,6 @@ def _implies_shape(scoring: Scoring, dice: int) -> bool:
     if not any(ordinary) or ordinary != scoring.as_joker:
         return scoring.is_shape
     ones = ordinary[0]
-    prices = (ones, f"sum+{ones - dice}", f"matched+{ones - DICE}")
-    houses = (scoring_of(Row(HOUSE, price), dice, five_alike_is_house=True) for price in prices)
+    amounts = (ones, f"sum+{ones - dice}", f"matched+{ones - DICE}")
+    houses = (scoring_of(Row(HOUSE, amount), dice, five_alike_is_house=True) for amount in amounts)
     return scoring._replace(is_shape=True) in houses

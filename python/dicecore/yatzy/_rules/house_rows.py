@@ -11,7 +11,7 @@ from ..._errors import AmbiguousInputError, InvalidRulesError
 from ..._reading.documents import known_keys, known_name, naming
 from ..._text import JOINERS, fold, is_mark, short_repr, unknown
 from .patterns import PATTERNS, UPPER_ROWS
-from .rows import PRICES, Definition, Row, ScoreTable, rolls_of
+from .rows import POINT_WORDS, Definition, Row, ScoreTable, rolls_of
 
 MAX_ROWS = 20
 MAX_POINTS = 1000
@@ -126,7 +126,7 @@ def _check_row(name: str, row: RowLike, known: Mapping[str, Definition], dice: i
         fields = {"points": row}
 
     if "pattern" not in fields and _is_scores(fields.get("points")):
-        joker = _check_price("joker", fields["joker"]) if "joker" in fields else None
+        joker = _check_points("joker", fields["joker"]) if "joker" in fields else None
         return ScoreTable(_check_scores(fields["points"], dice), joker)
     if "joker" in fields:
         message = "joker is only for a row whose points are a function or a list of scores"
@@ -144,21 +144,21 @@ def _check_row(name: str, row: RowLike, known: Mapping[str, Definition], dice: i
         raise _invalid("rows", "missing_pattern", f"{cause} (a new row needs a pattern)")
     if "points" not in fields:
         raise _invalid("rows", "missing_points", "points is missing: give a number, sum or matched")
-    return Row(pattern, _check_price("points", fields["points"]))
+    return Row(pattern, _check_points("points", fields["points"]))
 
 
-def _check_price(key: str, price: object) -> int | str:
-    if not isinstance(price, str):
-        return check_int(key, price, 1, MAX_POINTS, InvalidRulesError)
-    plus = re.fullmatch(r"(\D+)(?:\+|plus)\s*(\d{1,9})\s*", price[:80], re.IGNORECASE)
-    word = plus[1] if plus else price
-    counted = known_name(key, word, (*PRICES, "sum+N"), InvalidRulesError)
-    if counted not in PRICES:
+def _check_points(key: str, points: object) -> int | str:
+    if not isinstance(points, str):
+        return check_int(key, points, 1, MAX_POINTS, InvalidRulesError)
+    plus = re.fullmatch(r"(\D+)(?:\+|plus)\s*(\d{1,9})\s*", points[:80], re.IGNORECASE)
+    word = plus[1] if plus else points
+    counted = known_name(key, word, (*POINT_WORDS, "sum+N"), InvalidRulesError)
+    if counted not in POINT_WORDS:
         raise _invalid("rows", "unknown_points", "write a number for N, as in sum+30")
     # `known_name` ignores punctuation, which here would drop a sign.
     if any(c in "*/%^" or category(c) in ("Pd", "Sm") for c in word.strip().removeprefix("+")):
         raise AmbiguousInputError(
-            f"{key} {short_repr(price)} is ambiguous: write {counted}, or {counted}+N to add a"
+            f"{key} {short_repr(points)} is ambiguous: write {counted}, or {counted}+N to add a"
             " number. A row cannot take points away",
             parameter="rows",
         )

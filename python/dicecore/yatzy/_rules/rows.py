@@ -12,7 +12,8 @@ MIN_DICE = 3
 MAX_DICE = 6
 
 ALIKE_ROWS = ("yatzy", "yacht")
-PRICES = ("sum", "matched")
+# The words that a row's points can be, instead of a number.
+POINT_WORDS = ("sum", "matched")
 
 
 @cache
@@ -76,13 +77,12 @@ class Scoring(NamedTuple):
 
 @lru_cache(maxsize=256)
 def scoring_of(row: Definition, dice: int, five_alike_is_house: bool) -> Scoring:
-    """Scores every roll of `dice` dice in a row."""
     alike = [(face,) * dice for face in FACES]
     if isinstance(row, ScoreTable):
         if row.joker is None:
             ordinary = tuple(row.by_roll[roll_numbers(dice)[roll]] for roll in alike)
             return Scoring(row.by_roll, ordinary, is_shape=False)
-        wild = tuple(_pay(row.joker, roll, roll) for roll in alike)
+        wild = tuple(_score(row.joker, roll, roll) for roll in alike)
         return Scoring(row.by_roll, wild, is_shape=True)
 
     pattern = PATTERNS[row.pattern]
@@ -93,18 +93,18 @@ def scoring_of(row: Definition, dice: int, five_alike_is_house: bool) -> Scoring
         return pattern.match(roll)
 
     return Scoring(
-        by_roll=tuple(_pay(row.points, roll, match(roll)) for roll in rolls_of(dice)),
+        by_roll=tuple(_score(row.points, roll, match(roll)) for roll in rolls_of(dice)),
         as_joker=tuple(
-            _pay(row.points, roll, roll if pattern.is_shape else match(roll)) for roll in alike
+            _score(row.points, roll, roll if pattern.is_shape else match(roll)) for roll in alike
         ),
         is_shape=pattern.is_shape,
     )
 
 
-def _pay(price: int | str, dice: Dice, matched: Dice) -> int:
+def _score(points: int | str, dice: Dice, matched: Dice) -> int:
     if not matched:
         return 0
-    if isinstance(price, int):
-        return price
-    counted, _, added = price.partition("+")
+    if isinstance(points, int):
+        return points
+    counted, _, added = points.partition("+")
     return sum(dice if counted == "sum" else matched) + int(added or 0)

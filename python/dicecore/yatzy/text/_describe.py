@@ -12,7 +12,7 @@ from .._rules.presets import Joker, Order
 from .._rules.rows import Row
 from .._rules.score import check_row
 
-_PRICES = {"sum": "sum of all dice", "matched": "sum of those dice"}
+_POINT_WORDS = {"sum": "sum of all dice", "matched": "sum of those dice"}
 _AS_JOKER = "a house or a straight scores in full"
 _JOKERS = {
     Joker.FORCED: "they must go in their own upper row if it is open; if not, in a lower row,"
@@ -43,9 +43,9 @@ def describe_rules(rules: RulesLike = "standard", *, width: int = 80) -> str:
         return "\n".join(wrap(" ".join(sentences), width))
 
     rows = [(label(row), *_needs_and_pays(row, rules)) for row in rules.rows]
-    usual = [(label(row), PATTERNS[row].words, _PRICES["matched"]) for row in UPPER_ROWS]
+    usual = [(label(row), PATTERNS[row].words, _POINT_WORDS["matched"]) for row in UPPER_ROWS]
     if rows[: len(usual)] == usual:
-        rows[: len(usual)] = [("Ones to sixes", "any of that face", _PRICES["matched"])]
+        rows[: len(usual)] = [("Ones to sixes", "any of that face", _POINT_WORDS["matched"])]
     parts = [paragraph(_turn(rules)), table(rows, "lll"), paragraph(_bonuses(rules))]
     return "\n".join(filter(None, parts))
 
@@ -76,8 +76,8 @@ def _needs_and_pays(name: str, rules: Rules) -> tuple[str, str]:
         needs, pays = "the house's own rule", f"up to {max(row.by_roll)}"
     else:
         needs = _alike(rules) if row.pattern == "all_alike" else PATTERNS[row.pattern].words
-        price, _, added = str(row.points).partition("+")
-        pays = _PRICES.get(price, price) + when(added, f" + {added}")
+        points, _, added = str(row.points).partition("+")
+        pays = _POINT_WORDS.get(points, points) + when(added, f" + {added}")
     extra = rules._first_roll.get(name)
     return needs, pays + when(extra, f", or {extra} more on the first roll")
 
