@@ -183,6 +183,29 @@ def test_a_daemon_thread_in_a_long_call_is_silent_at_exit(progress):
     assert (result.returncode, result.stderr) == (0, "")
 
 
+@pytest.mark.parametrize(
+    "call", ["solver.save('other')", "yatzy.load_solver('table')", "games.step(actions)"]
+)
+def test_a_daemon_thread_that_saves_loads_or_steps_is_silent_at_exit(call, tmp_path):
+    result = run_python(
+        "import sys, threading, time\n"
+        "from dicecore import yatzy\n"
+        "from dicecore.yatzy.gym import YatzyVectorEnvV1\n"
+        "class SlowToGo:\n"
+        "    def __del__(self, sleep=time.sleep): sleep(0.4)\n"
+        "sys.modules['slow'], busy = SlowToGo(), threading.Event()\n"
+        "solver, games = yatzy.solve('yacht'), YatzyVectorEnvV1(1000)\n"
+        "solver.save('table')\n"
+        "actions = games.reset(seed=1)[1]['action_mask'].argmax(axis=1)\n"
+        "def repeat():\n"
+        f"    while True: {call}; busy.set()\n"
+        "threading.Thread(target=repeat, daemon=True).start()\n"
+        "busy.wait(60)",
+        cwd=tmp_path,
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_advice_is_safe_while_a_thread_changes_the_environment():
     result = run_python(
         "import os, threading\n"

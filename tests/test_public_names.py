@@ -54,6 +54,11 @@ def test_every_public_name_has_a_docstring():
     assert missing == []
 
 
+def test_the_names_that_the_changelog_removes_have_no_alias():
+    removed = {"decode_text", "yatzy.PRESETS", "yatzy.resembles", "yatzy.Review.mistakes"}
+    assert {f"dicecore.{name}" for name in removed}.isdisjoint([*exports(), *PUBLIC])
+
+
 def test_every_constant_and_alias_has_a_docstring_for_the_reference():
     documented = _names_followed_by_a_string()
     others = [name for name, value in exports().items() if not inspect.ismodule(value)]
