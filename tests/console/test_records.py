@@ -73,7 +73,7 @@ def test_a_loss_is_unknown_until_it_is_judged(listing, command, monkeypatch):
     monkeypatch.setattr("dicecore._console.commands.records._JUDGING_SECONDS", -1)
     assert listing()["trends"][0]["periods"][0]["mean_loss"] is None
     assert "not known yet for 2 games" in said(command("records"))
-    trend.judge(trend.unjudged(1))
+    trend.store_losses(1)
     (period,) = listing()["trends"][0]["periods"]
     assert (period["judged"], period["mean_loss"]) == (1, yatzy.review(games[1])[0].loss)
 
@@ -144,7 +144,8 @@ def test_a_save_that_play_left_behind_sets_no_record(
 
 def test_reading_leaves_the_released_schema_and_writing_migrates_it(released):
     _, games, seats = contents(RELEASED)
-    assert len(records.standings()) == 2
+    with database.reading() as stored:
+        assert len(records.standings_in(stored)) == 2
     assert released.read_bytes() == RELEASED.read_bytes()
     keep(1)
     version, new_games, new_seats = contents(released)
@@ -198,7 +199,8 @@ def test_a_kill_at_any_moment_of_the_migration_loses_nothing(tmp_path, monkeypat
     assert torn
     for folder in folders:
         monkeypatch.setenv("DICECORE_HOME", str(folder))
-        assert len(records.standings()) == 2
+        with database.reading() as stored:
+            assert len(records.standings_in(stored)) == 2
         with database.writing():
             pass
         assert contents(folder / "records.sqlite3") == (2, *contents(RELEASED)[1:])

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from .. import DiceError, IllegalMoveError, UnreadableInputError, yatzy
 from .._display.layout import table
 from .._store.wording import move_words, row_name
-from .._text import listed, short_repr, when
+from .._text import listed, short_repr, tilde, when
 from ..yatzy.text import label, resolve
-from .output import prose, tilde
+from .output import prose
 from .progress import progress
+from .solving import solve
 
 SHOWN_MOVES = 5
 
@@ -51,7 +52,7 @@ def hint(position: yatzy.Position, words: str) -> str:
     if words:
         message = f"type hint or hint win, not hint {short_repr(words)}"
         raise UnreadableInputError(message, code="unexpected_words")
-    solver = _solver(position.card)
+    solver = solve(position.card, exact=False)
     return advice_table(solver.advise(position)[:SHOWN_MOVES], position, solver.exact)
 
 
@@ -59,7 +60,7 @@ def why(position: yatzy.Position, words: str) -> str:
     """The answer to `why` or `why MOVE` at a prompt."""
     check_rolled(position)
     move = read_move(words, position) if words else None
-    return comparison_text(compare(_solver(position.card), position, move), position)
+    return comparison_text(compare(solve(position.card, exact=False), position, move), position)
 
 
 def coach(position: yatzy.Position, move: yatzy.Move) -> str:
@@ -127,8 +128,3 @@ def comparison_text(comparison: yatzy.Comparison, position: yatzy.Position) -> s
             ending = f"the turn most often fills {rows}, with points or a zero"
             lines.append(prose(f"After {side.move}, {ending}."))
     return "\n".join(filter(None, lines))
-
-
-def _solver(card: yatzy.Card) -> yatzy.Solver:
-    with progress("Solving") as update:
-        return yatzy.solve(card=card, exact=False, progress=update)

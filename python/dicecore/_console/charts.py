@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from .. import Distribution
 from .._display.plot_files import plot_path
-from .._files import replacing
 from .._text import plain
 from .arguments import Arguments
 from .flags import check_output
@@ -25,7 +24,8 @@ def read_plot(arguments: Arguments) -> Path | None:
     path = check_output(plot_path(arguments.plot), arguments)
     path.parent.stat()
     # A trial shows whether matplotlib is installed and can draw this format.
-    _image(path, "", Distribution.from_sample([0]), None)
+    with TemporaryDirectory() as folder:
+        Distribution.from_sample([0]).plot(Path(folder, path.name or "plot.png"))
     return path
 
 
@@ -33,16 +33,8 @@ def plot(path: Path | None, title: str, scores: Distribution, sample: NDArray[An
     """Draws the distribution in the file, if there is one, and returns a line that says so."""
     if path is None:
         return ""
-    with replacing(path) as file:
-        file.write(_image(path, title, scores, sample))
+    scores.plot(path, title=title, beside=sample)
     return f"The plot is in {plain(str(path))}."
-
-
-def _image(path: Path, title: str, scores: Distribution, sample: NDArray[Any] | None) -> bytes:
-    with TemporaryDirectory() as folder:
-        draft = Path(folder, path.name or "plot.png")
-        scores.plot(draft, title=title, beside=sample)
-        return draft.read_bytes()
 
 
 def summary(title: str, scores: Distribution) -> str:

@@ -22,7 +22,7 @@ class Names(tuple[str, ...]):
         """`Ada's`, or `Your` where it starts a sentence and `your` elsewhere."""
         return f"{self[seat]}'s" if self[seat] != YOU else "Your" if starts else "your"
 
-    def cut(self, room: int) -> list[str]:
+    def cut(self, room: int = 14) -> list[str]:
         """Each name in at most `room` columns.
 
         Names that would then look alike keep their ends or, failing that, get their seat numbers.

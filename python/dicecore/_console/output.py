@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from .. import OverBudgetError
 from .._display.layout import wrap
 from .._files import error_text
-from .._text import listed, plain, when
+from .._text import listed, plain
 from .arguments import Arguments, Parser
 
 _NARROWEST, _WIDEST = 30, 80
@@ -37,11 +37,6 @@ def prose(*sentences: str, heading: str = "") -> str:
     """The sentences as a paragraph that fits the terminal, indented beside any heading."""
     lines = wrap(" ".join(sentences), width() - len(heading))
     return heading + f"\n{' ' * len(heading)}".join(lines)
-
-
-def tilde(exact: bool) -> str:
-    """The mark that goes before a figure if it is an estimate."""
-    return when(not exact, "~")
 
 
 def with_interval(value: float, interval: Sequence[float] | None, style: str) -> str:

@@ -6,15 +6,14 @@ from .. import yatzy
 from .._display.layout import table, text_width
 from .._store.session import Session
 from .._store.wording import move_words, row_name
-from .._text import counted, spaced, when
+from .._text import counted, spaced, tilde, when
 from .advice import estimate_note
 from .names import Names
-from .output import prose, tilde, width
+from .output import prose, width
 from .progress import progress
 
 # The review shares a screen of 24 lines with the line that asked for it and the next prompt.
 _LINES = 22
-_NAME_WIDTH = 14
 _REASON_LINES = 2
 
 
@@ -30,7 +29,7 @@ class ReviewReport:
     def __init__(self, session: Session, *, exact: bool = False) -> None:
         assert isinstance(session.game, yatzy.Game)
         self._game = session.game
-        self._names = Names(self._game.players).cut(_NAME_WIDTH)
+        self._names = Names(self._game.players).cut()
         self._people = [seat for seat, level in enumerate(session.computers) if level is None]
         with progress("Reviewing") as update:
             self.judgement = yatzy.judge(self._game, exact=exact, progress=update)

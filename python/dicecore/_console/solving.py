@@ -12,21 +12,28 @@ from .output import error_message, prose
 from .progress import progress
 from .streams import complain
 
-# If the exact table for a card is no larger than this, the disk is not worth a look.
+# A table of up to this size is quick to solve, so it is neither kept nor looked for on disk.
 _KEEP_BYTES = 16 * 2**20
 _KEEP_ESTIMATE_SECONDS = 1
 _CONFIRM_BYTES = 2**30
-# If this fraction of the whole table can follow a card, the next hint would need most of it again.
-_EARLY = 0.25
+# A card that needs this fraction of the whole table is early in its game. The next hints will need
+# most of that again, so the whole table is solved and kept.
+_EARLY_FRACTION = 0.25
+
+
+def solve(card: yatzy.Card, threads: int | None = None, *, exact: bool = True) -> yatzy.Solver:
+    """`yatzy.solve` with a progress bar. It does not use the disk."""
+    with progress("Solving") as update:
+        return yatzy.solve(card=card, threads=threads, exact=exact, progress=update)
 
 
 def solve_or_estimate(card: yatzy.Card) -> yatzy.Solver:
     """A solver for the card: exact if that is quick, and otherwise an estimate."""
     start = time.monotonic()
     if yatzy.table_bytes(card=card) > _KEEP_BYTES:
-        # `solve` then finds the estimate in memory.
+        # Loading puts a kept estimate in the library's cache, where `solve` finds it.
         _load(card.rules, exact=False)
-    solver = _solve(card, exact=False)
+    solver = solve(card, exact=False)
     if not solver.exact and time.monotonic() - start > _KEEP_ESTIMATE_SECONDS:
         _keep(yatzy.solve(card.rules, exact=False))
     return solver
@@ -38,23 +45,18 @@ def solve_exactly(card: yatzy.Card, arguments: Arguments) -> yatzy.Solver:
     whole, needed = yatzy.table_bytes(rules), yatzy.table_bytes(card=card)
     # Past the budget there is nothing to load or confirm, and the library raises an error.
     if not _KEEP_BYTES < needed <= budget:
-        return _solve(card, threads)
+        return solve(card, threads)
     if whole <= budget and (solver := _load(rules, exact=True)):
         return solver
     if needed > _CONFIRM_BYTES and not arguments.yes:
         disk = when(needed == whole, " and of disk")
         _confirm(f"the exact table for {rules.name} takes {show_size(needed)} of memory{disk}")
-    is_early = needed >= whole * _EARLY and whole <= min(_CONFIRM_BYTES, budget)
+    is_early = needed >= whole * _EARLY_FRACTION and whole <= min(_CONFIRM_BYTES, budget)
     if needed < whole and not is_early:
-        return _solve(card, threads)
-    solver = _solve(yatzy.Card(rules=rules), threads)
+        return solve(card, threads)
+    solver = solve(yatzy.Card(rules=rules), threads)
     _keep(solver)
     return solver
-
-
-def _solve(card: yatzy.Card, threads: int | None = None, *, exact: bool = True) -> yatzy.Solver:
-    with progress("Solving") as update:
-        return yatzy.solve(card=card, threads=threads, exact=exact, progress=update)
 
 
 def _load(rules: yatzy.Rules, *, exact: bool) -> yatzy.Solver | None:

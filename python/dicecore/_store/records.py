@@ -69,17 +69,13 @@ def add(session: Session) -> Added:
         return Added(_insert(database, session), is_new=True)
 
 
-def standings() -> list[Standing]:
-    """Every person's records."""
-    with reading() as database:
-        return standings_in(database)
-
-
 def standings_of(session: Session) -> dict[int, Standing]:
     """By seat, the record of each person in a game, under its rules and against its opponents."""
-    game, by_key = session.game, {standing[:4]: standing for standing in standings()}
+    with reading() as database:
+        by_key = {(s.kind, s.rules, s.player, s.against): s for s in standings_in(database)}
+    game = session.game
     keys = {
-        seat: (game.kind, rules_name(game), plain(name), opponents(session, seat))
+        seat: (game.kind, rules_name(game), plain(name), _opponents(session, seat))
         for seat, name in enumerate(game.players)
         if session.computers[seat] is None
     }
@@ -156,7 +152,7 @@ def exported(reference: str, kind: str | None = None) -> str:
     return str(row[0])
 
 
-def opponents(session: Session, seat: int) -> str:
+def _opponents(session: Session, seat: int) -> str:
     """Whom a seat's record is against: the strongest computer, or else `people` or `nobody`."""
     others = session.computers[:seat] + session.computers[seat + 1 :]
     strongest = (level for level in (COMPUTER, *reversed(yatzy.Level)) if level in others)
@@ -176,7 +172,7 @@ def _insert(database: sqlite3.Connection, session: Session) -> int:
     ).lastrowid
     assert number is not None
     for seat, name in enumerate(game.players):
-        who = (plain(name), session.computers[seat], opponents(session, seat))
+        who = (plain(name), session.computers[seat], _opponents(session, seat))
         result = (_outcome(session, seat), game.totals[seat], session.best_rounds[seat])
         cut_short = isinstance(game, yatzy.Game) and bool(game.position.cards[seat].open_rows)
         marks = (session.hinted, seat in game.position.out, cut_short)

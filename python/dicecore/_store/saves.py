@@ -130,6 +130,7 @@ def resume(kind: str | None, id_start: str | None, warn: Warn) -> tuple[Session,
     `warn` is told of each matching save that had to be skipped.
     """
     problems: list[str] = []
+    # The newest unplayed game stays claimed, until an older one turns up that has been played.
     found: tuple[Session, SaveFile] | None = None
     for _, path in _newest_first():
         saved_kind, saved_id = _kind_and_id(path)

@@ -10,7 +10,7 @@ from .. import BaseGame, DiceError, InvalidSaveError, load_game, yatzy
 from .._reading.documents import known_name, naming
 from .._text import short_repr
 
-YATZY, DROP_DEAD = "yatzy", "drop-dead"
+YATZY = "yatzy"
 COMPUTER = "computer"
 
 _REQUIRED_FLAGS = ("chosen_seed", "coach")

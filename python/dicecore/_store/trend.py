@@ -1,13 +1,13 @@
 """Whether a person's Yatzy is getting better: the mean total and the loss a game, over time.
 
 A game's loss is the expected points that its moves gave up. Computing it needs a solved table, so
-it is not done when the game ends, but later by `judge`.
+it is not done when the game ends, but later by `store_losses`.
 """
 
 import math
 import sqlite3
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from itertools import count, groupby
 from operator import itemgetter
 from statistics import fmean
@@ -44,13 +44,6 @@ class Trend(NamedTuple):
     exact: bool
 
 
-class Unjudged(NamedTuple):
-    """A recorded game whose loss is unknown."""
-
-    number: int
-    save: str
-
-
 def trends_in(database: sqlite3.Connection) -> list[Trend]:
     """Every person's trend."""
     rows = database.execute(
@@ -69,45 +62,36 @@ def _is_exact(database: sqlite3.Connection, rules_name: str) -> bool:
     return yatzy.table_bytes(rules, level="expert") == yatzy.table_bytes(rules)
 
 
-def unjudged(most: int = -1) -> list[Unjudged]:
-    """The games in the trends whose loss is unknown, newest first; by default all of them."""
+def store_losses(
+    most: int = -1, *, seconds: float = math.inf, progress: Callable[[float], object] | None = None
+) -> None:
+    """Computes and stores the losses that are not known yet, newest game first.
+
+    It stops after `most` games, if that is given, and starts no new game after `seconds`.
+    """
     # The saves are fetched now, so that the database is not locked while they are judged.
     with reading(check_pages=False) as database:
-        rows = database.execute(
+        games = database.execute(
             f"""SELECT number, save FROM {_SEATS} AND loss IS NULL
             GROUP BY number ORDER BY number DESC LIMIT ?""",
             [most],
-        )
-        return [Unjudged(*row) for row in rows]
-
-
-def judge(
-    games: Sequence[Unjudged],
-    *,
-    seconds: float = math.inf,
-    progress: Callable[[float], object] | None = None,
-) -> None:
-    """Computes and stores the games' losses. It starts no new game after `seconds`."""
+        ).fetchall()
     deadline = time.monotonic() + seconds
-    losses: dict[int, list[float]] = {}
+    losses = []
     try:
         for done, (number, save) in enumerate(games):
             if time.monotonic() > deadline:
                 break
-            losses[number] = [review.loss for review in yatzy.review(yatzy.Game.from_json(save))]
+            reviews = yatzy.review(yatzy.Game.from_json(save))
+            losses += [(review.loss, number, seat) for seat, review in enumerate(reviews)]
             if progress:
                 progress(done / len(games))
     finally:
+        # After Ctrl-C, the work done so far is kept.
         if losses:
-            _store(losses)
-
-
-def _store(losses: Mapping[int, Sequence[float]]) -> None:
-    with writing() as database:
-        for number, by_seat in losses.items():
-            for seat, loss in enumerate(by_seat):
-                update = "UPDATE seats SET loss = ? WHERE game = ? AND seat = ?"
-                database.execute(update, (loss, number, seat))
+            with writing() as database:
+                for row in losses:
+                    database.execute("UPDATE seats SET loss = ? WHERE game = ? AND seat = ?", row)
 
 
 def _periods(games: Sequence[tuple[str, int, float | None]]) -> list[Period]:

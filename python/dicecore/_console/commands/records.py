@@ -8,16 +8,15 @@ from ... import DiceError
 from ..._display.layout import table
 from ..._files import replacing
 from ..._store import database, records, saves, trend
-from ..._text import counted, listed, plain, when
+from ..._text import counted, listed, plain, tilde, when
 from ..arguments import Arguments, Parser
 from ..flags import check_output, declare_memory, declare_output
 from ..names import Names
-from ..output import declare_json, prose, report, scoreline, tilde
+from ..output import declare_json, prose, report, scoreline
 from ..progress import progress
 from ..streams import complain
 
 _LATEST = 10
-_NAME_WIDTH = 14
 # Without --judge, about this long is spent on judging at most this many of the latest games.
 _JUDGING_SECONDS = 0.5
 _JUDGED_GAMES = 200
@@ -68,11 +67,11 @@ def _judge(arguments: Arguments) -> None:
     """Works out the losses that are not known yet: a few, or with `--judge` all of them."""
     with progress("Judging") as update:
         if arguments.judge:
-            trend.judge(trend.unjudged(), progress=update)
+            trend.store_losses(progress=update)
         else:
             # The records can still be shown from a folder that cannot be written.
             with suppress(DiceError, OSError):
-                trend.judge(trend.unjudged(_JUDGED_GAMES), seconds=_JUDGING_SECONDS)
+                trend.store_losses(_JUDGED_GAMES, seconds=_JUDGING_SECONDS)
 
 
 def _export(arguments: Arguments) -> None:
@@ -92,7 +91,7 @@ def _standings_tables(standings: Sequence[records.Standing]) -> list[str]:
         heading = ("Player", "Against", "Games", "Won", "Drew", "Lost", "Best")
         rows = tables.setdefault(f"{entry.kind}, {entry.rules}", [heading])
         results = (entry.games, entry.wins, entry.draws, entry.losses, entry.best_total)
-        rows.append((*Names([entry.player]).cut(_NAME_WIDTH), entry.against, *results))
+        rows.append((*Names([entry.player]).cut(), entry.against, *results))
     return [f"{prose(plain(title))}\n{table(rows, 'll')}" for title, rows in tables.items()]
 
 

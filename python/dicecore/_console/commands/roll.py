@@ -21,7 +21,7 @@ from ..progress import progress
 _MOST_ROLLS = 10**9
 # docs/dice.md fixes the length of a stream, and the dice in each roll.
 _STREAM_ROLLS, _DICE = 2**60, 5
-_SLICE = 2**18
+_ROLLS_PER_SLICE = 2**18
 
 
 def declare(parser: Parser) -> None:
@@ -45,10 +45,10 @@ def run(arguments: Arguments) -> None:
 
     # Rolls are made a slice at a time, so that memory does not grow with the count.
     def slices(update: Callable[[float], object] | None = None) -> Iterator[NDArray[np.uint8]]:
-        for done in range(0, count, _SLICE):
+        for done in range(0, count, _ROLLS_PER_SLICE):
             if update:
                 update(done / count)
-            yield stream.rolls(min(_SLICE, count - done), start + done)
+            yield stream.rolls(min(_ROLLS_PER_SLICE, count - done), start + done)
 
     if arguments.output is not None:
         path = check_output(Path(arguments.output), arguments)
@@ -74,6 +74,7 @@ def _as_file(
         yield header.getvalue()
         yield from (rolls.tobytes() for rolls in slices)
     elif name.endswith(".json"):
+        # The object is left open for the rolls, and each roll but the first follows a comma.
         yield f'{json.dumps(data)[:-1]}, "rolls": ['.encode()
         for index, rolls in enumerate(slices):
             yield _as_text(rolls, b",[", b",", b"]")[0 if index else 1 :]
@@ -84,6 +85,7 @@ def _as_file(
 
 
 def _as_text(rolls: NDArray[np.uint8], before: bytes, between: bytes, after: bytes) -> bytes:
+    """Writes every roll at once, by adding its faces to the digits of a line such as `0 0 0 0 0`."""
     template = np.frombuffer(before + between.join([b"0"] * _DICE) + after, np.uint8)
     text = np.tile(template, (len(rolls), 1))
     text[:, template == ord("0")] += rolls

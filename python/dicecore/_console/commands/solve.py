@@ -23,8 +23,10 @@ def run(arguments: Arguments) -> None:
     # A target needs more memory, so it goes first: if it does not fit, no time is wasted.
     if target is not None:
         with progress("Solving") as update:
-            chase = yatzy.solve_target(target, card.rules, arguments.threads, progress=update)
-            chance = chase.probability(card)
+            target_solver = yatzy.solve_target(
+                target, card.rules, arguments.threads, progress=update
+            )
+            chance = target_solver.probability(card)
     expected = solve_exactly(card, arguments).expected(card)
     data = {"expected": expected, "rules": card.rules.name, "instruction_set": instruction_set()}
     start = when(card.points, " from that card")

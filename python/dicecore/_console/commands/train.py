@@ -6,13 +6,13 @@ from ... import DiceError, yatzy
 from ..._checks import check_int
 from ..._store import records
 from ..._store.wording import YOU, move_words
-from ..._text import counted, spaced, when
+from ..._text import counted, spaced, tilde, when
 from ...yatzy.text import Command, parse
 from .. import advice
 from ..arguments import Arguments, Parser
 from ..flags import declare_memory, declare_rules, declare_seed, read_rules
 from ..names import Names
-from ..output import declare_json, report, tilde, width
+from ..output import declare_json, report, width
 from ..play.terminal import Terminal
 from ..play.yatzy_view import draw_sheet
 from ..progress import progress

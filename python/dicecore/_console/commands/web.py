@@ -1,6 +1,7 @@
 """`web`: the board in a browser."""
 
 from ... import DiceError
+from ..._checks import check_int
 from ..._store.home import home
 from ..arguments import Arguments, Parser
 from ..flags import declare_rules, read_rules
@@ -15,9 +16,7 @@ def declare(parser: Parser) -> None:
 
 
 def run(arguments: Arguments) -> None:
-    port = _PORT if arguments.port is None else arguments.port
-    if not 0 <= port < 2**16:
-        raise DiceError("--port must be from 0 to 65535", code="out_of_range")
+    port = _PORT if arguments.port is None else check_int("--port", arguments.port, 0, 2**16 - 1)
     rules = None if arguments.rules is None else read_rules(arguments.rules)
     # A missing home folder is reported now, rather than on every request.
     home()

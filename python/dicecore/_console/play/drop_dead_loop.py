@@ -60,7 +60,7 @@ class DropDeadLoop(GameLoop):
         self._show_rules()
         self.terminal.say("Type help or quit at any time.")
 
-    def carry_on(self) -> None:
+    def show_and_continue(self) -> None:
         self._between_turns()
         if not self.game.over:
             this_turn = takewhile(lambda event: event.scored is None, reversed(self.game.history))
@@ -94,12 +94,12 @@ class DropDeadLoop(GameLoop):
                 raise IllegalMoveError("to throw, press Enter", code="needs_real_dice")
             case "throw":
                 self.game.throw(parse_dice(rest) if rest else None)
-                self._after_own_action()
+                self._after_typed_action()
             case "bank" if self._computer_to_move:
                 raise IllegalMoveError("the computer decides when it banks", code="out_of_turn")
             case "bank":
                 self.game.bank()
-                self._after_own_action()
+                self._after_typed_action()
             case "retype":
                 self.retype(parse_dice(rest))
             case "undo" if self.game.real_dice:
@@ -136,7 +136,7 @@ class DropDeadLoop(GameLoop):
             return f"banking of {event.before_passing.turn_score}"
         return f"throw of {spaced(event.throw.faces)}"
 
-    def _after_own_action(self) -> None:
+    def _after_typed_action(self) -> None:
         # The throw takes the prompt's place, so that a turn reads as one table.
         self.terminal.erase_prompt()
         self._after_action()

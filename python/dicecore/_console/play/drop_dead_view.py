@@ -7,10 +7,9 @@ from rich.text import Text
 
 from ... import dropdead
 from ..._display.layout import table
-from ..._text import counted, spaced, when
+from ..._text import counted, spaced, tilde, when
 from ...dropdead import Game, Position, Throw
 from ..names import Names
-from ..output import tilde
 from ..progress import progress
 
 _NAME_WIDTH = 20

@@ -14,7 +14,6 @@ from ..output import error_message
 from ..setting_words import setting_phrases, settings_table, typed_setting
 from .terminal import Terminal
 
-_PROMPT_NAME_WIDTH = 14
 _DICE_EVENTS = ("roll", "throw")
 
 
@@ -47,7 +46,7 @@ class GameLoop(ABC):
         """Says what is played, and by whom."""
 
     @abstractmethod
-    def carry_on(self) -> None:
+    def show_and_continue(self) -> None:
         """Shows the game as it stands, and makes any moves that need no input."""
 
     @abstractmethod
@@ -77,7 +76,7 @@ class GameLoop(ABC):
         try:
             self.save()
             self.introduce()
-            self.carry_on()
+            self.show_and_continue()
             while not self.leaving:
                 self._read_and_handle()
             if self.session.game.over:
@@ -113,7 +112,7 @@ class GameLoop(ABC):
         self.terminal.pause(settings.PACES[self.settings.pace])
 
     def prompt_for(self, seat: int, what: str) -> str:
-        return f"{self.names.cut(_PROMPT_NAME_WIDTH)[seat]}, {what}> "
+        return f"{self.names.cut()[seat]}, {what}> "
 
     def is_person(self, seat: int) -> bool:
         return self.session.computers[seat] is None
@@ -144,7 +143,7 @@ class GameLoop(ABC):
         self.save()
         what = "resignation" if event.kind == "resign" else self.describe(event)
         self.terminal.say(f"Undone: {self.names.whose(event.player, starts=False)} {what}.")
-        self.carry_on()
+        self.show_and_continue()
 
     def retype(self, faces: tuple[int, ...]) -> None:
         """With real dice: replaces the last faces typed, and any computer's moves after them."""
@@ -179,7 +178,7 @@ class GameLoop(ABC):
                 self.session.game.resign(seat)
                 self.save()
                 self.terminal.say(f"{self.names.does(seat, 'resign')}.", "bold")
-                self.carry_on()
+                self.show_and_continue()
             return fold(line) in ("y", "yes", "n", "no", "")
 
         if self.terminal.interactive:

@@ -8,7 +8,7 @@ from ..._display.layout import table
 from ..._store.wording import row_name
 from ..._text import counted
 
-_OWN_DICE = [
+_VIRTUAL_DICE = [
     ("roll", "roll the dice not held; Enter starts a turn"),
     ("keep 6 6", "keep those faces and roll the rest"),
     ("reroll 1 3", "roll those faces and keep the rest"),
@@ -57,7 +57,7 @@ def opening(game: yatzy.Game) -> str:
 
 def help_text(game: yatzy.Game) -> str:
     """The commands."""
-    rows = (_REAL_DICE if game.real_dice else _OWN_DICE) + _COMMANDS
+    rows = (_REAL_DICE if game.real_dice else _VIRTUAL_DICE) + _COMMANDS
     return table(((typed.format(_some_faces(game.rules)), does) for typed, does in rows), "ll")
 
 
@@ -77,6 +77,7 @@ def example_move(position: yatzy.Position) -> yatzy.Move:
     faces = {row: face for face, row in enumerate(yatzy.Rules().upper_rows, 1)}
     runs = (range(low, high) for low in range(1, 7) for high in range(low, 8))
     run = max((run for run in runs if set(run) <= set(dice)), key=len)
+    # Three or more alike come first. Otherwise a pair counts as much as four single dice.
     face = max(dice, key=lambda face: (dice.count(face) > 2, dice.count(face) ** 2 * face))
     if len(options) == 1 and options.keys() <= faces.keys():
         face, run = faces[next(iter(options))], range(0)

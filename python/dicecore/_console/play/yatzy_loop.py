@@ -55,7 +55,7 @@ class YatzyLoop(GameLoop):
         if not self.game.history:
             self.terminal.say(guide.opening(self.game))
 
-    def carry_on(self) -> None:
+    def show_and_continue(self) -> None:
         self._moves.show_turn()
         if self.game.real_dice:
             self._moves.let_computers_play()
