@@ -175,6 +175,17 @@ def test_training_gives_hints_and_does_not_score_after_one(command, rules):
     assert shown.endswith("Right. After a hint it is not scored.")
 
 
+def test_training_reads_lines_as_a_game_does(command, rules):
+    points = next(yatzy.practice(rules=RULES, seed=1)).position.options
+    row = next(iter(points))
+    lines = ["rules", "f", f"{row} 99", f"{row} {points[row]}"]
+    shown = said(command("train", *rules, "--seed", 1, "--count", 1, lines=lines))
+    assert "A turn has up to 3 rolls" in shown
+    assert "could be fives or full house" in shown
+    assert f"These dice score {points[row]} in {row.replace('_', ' ')}, not 99" in shown
+    assert " of 1 right" in shown
+
+
 def mixed_game(seed):
     """A game that may have real dice, typed points, stand-ins and a resignation."""
     rng, real_dice = random.Random(seed), seed % 2 == 1

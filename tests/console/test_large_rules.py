@@ -44,6 +44,10 @@ def test_an_early_hint_is_marked_as_an_estimate(command, data):
     assert not re.search(r"(?<![~\d])(?<!~[+-])\d+\.\d\d", shown)
 
 
+def test_why_at_the_prompt_says_what_its_mark_means(play):
+    assert NOTE in play("", "why", options="--rules maxi --solo --seed 42")
+
+
 def test_exact_solves_what_would_be_estimated(command, data, tmp_path):
     cards = (late_card("maxi", open_rows) for open_rows in range(14, 20))
     card = next(card for card in cards if yatzy.table_bytes(card=card) > 16 * 2**20)

@@ -112,6 +112,10 @@ def test_a_level_that_seats_nobody_is_pointed_out(play, options, ignored):
     assert ("--level is ignored" in play(options=f"{options} --level hard")) == ignored
 
 
+def test_drop_dead_says_that_it_has_no_levels(play):
+    assert "Drop Dead has no levels" in play(options="drop-dead --level hard")
+
+
 def test_retyping_takes_back_what_a_computer_made_of_the_dice(play, home):
     lines = ["23456", "retype 2345", "retype 66666", "12345", "hold 1", "retype 11111"]
     shown = play(*lines, options="--real-dice --level expert --first computer")
@@ -265,3 +269,26 @@ def test_only_a_person_is_offered_to_bank(command):
     shown = command("play", *options, lines=["11111", "22222", "11111"]).stdout
     offers = [line.split(",")[0] for line in shown.splitlines() if "or bank" in line]
     assert offers == ["Ada"]
+
+
+@pytest.mark.parametrize(
+    ("options", "listed"),
+    [
+        ("yatzy", {"undo", "commitment"}),
+        ("yatzy --real-dice", {"undo", "retype"}),
+        ("drop-dead", {"commitment"}),
+        ("drop-dead --hold --real-dice", {"bank", "undo", "retype"}),
+    ],
+)
+def test_help_lists_only_the_commands_that_work_in_this_game(command, options, listed):
+    shown = command("play", *options.split(), lines=["help"]).stdout.split("> help")[1]
+    assert set(re.findall("^(bank|undo|retype|commitment) ", shown, re.M)) == listed
+
+
+@pytest.mark.parametrize("game", ["yatzy", "drop-dead"])
+def test_again_says_that_it_needs_a_finished_game(play, game):
+    assert "This game is not over" in play("again", options=game)
+
+
+def test_why_is_understood_in_drop_dead(play):
+    assert "if you bank" in play("", "why", options="drop-dead --hold --seed 42")

@@ -96,6 +96,13 @@ def test_a_resigned_game_is_lost_and_stays_out_of_the_trend(players, listing, co
     assert "[Ada resigned]" in said(command("records"))
 
 
+def test_a_long_entry_wraps_under_its_own_start(command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    keep(1, chosen_seed=True, hinted=True)
+    first, *rest = command("records").stdout.splitlines()[1:]
+    assert (first[:3], {line[:3] for line in rest}) == ("1. ", {"   "})
+
+
 def test_a_game_from_a_position_sets_no_record(listing):
     start = yatzy.Position((yatzy.Card({"sixes": 30}, RULES),), 0, (), (), 3)
     game = play_out(yatzy.Game(["Ada"], start=start), yatzy.computer())

@@ -8,7 +8,7 @@ from .. import DiceError, IllegalMoveError, UnreadableInputError, yatzy
 from .._display.layout import table
 from .._store.wording import move_words, row_name
 from .._text import listed, short_repr, tilde, when
-from ..yatzy.text import label, resolve
+from ..yatzy.text import Command, label, resolve
 from .output import prose
 from .progress import progress
 from .solving import solve
@@ -23,10 +23,29 @@ _COSTLY = 1.0
 def read_move(text: str, position: yatzy.Position) -> yatzy.Move:
     """The move that somebody typed."""
     move = resolve(text, position)
+    if isinstance(move, Command) and move.verb == "points":
+        return write_for(move, position)
     if not isinstance(move, yatzy.Keep | yatzy.Write):
         message = f"expected a move such as keep 6 6 or a row's name, not {short_repr(text)}"
         raise UnreadableInputError(message, code="not_a_move")
     return move
+
+
+def write_for(said: Command, position: yatzy.Position, remedy: str = "") -> yatzy.Write:
+    """The move in a line such as `fours 12`, whose points must be what the dice score."""
+    check_rolled(position)
+    scored = position.options.get(said.row, said.points)
+    if scored != said.points:
+        message = f"these dice score {scored} in {said.row}, not {said.points}{remedy}"
+        raise IllegalMoveError(message, code="impossible_points")
+    return yatzy.Write(said.row)
+
+
+def with_row_names(message: str, rules: yatzy.Rules) -> str:
+    """The library's message with its rows spelt as on the card: `full house` for `full_house`."""
+    for row in rules.rows:
+        message = message.replace(row, row_name(row))
+    return message
 
 
 def check_rolled(position: yatzy.Position) -> None:
@@ -60,7 +79,8 @@ def why(position: yatzy.Position, words: str) -> str:
     """The answer to `why` or `why MOVE` at a prompt."""
     check_rolled(position)
     move = read_move(words, position) if words else None
-    return comparison_text(compare(solve(position.card, exact=False), position, move), position)
+    comparison = compare(solve(position.card, exact=False), position, move)
+    return comparison_text(comparison, position) + estimate_note(comparison.exact)
 
 
 def coach(position: yatzy.Position, move: yatzy.Move) -> str:

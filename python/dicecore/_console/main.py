@@ -76,7 +76,9 @@ def _overview() -> Parser:
         epilog="example:\n  dicecore hint 11666",
     )
     parser.add_argument("--version", action="version", version=f"dicecore {__version__}")
-    commands = parser.add_subparsers(metavar="COMMAND", parser_class=Parser, prog=parser.prog)
+    commands = parser.add_subparsers(
+        title="commands", metavar="COMMAND", parser_class=Parser, prog=parser.prog
+    )
     for name, command in COMMANDS.items():
         commands.add_parser(name, help=command.summary)
     return parser

@@ -59,7 +59,10 @@ def run(arguments: Arguments) -> None:
         arguments.reject(["id"], "goes with --resume")
         session = new_game(arguments, chosen)
         if arguments.level is not None and chosen.level not in session.computers:
-            terminal.warn("--level is ignored: no Yatzy player here is called computer.")
+            cause = "no player in this game is called computer"
+            if not isinstance(session.game, yatzy.Game):
+                cause = "Drop Dead has no levels"
+            terminal.warn(f"--level is ignored: {cause}.")
         file = saves.SaveFile.new(session)
 
     while True:

@@ -123,15 +123,17 @@ def _latest_list(finished: Sequence[records.Finished]) -> str:
         resigned = listed(game.players[seat] for seat in game.resigned)
         marks = [game.unranked, when(game.hinted, "hints")]
         marks.append(when(game.resigned, f"{resigned} resigned"))
-        line = f"{game.number}. {game.finished[:10]} {game.kind} ({game.rules}):"
-        line += f" {scoreline(game.players, game.totals)}"
-        lines.append(prose(plain(line), *(plain(f"[{mark}]") for mark in marks if mark)))
+        tags = (plain(f"[{mark}]") for mark in marks if mark)
+        lines.append(prose(_game_line(game, game.finished), *tags, heading=f"{game.number}. "))
     return "\n".join(lines)
 
 
 def _unfinished_list(unfinished: Sequence[saves.Unfinished]) -> str:
     lines = ["Unfinished (dicecore play --resume --id ID)"]
     for game in unfinished:
-        heading = f"{game.id[:6]} {game.saved[:10]} {game.kind} ({plain(game.rules)}):"
-        lines.append(prose(heading, scoreline(game.players, game.totals)))
+        lines.append(prose(_game_line(game, game.saved), heading=f"{game.id[:6]} "))
     return "\n".join(lines)
+
+
+def _game_line(game: records.Finished | saves.Unfinished, time: str) -> str:
+    return plain(f"{time[:10]} {game.kind} ({game.rules}): {scoreline(game.players, game.totals)}")

@@ -85,7 +85,7 @@ def _as_file(
 
 
 def _as_text(rolls: NDArray[np.uint8], before: bytes, between: bytes, after: bytes) -> bytes:
-    """Writes every roll at once, by adding its faces to the digits of a line such as `0 0 0 0 0`."""
+    """Formats all the rolls at once, by adding their faces to the digits of `0 0 0 0 0`."""
     template = np.frombuffer(before + between.join([b"0"] * _DICE) + after, np.uint8)
     text = np.tile(template, (len(rolls), 1))
     text[:, template == ord("0")] += rolls

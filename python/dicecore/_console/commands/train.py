@@ -7,12 +7,12 @@ from ..._checks import check_int
 from ..._store import records
 from ..._store.wording import YOU, move_words
 from ..._text import counted, spaced, tilde, when
-from ...yatzy.text import Command, parse
+from ...yatzy.text import Command, describe_rules, parse
 from .. import advice
 from ..arguments import Arguments, Parser
 from ..flags import declare_memory, declare_rules, declare_seed, read_rules
 from ..names import Names
-from ..output import declare_json, report, width
+from ..output import declare_json, error_message, report, width
 from ..play.terminal import Terminal
 from ..play.yatzy_view import draw_sheet
 from ..progress import progress
@@ -22,7 +22,8 @@ from ..streams import complain
 _MOST_POSITIONS = 10_000
 _RECENT_GAMES = 5
 _HELP = (
-    "Answer as in a game: keep 6 6, reroll 1 3 or a row's name. Or type hint, why, skip or quit."
+    "Answer as in a game: keep 6 6, reroll 1 3 or a row's name."
+    " Or type hint, why, rules, skip or quit."
 )
 
 
@@ -98,6 +99,8 @@ def _ask(terminal: Terminal, puzzle: yatzy.Puzzle) -> yatzy.MoveVerdict | None:
                     break
                 case Command("" | "help"):
                     terminal.say(_HELP)
+                case Command("rules"):
+                    terminal.show(describe_rules(position.rules, width=width()))
                 case Command("hint" | "why" as verb, words=words):
                     terminal.show((advice.hint if verb == "hint" else advice.why)(position, words))
                     hinted = True
@@ -108,7 +111,7 @@ def _ask(terminal: Terminal, puzzle: yatzy.Puzzle) -> yatzy.MoveVerdict | None:
                     )
                     return None if hinted else verdict
         except DiceError as error:
-            terminal.warn(str(error))
+            terminal.warn(advice.with_row_names(error_message(error), position.rules))
     raise EOFError
 
 
@@ -121,7 +124,7 @@ def _feedback(verdict: yatzy.MoveVerdict) -> str:
 
 def _best_move(decision: yatzy.Decision) -> str:
     best, other = (move_words(m, decision.position) for m in (decision.best, decision.move))
-    return f"Best is {best}. Against {other}, it gains: {reason(decision)}."
+    return f"Best is {best}. Compared with {other}: {reason(decision)}."
 
 
 def _score(answers: list[yatzy.MoveVerdict]) -> str:

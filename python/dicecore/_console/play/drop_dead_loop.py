@@ -19,10 +19,10 @@ from .game_loop import GameLoop
 
 _COMMANDS = {
     "throw": "throw the living dice; or just press Enter",
-    "bank": "with a hold: keep the turn's score",
-    "hint": "with a hold: whether to bank",
-    "retype": "with real dice: correct the faces just typed",
-    "undo": "with real dice: go back a step",
+    "bank": "end your turn and keep its score",
+    "hint": "the odds, and with a hold whether to bank",
+    "retype": "correct the faces just typed",
+    "undo": "go back a step",
     "score": "the scoreboard",
     "log": "every throw so far",
     "rules": "the rules of this match",
@@ -34,7 +34,7 @@ _COMMANDS = {
 }
 _VERBS = {verb: verb for verb in _COMMANDS if verb != "commitment"} | {
     **{"": "throw", "roll": "throw", "r": "throw", "hold": "bank", "stop": "bank", "card": "score"},
-    **{"?": "help", "exit": "quit", "re": "retype"},
+    **{"?": "help", "exit": "quit", "re": "retype", "why": "hint"},
 }
 _TAKE_WORDS = ("throw", "retype", "set", "help", "resign")
 
@@ -120,7 +120,7 @@ class DropDeadLoop(GameLoop):
             case "set":
                 self.change_setting(rest)
             case "help":
-                self.terminal.show(table(_COMMANDS.items(), "ll"))
+                self._show_help()
             case "resign":
                 self.resign(rest)
             case "quit":
@@ -198,6 +198,17 @@ class DropDeadLoop(GameLoop):
             ending = does(event.player, "drop" if event.throw else "bank")
             ending += f"{when(event.throw, ' dead with')} {after.turn_score}"
             self.terminal.say(f"{ending}{when(bonus, f', plus {bonus}')}.", "bold")
+
+    def _show_help(self) -> None:
+        commands = dict(_COMMANDS)
+        if self.game.real_dice:
+            commands["throw"] = "or just type the faces that you threw"
+            del commands["commitment"]
+        else:
+            del commands["retype"], commands["undo"]
+        if not self.game.rules.hold:
+            del commands["bank"]
+        self.terminal.show(table(commands.items(), "ll"))
 
     def _show_log(self) -> None:
         if not self.game.history:

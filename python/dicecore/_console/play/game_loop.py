@@ -95,14 +95,20 @@ class GameLoop(ABC):
         try:
             if line is None:
                 self.leaving = True
-            elif fold(line) == "again" and self.session.game.over:
-                self.leaving = self.wants_another = True
+            elif fold(line) == "again":
+                self._play_again()
             elif fold(line) == "commitment":
                 self._show_commitment()
             elif not (question and question.answer(line)):
                 self.handle(line)
         except (DiceError, OSError) as error:
             self.warn(error_message(error))
+
+    def _play_again(self) -> None:
+        if not self.session.game.over:
+            message = "this game is not over; to start another, finish it or resign"
+            raise IllegalMoveError(message, code="game_not_over")
+        self.leaving = self.wants_another = True
 
     def warn(self, message: str) -> None:
         self.terminal.warn(message)

@@ -57,7 +57,9 @@ def opening(game: yatzy.Game) -> str:
 
 def help_text(game: yatzy.Game) -> str:
     """The commands."""
-    rows = (_REAL_DICE if game.real_dice else _VIRTUAL_DICE) + _COMMANDS
+    rows = _VIRTUAL_DICE + _COMMANDS
+    if game.real_dice:
+        rows = _REAL_DICE + [row for row in _COMMANDS if row[0] != "commitment"]
     return table(((typed.format(_some_faces(game.rules)), does) for typed, does in rows), "ll")
 
 

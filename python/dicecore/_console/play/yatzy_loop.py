@@ -43,10 +43,7 @@ class YatzyLoop(GameLoop):
         return (*verbs, "hint win", "review all", *rows, *(f"write {row}" for row in rows))
 
     def warn(self, message: str) -> None:
-        # The library says full_house where the card says full house.
-        for row in self.game.rules.rows:
-            message = message.replace(row, row_name(row))
-        super().warn(message)
+        super().warn(advice.with_row_names(message, self.game.rules))
 
     def introduce(self) -> None:
         seats = zip(self.names, self.session.computers, strict=True)
@@ -132,7 +129,8 @@ class YatzyLoop(GameLoop):
             case Command("points") if real_dice and not position.dice:
                 self._moves.write_whole_turn(said)
             case Command("points"):
-                self._moves.write_if_points_match(said)
+                remedy = when(real_dice, "; type the last dice, or undo those typed")
+                self._moves.write(advice.write_for(said, position, remedy))
             case Command("hint" | "why" as verb, words=words):
                 answer = (advice.hint if verb == "hint" else advice.why)(position, words)
                 self.mark_hinted()

@@ -53,13 +53,18 @@ class YatzyMoves:
         self._loop.save()
         self._terminal.show(draw_dice(self.game.position))
 
+    def write(self, move: Write) -> None:
+        before = self.game.position
+        self.game.write(move.row)
+        self._after_write(before, move)
+
     def write_unless_wasteful(self, move: Write) -> None:
         """Writes the row, but asks first if it scores 0 and another row would score."""
 
         def answer(line: str) -> bool:
             said = parse(line, self.game.rules)
             if said in (move, Command("yes")):
-                self._write(move)
+                self.write(move)
             elif said in (Command(""), Command("no")):
                 self._terminal.say("Nothing written.")
             else:
@@ -72,17 +77,7 @@ class YatzyMoves:
             self._loop.warn(f"these dice score 0 in {move.row}, but {options[best]} in {best}")
             self._loop.question = Question("Write the zero? (y/n)> ", answer)
         else:
-            self._write(move)
-
-    def write_if_points_match(self, said: Command) -> None:
-        """Handles a line such as `fours 12` when there are dice on the table."""
-        advice.check_rolled(self.game.position)
-        scored = self.game.position.options.get(said.row, said.points)
-        if scored != said.points:
-            remedy = when(self.game.real_dice, "; type the last dice, or undo those typed")
-            message = f"these dice score {scored} in {said.row}, not {said.points}{remedy}"
-            raise IllegalMoveError(message, code="impossible_points")
-        self._write(Write(said.row))
+            self.write(move)
 
     def write_whole_turn(self, said: Command) -> None:
         """Handles `fours 12` as a turn of real dice. If rolls can be saved, it asks how many."""
@@ -120,7 +115,7 @@ class YatzyMoves:
                 return
             self._loop.pause()
             if isinstance(move, Write):
-                self._write(move)
+                self.write(move)
             else:
                 self._terminal.say(self._roll_and_save(move, typed))
                 typed = ()
@@ -168,11 +163,6 @@ class YatzyMoves:
             action = f"{self._names.does(seat, 'keep')} {spaced(kept) or 'nothing'}:"
         self._loop.save()
         return f"{action} {show_dice(self.game.position)}"
-
-    def _write(self, move: Write) -> None:
-        before = self.game.position
-        self.game.write(move.row)
-        self._after_write(before, move)
 
     def _after_write(self, before: yatzy.Position, move: Write | None = None) -> None:
         self._loop.save()

@@ -1,6 +1,7 @@
 """Any rules at the prompt, real dice, positions, resigning and another game."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -132,6 +133,17 @@ def test_a_row_and_its_points_are_a_turn_of_real_dice(play, home):
     assert "Fours cannot hold 13" in shown
     assert "These dice score 15 in chance, not 20" in shown
     assert saved(home).totals == (12 + 50 + 15 + 30 + 100,)
+
+
+def test_par_under_maxi_is_ahead_once_the_bonus_is_earned(play):
+    lines = ["ones 3", "twos 8", "threes 12", "fours 16", "fives 15", "sixes 24"]
+    last_sheet = play(*lines, options="--real-dice --rules maxi").rpartition("Upper sum")[2]
+    assert ("Par +3" in last_sheet, "Bonus at 75 50" in last_sheet) == (True, True)
+
+
+def test_the_sheet_shows_the_saved_rolls_that_are_left(play):
+    shown = play("", "chance", "", *["keep none"] * 4, options="--solo --rules maxi-saved --seed 3")
+    assert re.findall(r"Saved rolls (\d)", shown)[-5:] == ["2", "2", "2", "1", "0"]
 
 
 def test_saved_rolls_are_asked_for(play, home):
