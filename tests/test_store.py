@@ -4,7 +4,6 @@ import ctypes
 import errno
 import json
 import os
-import sqlite3
 import sys
 from datetime import UTC, datetime
 from types import SimpleNamespace
@@ -89,7 +88,6 @@ def test_macos_is_asked_to_empty_the_drives_cache(supported, monkeypatch, tmp_pa
 
 def test_the_records_are_written_with_a_full_sync():
     with database.writing() as records:
-        assert isinstance(records, sqlite3.Connection)
         assert records.execute("PRAGMA fullfsync").fetchone() == (1,)
 
 

@@ -8,6 +8,13 @@ import dicecore
 from dicecore._console.main import main
 
 
+class Result(CompletedProcess):
+    @property
+    def said(self):
+        """The output with all its spacing made single, so that wrapping does not matter."""
+        return " ".join(self.stdout.split())
+
+
 @pytest.fixture
 def command(capsys, monkeypatch):
     """As `support.run`, but in this process: far quicker, and open to mocks."""
@@ -20,7 +27,7 @@ def command(capsys, monkeypatch):
             status = main([str(argument) for argument in arguments])
         except SystemExit as leaving:
             status = leaving.code
-        return CompletedProcess(arguments, status, *capsys.readouterr())
+        return Result(arguments, status, *capsys.readouterr())
 
     return run
 
@@ -46,11 +53,11 @@ def data(command):
 
 @pytest.fixture
 def play(command):
-    """What a game shows for some lines, with all its spacing made single."""
+    """What a game says in answer to some lines."""
 
     def run(*lines, options="--seed 42"):
         result = command("play", *options.split(), lines=lines)
         assert (result.returncode, result.stderr) == (0, "")
-        return " ".join(result.stdout.split())
+        return result.said
 
     return run

@@ -28,10 +28,6 @@ def keep_game(players, level="beginner", seed=1):
     return game
 
 
-def said(result):
-    return " ".join(result.stdout.split())
-
-
 @pytest.mark.parametrize("words", ["11666 --why", "--why 11666", "--why 1 1 666", "11666 --why fh"])
 def test_the_lines_of_why_add_up(words, command, rules):
     advice = yatzy.solve(RULES).advise(yatzy.Card(rules=RULES), (1, 1, 6, 6, 6), 2)
@@ -55,7 +51,7 @@ def test_a_hint_against_a_finished_rival_is_exact(data, command, rules):
     best, *_ = (found := data("hint", *options))["moves"]
     assert (found["exact"], best["keep"]) == (True, [6] * 4)
     assert best["probability"] == pytest.approx(1 / 6 / 2)
-    assert "~" not in said(command("hint", *options))
+    assert "~" not in command("hint", *options).said
     assert data("hint", found["code"], *rules, "--win") == found
 
 
@@ -65,7 +61,7 @@ def test_a_hint_against_several_rivals_is_an_estimate(data, command, rules):
     position = yatzy.Position.from_code(found["code"], rules=RULES)
     assert (position.totals, found["exact"]) == ((0, 24, 5), False)
     assert found["moves"][0]["probability"] == yatzy.advise_win(position)[0].probability
-    assert f"~{found['moves'][0]['probability']:.2%}" in said(command(*options))
+    assert f"~{found['moves'][0]['probability']:.2%}" in command(*options).said
 
 
 @pytest.mark.parametrize("columns", [80, 60])
@@ -91,7 +87,7 @@ def test_a_review_lists_every_mistake_with_a_code_that_hint_takes(command, data,
 def test_training_starts_with_your_own_mistakes(command, data, rules):
     worst, second, *_ = yatzy.judge(keep_game(["Ada"])).verdicts[0].mistakes
     lines = ["", "nonsense", "keep 7", str(worst.move), str(second.best), "quit"]
-    shown = said(command("train", *rules, lines=lines))
+    shown = command("train", *rules, lines=lines).said
     assert "1 of 10, from a game of yours" in shown
     assert f"That gives up {worst.loss:.2f}." in shown
     assert f"1 of 2 right. You gave up {worst.loss:.2f} points" in shown
@@ -110,7 +106,7 @@ def test_odds_and_simulate_start_from_a_card(command, data, rules):
     chance = 0.046029  # of five alike within a turn
     assert data("odds", *options)["mean"] == pytest.approx(67 + 50 * chance, abs=1e-4)
     row = f"Yatzy {50 * chance:.2f} {50 * (chance * (1 - chance)) ** 0.5:.2f} {1 - chance:.2%}"
-    assert row in said(command("odds", "yatzy", "--level", "expert", *options))
+    assert row in command("odds", "yatzy", "--level", "expert", *options).said
     assert list(data("odds", 11666, *options)["rows"]) == ["yatzy"]
     games = data("simulate", *options, "--games", 1000, "--seed", 1)
     assert (games["min"], games["max"]) == (67, 117)
@@ -122,7 +118,7 @@ def test_a_match_by_seat_and_without_luck(command, data, rules):
     assert (found["starting"]["games"], found["second"]["games"]) == (251, 250)
     (low, high), (raw_low, raw_high) = found["luck_removed"]["interval"], found["interval"]
     assert high - low < (raw_high - raw_low) / 2
-    assert f"Second {found['second']['wins']} " in said(command(*options))
+    assert f"Second {found['second']['wins']} " in command(*options).said
 
 
 @pytest.mark.parametrize("preset", yatzy.ALL_PRESETS)
@@ -161,15 +157,15 @@ def test_the_manual_names_every_key_of_every_command(data, rules):
 
 
 def test_why_does_not_promise_points_in_the_row_that_a_turn_fills(command):
-    said = " ".join(command("hint", "11666", "--why").stdout.split())
-    assert "most often fills" in said
-    assert "with points or a zero" in said
+    shown = command("hint", "11666", "--why").said
+    assert "most often fills" in shown
+    assert "with points or a zero" in shown
 
 
 def test_training_gives_hints_and_does_not_score_after_one(command, rules):
     best = next(yatzy.practice(rules=RULES, seed=1)).best
     lines = ["hint", "why", str(best.move)]
-    shown = said(command("train", *rules, "--seed", 1, "--count", 1, lines=lines))
+    shown = command("train", *rules, "--seed", 1, "--count", 1, lines=lines).said
     assert f"{best.expected:.2f} best" in shown
     assert "On average" in shown
     assert shown.endswith("Right. After a hint it is not scored.")
@@ -179,7 +175,7 @@ def test_training_reads_lines_as_a_game_does(command, rules):
     points = next(yatzy.practice(rules=RULES, seed=1)).position.options
     row = next(iter(points))
     lines = ["rules", "f", f"{row} 99", f"{row} {points[row]}"]
-    shown = said(command("train", *rules, "--seed", 1, "--count", 1, lines=lines))
+    shown = command("train", *rules, "--seed", 1, "--count", 1, lines=lines).said
     assert "A turn has up to 3 rolls" in shown
     assert "could be fives or full house" in shown
     assert f"These dice score {points[row]} in {row.replace('_', ' ')}, not 99" in shown
@@ -232,7 +228,7 @@ def test_the_chance_of_winning_has_round_numbers(command):
     game = keep_game(["Ada", "Bo"])
     ends = [event.position for event in game.history if event.kind == "write" and event.player]
     chances = " ".join(f"{100 * yatzy.win_chances(position)[0]:.0f}" for position in ends)
-    shown = said(command("review")).replace("~", "")
+    shown = command("review").said.replace("~", "")
     assert re.search(rf"After round 0 1 2 3 4 5 6 Ada, % to win \d+ {chances} ", shown)
 
 
@@ -243,5 +239,5 @@ def test_a_gamble_is_explained_by_its_two_chances(command, tmp_path):
     game = yatzy.Game(["Ada", "Bo"], seed=1, start=yatzy.Position(cards, 0, (4, 4, 4, 4, 5), (), 1))
     game.play(yatzy.Keep())
     (path := tmp_path / "game.json").write_text(game.to_json())
-    shown = said(command("review", path, "--all"))
+    shown = command("review", path, "--all").said
     assert re.search(r"1 gamble, right for winning.* why wins [^%]*% of the time, against", shown)

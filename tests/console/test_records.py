@@ -40,10 +40,6 @@ def keep(seed, **marks):
     return game
 
 
-def said(result):
-    return " ".join(result.stdout.split())
-
-
 def contents(path):
     with closing(sqlite3.connect(path)) as stored:
         games = stored.execute("SELECT * FROM games").fetchall()
@@ -63,7 +59,7 @@ def test_the_trend_is_of_ranked_games_without_hints(listing, command):
         assert period["mean_total"] == fmean(game.totals[0] for game in run)
         assert period["mean_loss"] == fmean(yatzy.review(game)[0].loss for game in run)
     assert ada["periods"][0]["mean_loss"] > 0
-    shown = said(command("records"))
+    shown = command("records").said
     assert f"{period['mean_total']:.1f} {period['mean_loss']:.1f}" in shown
     assert shown.count("[hints]") == 1
 
@@ -72,7 +68,7 @@ def test_a_loss_is_unknown_until_it_is_judged(listing, command, monkeypatch):
     games = [keep(seed) for seed in range(2)]
     monkeypatch.setattr("dicecore._console.commands.records._JUDGING_SECONDS", -1)
     assert listing()["trends"][0]["periods"][0]["mean_loss"] is None
-    assert "not known yet for 2 games" in said(command("records"))
+    assert "not known yet for 2 games" in command("records").said
     trend.store_losses(1)
     (period,) = listing()["trends"][0]["periods"]
     assert (period["judged"], period["mean_loss"]) == (1, yatzy.review(games[1])[0].loss)
@@ -93,7 +89,7 @@ def test_a_resigned_game_is_lost_and_stays_out_of_the_trend(players, listing, co
     results = [(record["wins"], record["losses"]) for record in found["records"]]
     assert results == ([(0, 1), (1, 0)] if players[1:] else [(0, 0)])
     assert (found["games"][0]["resigned"], found["trends"]) == ([0], [])
-    assert "[Ada resigned]" in said(command("records"))
+    assert "[Ada resigned]" in command("records").said
 
 
 def test_a_long_entry_wraps_under_its_own_start(command, monkeypatch):
@@ -121,7 +117,7 @@ def test_another_ending_of_a_recorded_game_is_kept_beside_it(command, listing, h
     def finish(*rows):
         path.write_bytes(copy)
         lines = [line for row in rows for line in ("roll" * (row != rows[0]), row, "y")]
-        return said(command("play", "--resume", lines=lines))
+        return command("play", "--resume", lines=lines).said
 
     assert "Kept as game 1" in finish("chance", "sixes", "full house")
     assert "Already kept as game 1" in finish("chance", "sixes", "full house")
@@ -224,7 +220,7 @@ def test_a_header_that_a_power_cut_tore_is_rolled_back(released, listing, tmp_pa
 @pytest.mark.parametrize("word", [b"CREATE TABLE seats", b"best_round", b"TEXT NOT NULL UNIQUE"])
 def test_a_schema_that_is_not_text_is_named_and_left(word, released, command):
     released.write_bytes(damaged := RELEASED.read_bytes().replace(word, b"\xff" + word[1:]))
-    assert "it is damaged" in said(command("play", "drop-dead", lines=ENTERS))
+    assert "it is damaged" in command("play", "drop-dead", lines=ENTERS).said
     result = command("records")
     assert (result.returncode, "it is damaged" in result.stderr) == (2, True)
     assert "Unfinished" in result.stdout

@@ -45,6 +45,7 @@ def read_rules(name: str | None) -> yatzy.Rules:
     """A preset, or the house rules in a file; by default the standard rules."""
     name = "standard" if name is None else name
     is_preset = fold(name) in map(fold, yatzy.ALL_PRESETS)
+    # A dot or a slash marks a file, and a preset wins over a file of the same name.
     # `Path.exists` would raise an error for text that is too long to be a file's name.
     if re.search(r"[./\\]", name) or (not is_preset and os.path.exists(name)):  # noqa: PTH110
         return yatzy.load_rules(name)
@@ -63,6 +64,7 @@ def read_card(arguments: Arguments) -> yatzy.Card:
 
 def card_from(text: str, rules: yatzy.Rules, flag: str) -> yatzy.Card:
     """The card that a flag's text spells out, or that is in the file it names."""
+    # Text with no sign of a row and its points is taken for a file's name, even a missing one.
     if text and (os.path.exists(text) or not re.search(r"[={]|:\s*\d", text)):  # noqa: PTH110
         return yatzy.load_card(text, rules)
     with naming(flag, parameter=None):

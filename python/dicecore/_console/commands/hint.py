@@ -97,6 +97,7 @@ def _separate_dice_from_why(arguments: Arguments) -> None:
 def _position(arguments: Arguments) -> yatzy.Position:
     """The position of a code, or of the dice and cards. A code without dice needs them too."""
     first, *faces = arguments.words
+    # A code has a letter beside a dot. Anything else, even `1.1.6`, gets the errors for dice.
     if re.search(r"[a-zA-Z]\.|\.\d*[a-zA-Z]", first):
         arguments.reject(["card", "rival"], "does not go with a code, which has the cards")
         position = read_position(first, arguments.rules)

@@ -32,10 +32,18 @@ _COMMANDS = {
     "resign": "give the match up",
     "quit": "leave; the match is saved",
 }
-_VERBS = {verb: verb for verb in _COMMANDS if verb != "commitment"} | {
-    **{"": "throw", "roll": "throw", "r": "throw", "hold": "bank", "stop": "bank", "card": "score"},
-    **{"?": "help", "exit": "quit", "re": "retype", "why": "hint"},
+_SYNONYMS = {
+    "throw": ("", "r", "roll"),
+    "bank": ("hold", "stop"),
+    "hint": ("why",),
+    "retype": ("re",),
+    "score": ("card",),
+    "help": ("?",),
+    "quit": ("exit",),
 }
+# Each word that can be typed, with its command. `GameLoop` itself answers `commitment`.
+_VERBS = {verb: verb for verb in _COMMANDS if verb != "commitment"}
+_VERBS |= {word: verb for verb, words in _SYNONYMS.items() for word in words}
 _TAKE_WORDS = ("throw", "retype", "set", "help", "resign")
 
 
@@ -202,7 +210,7 @@ class DropDeadLoop(GameLoop):
     def _show_help(self) -> None:
         commands = dict(_COMMANDS)
         if self.game.real_dice:
-            commands["throw"] = "or just type the faces that you threw"
+            commands["throw"] = "type the faces that you threw; the word itself is optional"
             del commands["commitment"]
         else:
             del commands["retype"], commands["undo"]
@@ -239,6 +247,7 @@ def _read(line: str) -> tuple[str, str]:
     text = " ".join(line.replace("\ufeff", "").split())
     word, _, rest = text.partition(" ")
     start = unicodedata.normalize("NFKC", word).lower()
+    # A line that starts with a digit or a symbol, as in `13346` or `[1] [3]`, is the faces thrown.
     if re.match(r"[^\w?]|\d", start):
         return "throw", spaced(parse_dice(text))
     verb = _VERBS.get(start) or complete(start, _VERBS)

@@ -16,7 +16,8 @@ _NAME_WIDTH = 20
 _COLUMN = 9
 # With more dice than this, each is drawn narrower.
 _ROOMY_DICE = 5
-# Counts are spelt out, since a digit beside the dice would look like another die.
+# Counts are spelt out, since a digit beside the dice would look like another die. Only a handicap
+# gives an eleventh.
 _COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "all")
 
 
@@ -74,6 +75,7 @@ def scoreboard(game: Game, names: Names, width: int) -> Text:
         "Total": [str(total) for total in game.totals],
     }
     if position.roll_off:
+        # Those who have yet to finish their turn of the roll-off have no score.
         scores = {
             seat: "." if seat >= position.player and not position.winners else score
             for seat, score in position.roll_off

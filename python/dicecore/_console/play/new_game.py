@@ -26,8 +26,10 @@ _MAX_SEATS = 1000
 
 def new_game(arguments: Arguments, chosen: Settings) -> Session:
     """The game that the flags ask for."""
+    # A position's code, which always has a dot, may be given in place of the game.
     if arguments.game and "." in arguments.game and arguments.position is None:
         arguments.game, arguments.position = None, arguments.game
+    # In `--players Ada Bo`, argparse takes the second name for the game.
     if arguments.players and arguments.game and nearest(arguments.game, GAMES) is None:
         raise DiceError("put commas between the players, as in --players Ada,Bo", code="usage")
     kind = read_game(arguments.game)
@@ -99,6 +101,7 @@ def _numbered(count: int) -> list[str]:
 def _handicaps(arguments: Arguments, seats: list[Seat]) -> "dict[str, dropdead.Handicap]":
     from ...dropdead import Handicap
 
+    # A name may be typed in any case, but an exact match wins.
     names = {seat.name.casefold(): seat.name for seat in seats} | {s.name: s.name for s in seats}
     handicaps: dict[str, Handicap] = {}
     for text in arguments.handicap or ():

@@ -16,6 +16,7 @@ from ..._display.layout import text_width
 from ..._text import plain, when
 from ..output import prose
 
+# Piped input is shown after its prompt, up to this many characters.
 _ECHOED = 40
 # No command is nearly this long, so the rest of such a line is dropped.
 _LONGEST_LINE = 2**12

@@ -79,7 +79,7 @@ def example_move(position: yatzy.Position) -> yatzy.Move:
     faces = {row: face for face, row in enumerate(yatzy.Rules().upper_rows, 1)}
     runs = (range(low, high) for low in range(1, 7) for high in range(low, 8))
     run = max((run for run in runs if set(run) <= set(dice)), key=len)
-    # Three or more alike come first. Otherwise a pair counts as much as four single dice.
+    # Three or more alike come first. Otherwise a pair weighs four times its face.
     face = max(dice, key=lambda face: (dice.count(face) > 2, dice.count(face) ** 2 * face))
     if len(options) == 1 and options.keys() <= faces.keys():
         face, run = faces[next(iter(options))], range(0)
