@@ -14,7 +14,8 @@ from .move_verdict import MoveVerdict, is_best_for_winning
 
 # About five turns. Fewer moves say more about the dice than about the player.
 _FEWEST_MOVES = 15
-_BELOW_EXPERT = (Level.HARD, Level.MEDIUM, Level.EASY, Level.BEGINNER)
+# Strongest first.
+_BELOW_EXPERT = list(Level)[: list(Level).index(Level.EXPERT)][::-1]
 
 
 def grade(verdicts: Sequence[MoveVerdict], winning: bool, work: Job) -> Level | None:
