@@ -65,6 +65,16 @@ class Page:
         self.find(selector).click()
         self.settle()
 
+    def double_click(self, selector):
+        """Lets the server answer between the two halves, however long that takes."""
+        box = self.each(selector, "e.getBoundingClientRect().toJSON()")[0]
+        place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        for count in (1, 2):
+            for kind in ("mousePressed", "mouseReleased"):
+                event = {"type": kind, "button": "left", "clickCount": count, **place}
+                self.browser.execute_cdp_cmd("Input.dispatchMouseEvent", event)
+            self.settle()
+
     def press(self, keys):
         self.browser.switch_to.active_element.send_keys(keys)
         self.settle()

@@ -4,7 +4,7 @@ pytest collects this file only by name. Set SCREENSHOTS to a folder to keep pict
 """
 
 import pytest
-from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver import Keys
 
 from board_page import DESKTOP, PHONE, Page
 from chromium import browser as browser, console_errors
@@ -35,6 +35,14 @@ def open_seeded(page, game, computers):
     page.browser.get(f"{page.client.base_url}#{session.id}")
     page.wait_for("#board:not([hidden])")
     page.settle()
+
+
+def restart_with_known_dice(page):
+    """Swaps the game that the form started for a seeded one, so that every run plays alike."""
+    session, _ = games.load(page.state()["id"])
+    game = session.game
+    open_seeded(page, type(game)(game.players, game.rules, seed=42), session.computers)
+    page.reload()
 
 
 def photograph_at_both_sizes(page, name):
@@ -71,6 +79,7 @@ def write_the_worst_row(page):
 @pytest.mark.parametrize(("rules", "level"), [("standard", "champion"), ("maxi-saved", "expert")])
 def test_a_whole_game_of_yatzy(page, rules, level):
     page.start("yatzy", rules=rules, level=level)
+    restart_with_known_dice(page)
     page.skip_pauses()
     turn, is_estimated = 0, rules == "maxi-saved"
     while page.wait_for_a_person():
@@ -97,6 +106,7 @@ def test_a_whole_game_of_yatzy(page, rules, level):
     assert sorted(heading[:7] for heading in page.each(".mistakes h4")) == ["Turn 1,", "Turn 2,"]
     assert len(page.each("#chart circle", "1")) == turn + 1
     assert ("~" in page.text("#review table")) == is_estimated
+    assert ("~ marks an estimate" in page.text("#review")) == is_estimated
     photograph_at_both_sizes(page, f"{rules}-end")
     page.click("#open-fairness")
     assert page.text("#seed") == state["result"]["seed"]
@@ -108,6 +118,7 @@ def test_a_whole_game_of_yatzy(page, rules, level):
 def test_a_whole_match_of_drop_dead_with_a_hold(page):
     page.emulate(calm=False)
     page.start("drop-dead", tick=["hold"], rounds="4")
+    restart_with_known_dice(page)
     page.skip_pauses()
     while page.wait_for_a_person():
         if page.each("#bank[aria-disabled=false]"):
@@ -120,6 +131,7 @@ def test_a_whole_match_of_drop_dead_with_a_hold(page):
     mine = [*game["scores"][0], game["totals"][0]]
     assert page.each("#scoreboard tbody tr:first-child td") == list(map(str, mine))
     assert f"Your best round: {max(game['scores'][0])}." in page.text("#substatus")
+    assert any(event["kind"] == "bank" and event["player"] == 0 for event in game["events"])
     assert "Your record against Computer" in page.text("#details")
     photograph_at_both_sizes(page, "drop-dead-end")
     page.click("#open-records")
@@ -180,8 +192,7 @@ def test_the_computer_is_seen_to_play_roll_by_roll(page):
 
 def test_a_double_click_rolls_once(page):
     page.start("yatzy", "alone")
-    ActionChains(page.browser).double_click(page.find("#go")).perform()
-    page.settle()
+    page.double_click("#go")
     assert len(page.state()["game"]["events"]) == 1
 
 
@@ -196,6 +207,50 @@ def test_a_turn_from_the_keyboard_is_announced(page):
     page.press(Keys.ENTER)
     assert page.text("#announcer") == "You score 1 in Ones."
     assert page.browser.switch_to.active_element.accessible_name == "Roll"
+
+
+@pytest.mark.parametrize(("kind", "move"), [("yatzy", "#row-chance"), ("drop-dead", "#bank")])
+def test_the_next_player_is_announced(page, kind, move):
+    names = ["Ada", "Bo"]
+    games_by_kind = {
+        "yatzy": yatzy.Game(names, seed=42),
+        "drop-dead": dropdead.Game(names, dropdead.Rules(hold=True), seed=42),
+    }
+    open_seeded(page, games_by_kind[kind], (None, None))
+    assert page.text("#announcer") == "Ada\N{RIGHT SINGLE QUOTATION MARK}s turn."
+    page.click("#go")
+    page.click(move)
+    assert page.text("#announcer").endswith(". Bo\N{RIGHT SINGLE QUOTATION MARK}s turn.")
+
+
+def test_the_review_of_a_resigned_game_calls_no_forecast_a_total(page):
+    open_seeded(page, yatzy.Game(["You", "Hard"], seed=42), (None, "hard"))
+    page.click("#go")
+    page.click("#row-ones")
+    page.click("#open-new")
+    page.click("#resign")
+    page.reload()
+    page.wait_for("#review table")
+    assert page.each("#review tbody th")[-1] == "Expected when play stopped"
+
+
+def test_the_error_of_a_long_form_is_in_view_on_a_phone(page):
+    page.emulate(PHONE)
+    page.start("drop-dead", dice="0")
+    assert page.text("#dialog-problem").startswith("Dice must be")
+    problem, dialog = (
+        page.each(part, "e.getBoundingClientRect().bottom")[0]
+        for part in ("#dialog-problem", "#dialog")
+    )
+    assert problem <= dialog
+    # Chromium logs every failed request.
+    (logged,) = console_errors(page.browser)
+    assert "400" in logged
+
+
+def test_a_friend_without_a_name_still_gets_a_seat(page):
+    page.start("yatzy", "friends", friends=" ")
+    assert page.state()["game"]["players"][1:] == ["Friend"]
 
 
 def test_a_reload_resumes_and_another_game_asks_first(page):

@@ -132,7 +132,8 @@ function drawScores(game, turns) {
     ]),
   );
   const entries = turns.toReversed().map((turn) => logEntry(turn, game));
-  const scoreboard = el("div", { id: "scoreboard", tabindex: 0 }, board);
+  const attributes = { id: "scoreboard", tabindex: 0, "aria-label": "Scoreboard" };
+  const scoreboard = el("section", attributes, board);
   const empty = !turns.length && el("li", { class: "muted" }, "Every throw will be listed here.");
   const log = el("ol", { id: "log", tabindex: 0, "aria-label": "Throws" }, ...entries, empty);
   fill($("scores"), scoreboard, log);

@@ -177,10 +177,19 @@ function draw() {
   if (result) drawResult(state, result);
   drawControls(state, drawn);
   drawNote(state, drawn);
-  const news = result ? capital(result.outcome) : drawn.news;
-  if ($("announcer").textContent !== news) fill($("announcer"), news);
+  announce(state, drawn);
   // Redrawing replaces the die or the row that had the keyboard's focus.
   if (hadFocus) (document.getElementById(hadFocus) ?? $("go")).focus({ preventScroll: true });
+}
+
+/** Tells a screen reader what happened, and when the dice pass to another player.
+ * @param {State} state @param {Drawn} drawn */
+function announce({ game, result }, drawn) {
+  let news = result ? capital(result.outcome) : drawn.news;
+  if (!game.over && game.events.at(-1)?.player !== game.player) {
+    news = `${news} ${whose(game.players[game.player])} turn.`.trim();
+  }
+  if ($("announcer").textContent !== news) fill($("announcer"), news);
 }
 
 /** @param {State} state */
@@ -224,7 +233,7 @@ function drawNote(state, drawn) {
   if (hint) {
     const canSayWhy = state.game.kind === "yatzy" && !hint.why;
     const why = canSayWhy && button("Why?", () => askForHint(true), { id: "why", class: "link" });
-    const estimate = !hint.exact && "(~ marks an estimate.) ";
+    const estimate = !hint.exact && "(~\u00a0marks an estimate.) ";
     fill($("note"), `${hint.text} `, hint.why && `${hint.why} `, estimate, why);
   } else if (state.game.real_dice) {
     fill($("note"), "This game uses real dice. Resume it with: dicecore play --resume");

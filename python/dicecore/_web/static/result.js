@@ -45,10 +45,11 @@ export async function drawReview({ id, game, computers }) {
     const { players, rounds } = await api("GET", `games/${id}/review`);
     const people = players.filter((_, seat) => !computers[seat]);
     const seat = Math.max(computers.indexOf(null), 0);
-    const isExact = [...players, ...rounds].every((part) => part.exact);
+    const isExact = players.every((player) => player.exact);
+    const totals = accounts(players, game.out.length > 0);
     fill(
       body,
-      el("div", { class: "overview" }, accounts(players), chart(rounds, players[seat].name, seat)),
+      el("div", { class: "overview" }, totals, chart(rounds, players[seat].name, seat)),
       ...people.map(mistakes),
       !isExact && el("p", { class: "muted" }, "~ marks an estimate."),
     );
@@ -58,21 +59,25 @@ export async function drawReview({ id, game, computers }) {
   body.className = "";
 }
 
-/** Each total, split into what was expected, luck and loss. @param {PlayerReview[]} players */
-function accounts(players) {
+/** Each total, split into what was expected, luck and loss.
+ * @param {PlayerReview[]} players @param {boolean} someoneResigned */
+function accounts(players, someoneResigned) {
   /** @param {string} name @param {(player: PlayerReview) => number} value */
   const line = (name, value, plus = "") => [
     name,
     ...players.map((player) => figure(value(player), player.exact, plus)),
   ];
   const gambles = players.some((player) => player.gambled > 0);
+  const levels = players.map((player) => capital(player.level ?? "–"));
   const rows = [
     line("Expected with best play", (player) => player.expected),
     line("Luck of the dice", (player) => player.luck, "+"),
     line("Lost to mistakes", (player) => -player.loss),
     ...(gambles ? [line("Spent on gambles to win", (player) => -player.gambled)] : []),
-    ["Total", ...players.map((player) => el("b", {}, Math.round(player.total)))],
-    ["Played like", ...players.map((player) => capital(player.level ?? "–"))],
+    someoneResigned
+      ? line("Expected when play stopped", (player) => player.total)
+      : ["Total", ...players.map((player) => el("b", {}, Math.round(player.total)))],
+    ...(players.some((player) => player.level) ? [["Played like", ...levels]] : []),
   ];
   const names = players.map((player) => el("bdi", {}, player.name));
   return el("div", { class: "scrolls" }, table(["", ...names], rows));

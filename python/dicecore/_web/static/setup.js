@@ -175,7 +175,8 @@ function variant(form) {
 /** @param {string} kind @param {FormData} form */
 async function start(kind, form) {
   const name = `${form.get("name")}`.trim() || "You";
-  const friends = `${form.get("friends")}`.split(",").filter((friend) => friend.trim());
+  const typed = `${form.get("friends")}`.split(",").filter((friend) => friend.trim());
+  const friends = typed.length ? typed : ["Friend"];
   const others = { computer: ["computer"], friends }[`${form.get("against")}`] ?? [];
   const chosen = [...form].filter(([key]) => key in LABELS);
   const request = { kind, players: [name, ...others], ...Object.fromEntries(chosen) };
