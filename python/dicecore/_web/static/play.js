@@ -44,7 +44,7 @@ export function run(task) {
 /** @param {string} message */
 export function showProblem(message) {
   const text = message.startsWith("dicecore") ? message : capital(message);
-  if (isDialogOpen()) fill($("dialog-problem"), text);
+  if (isDialogOpen()) fill($("dialog-problem"), text).scrollIntoView();
   else fill($("problem"), text, now.state && button("Try again", refresh, { class: "link" }));
 }
 
