@@ -4,8 +4,9 @@ import mimetypes
 from pathlib import Path
 
 from fastapi import FastAPI
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
+from pydantic_core import to_json
 
 from .. import __version__, yatzy
 from .._store import database, records, saves
@@ -39,10 +40,11 @@ def create_app(rules: yatzy.Rules | None = None) -> FastAPI:
         return {"version": __version__}
 
     @app.post("/api/advice", response_model=models.Advice)
-    def advise(request: models.AdviceRequest) -> JSONResponse:
+    def advise(request: models.AdviceRequest) -> Response:
         """Every move in a Yatzy position, best first. It needs no game."""
-        # Checking the library's answer against the model would take longer than finding it.
-        return JSONResponse(advice.advise(request))
+        # Checking the library's answer against the model would take longer than finding it,
+        # and so would writing its numbers with the standard library's JSON encoder.
+        return Response(to_json(advice.advise(request)), media_type="application/json")
 
     @app.get("/api/settings")
     def get_settings() -> models.Settings:
