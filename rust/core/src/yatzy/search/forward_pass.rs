@@ -8,7 +8,7 @@ use fearless_simd_macros::simd;
 use super::lattice::Lattice;
 use super::policy::Layout;
 use crate::yatzy::game::moves::{CODE_BITS, Decision, Move};
-use crate::yatzy::game::rows::MAX_ROWS;
+use crate::yatzy::game::rows::{MAX_ROWS, rows_in};
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::State;
 use crate::{Result, memory};
@@ -51,8 +51,8 @@ pub struct ForwardPass<'r, S: Simd> {
     endings: [Vec<[u16; MAX_ROWS + 1]>; 2],
     /// The moves after the current throw, as [`Layout::load`] leaves them.
     moves: Vec<S::u64s>,
-    /// Room for one lane's outcomes.
-    listed: Vec<Outcome>,
+    /// Room for the endings that one lane has made.
+    made: Vec<u16>,
 }
 
 impl<'r, S: Simd> ForwardPass<'r, S> {
@@ -68,11 +68,10 @@ impl<'r, S: Simd> ForwardPass<'r, S> {
                 Layout::new(rules, []).words_in_a_stage(),
                 S::u64s::splat(simd, 0),
             )?,
-            listed: memory::filled(rules.endings.len(), Outcome::default())?,
+            made: memory::filled(rules.endings.len(), 0)?,
             chances: Lattice::new(simd, rules.hand)?,
             moved: memory::filled(CODES + rules.hand.rolls(), zero)?,
             ended: memory::filled(rules.endings.len() + 1, zero)?,
-
             endings: [endings_by_code(rules, false)?, endings_by_code(rules, true)?],
         })
     }
@@ -149,13 +148,15 @@ impl<'r, S: Simd> ForwardPass<'r, S> {
             // If the time of a write does not matter, a roll goes in the same row after any throw.
             // The writes can then all be made at the end.
             if is_last || rules.writes_vary() {
-                self.make_writes(simd, states, layout, policies, throw);
+                self.make_writes(states, layout, policies, throw);
                 self.list_outcomes((first, states), throw, outcomes)?;
                 self.moved[CODES..].fill(zero);
                 self.ended.fill(zero);
             }
         }
-        outcomes[known..].sort_by_key(|outcome| outcome.from);
+        if rules.writes_vary() {
+            outcomes[known..].sort_by_key(|outcome| outcome.from);
+        }
         Ok(())
     }
 
@@ -165,8 +166,7 @@ impl<'r, S: Simd> ForwardPass<'r, S> {
         let zero = S::f64s::splat(simd, 0.0);
         let keeps = usize::from(FIRST_KEEP)..usize::from(FIRST_KEEP) + self.rules.hand.keeps();
         self.moved[keeps.clone()].fill(zero);
-        layout.scatter(
-            simd,
+        layout.scatter::<S>(
             &self.moves,
             self.chances.rolls(),
             &mut self.moved,
@@ -181,14 +181,7 @@ impl<'r, S: Simd> ForwardPass<'r, S> {
 
     /// Moves the chance of each written roll to its ending.
     #[inline(always)]
-    fn make_writes(
-        &mut self,
-        simd: S,
-        states: &[State],
-        layout: Layout,
-        policies: &[u8],
-        throw: usize,
-    ) {
+    fn make_writes(&mut self, states: &[State], layout: Layout, policies: &[u8], throw: usize) {
         let (rules, endings) = (self.rules, &mut self.endings[usize::from(throw == 0)]);
         // A joker's ending depends on the state. So for dice that are all alike, each lane gets a
         // code of its own, which is made to lead to the right ending.
@@ -204,8 +197,7 @@ impl<'r, S: Simd> ForwardPass<'r, S> {
                 layout.set_loaded::<S>(&mut self.moves, lane, roll, Move(lane as u16));
             }
         }
-        layout.scatter(
-            simd,
+        layout.scatter::<S>(
             &self.moves,
             &self.moved[CODES..],
             &mut self.ended,
@@ -222,20 +214,26 @@ impl<'r, S: Simd> ForwardPass<'r, S> {
         throw: usize,
         outcomes: &mut Vec<Outcome>,
     ) -> Result<()> {
-        let rules = self.rules;
+        let (rules, ended, made) = (self.rules, self.ended.as_slice(), self.made.as_mut_slice());
         for (lane, state) in states.iter().enumerate().take(S::f64s::LEN) {
             let Some(rolls_left) = state.most_rolls_left(rules).checked_sub(throw as u8) else {
                 continue;
             };
             let (from, mut len) = ((first + lane) as u32, 0);
-            for ending in rules.endings_in(state.writable(rules)) {
-                // Which endings were made is hard to predict, so this avoids a branch.
-                let chance = self.ended[ending][lane];
-                self.listed[len] = Outcome { from, ending: ending as u16, rolls_left, chance };
-                len += usize::from(chance > 0.0);
+            for row in rows_in(state.writable(rules)) {
+                for ending in rules.rows[row].endings.clone() {
+                    // Which endings were made is hard to predict, so this avoids a branch.
+                    made[len] = ending as u16;
+                    len += usize::from(ended[ending][lane].to_bits() != 0);
+                }
             }
             outcomes.try_reserve(len)?;
-            outcomes.extend_from_slice(&self.listed[..len]);
+            outcomes.extend(made[..len].iter().map(|&ending| Outcome {
+                from,
+                ending,
+                rolls_left,
+                chance: ended[usize::from(ending)][lane],
+            }));
         }
         Ok(())
     }

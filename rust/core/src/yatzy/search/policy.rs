@@ -5,9 +5,9 @@
 use fearless_simd::prelude::*;
 
 use crate::yatzy::game::moves::{CODE_BITS, Move};
-
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::State;
+use crate::yatzy::game::uppers::MAX_LANES;
 
 /// The moves of a stage are stored this many bytes at a time.
 const WORD: usize = size_of::<u64>();
@@ -100,25 +100,23 @@ impl Layout {
         roll: usize,
         action: Move,
     ) {
-        let (word, place) = (self.offset(roll) / WORD, self.offset(roll) % WORD);
-        let mut bytes = words[word][lane].to_le_bytes();
-        self.set(&mut bytes, 0, 0, place >> usize::from(self.is_wide), action);
-        words[word][lane] = u64::from_le_bytes(bytes);
+        let (word, shift) = (self.offset(roll) / WORD, self.offset(roll) % WORD * 8);
+        let mask: u64 = if self.is_wide { u16::MAX.into() } else { u8::MAX.into() };
+        words[word][lane] = words[word][lane] & !(mask << shift) | u64::from(action.0) << shift;
     }
 
     /// In each lane, adds each roll's chance to `sums[target(roll, move)]`, by the loaded moves.
     #[inline(always)]
     pub fn scatter<S: Simd>(
         self,
-        simd: S,
         words: &[S::u64s],
         chances: &[S::f64s],
         sums: &mut [S::f64s],
         target: impl Fn(usize, Move) -> usize,
     ) {
         match self.is_wide {
-            true => scatter::<S, { WORD / 2 }>(simd, words, chances, sums, target),
-            false => scatter::<S, WORD>(simd, words, chances, sums, target),
+            true => scatter::<S, { WORD / 2 }>(words, chances, sums, target),
+            false => scatter::<S, WORD>(words, chances, sums, target),
         }
     }
 
@@ -155,39 +153,27 @@ impl Layout {
 }
 
 /// [`Layout::scatter`] for words that hold `MOVES` moves each.
-///
-/// Neighbouring states mostly make the same move, so the lanes that agree are added together.
 #[inline(always)]
 fn scatter<S: Simd, const MOVES: usize>(
-    simd: S,
     words: &[S::u64s],
     chances: &[S::f64s],
     sums: &mut [S::f64s],
     target: impl Fn(usize, Move) -> usize,
 ) {
-    let (bits, zero) = (u64::BITS / MOVES as u32, S::f64s::splat(simd, 0.0));
-    let (mask, all_lanes) = ((1_u64 << bits) - 1, (1_u64 << S::u64s::LEN) - 1);
-    for (index, (&word, chances)) in words.iter().zip(chances.chunks(MOVES)).enumerate() {
-        // Many CPUs hold up a load until they know the address of every earlier store, so the first
-        // lane's targets are all looked up before any sum is stored.
-        let mut targets = [0; MOVES];
-        for (place, slot) in targets.iter_mut().enumerate() {
-            let roll = index * MOVES + place.min(chances.len() - 1);
-            *slot = target(roll, Move((word[0] >> (place as u32 * bits) & mask) as u16));
-        }
-        for place in 0..MOVES {
-            let Some(&chance) = chances.get(place) else { break };
-            let codes = (word >> (place as u32 * bits)) & mask;
-            let lanes = codes.simd_eq(word[0] >> (place as u32 * bits) & mask);
-            sums[targets[place]] += lanes.select(chance, zero);
-            let mut remaining = all_lanes & !lanes.to_bitmask();
-            while remaining != 0 {
-                let lane = remaining.trailing_zeros() as usize % S::u64s::LEN;
-                let code = words[index][lane] >> (place as u32 * bits) & mask;
-                let lanes = codes.simd_eq(code);
-                sums[target(index * MOVES + place, Move(code as u16))] +=
-                    lanes.select(chance, zero);
-                remaining &= !lanes.to_bitmask();
+    let bits = u64::BITS / MOVES as u32;
+    for (index, (words, chances)) in words.iter().zip(chances.chunks(MOVES)).enumerate() {
+        let mut codes = [0; MAX_LANES];
+        codes[..S::u64s::LEN].copy_from_slice(words.as_slice());
+        for (roll, chance) in (index * MOVES..).zip(chances) {
+            // Many CPUs hold up a load until they know the address of every earlier store, so the
+            // targets are all looked up before any sum is stored.
+            let mut targets = [0; MAX_LANES];
+            for lane in 0..S::f64s::LEN {
+                targets[lane] = target(roll, Move((codes[lane] & ((1 << bits) - 1)) as u16));
+                codes[lane] >>= bits;
+            }
+            for lane in 0..S::f64s::LEN {
+                sums[targets[lane]][lane] += chance[lane];
             }
         }
     }

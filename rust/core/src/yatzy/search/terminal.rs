@@ -125,28 +125,36 @@ impl<'r, S: Simd> TerminalValues<'r, S> {
         }
     }
 
-    /// Sets the endings of a state in each lane to `value(lane, state after, points gained)`.
+    /// Sets the endings of a state in each lane to `value(lane, later, points gained)`, where
+    /// `later` is what `look_up` gives for the state after the ending.
     #[inline(always)]
-    pub fn set_by_states(
+    pub fn set_by_states<T: Copy>(
         &mut self,
         states: &[State],
-        mut value: impl FnMut(usize, State, u16) -> f64,
+        look_up: impl Fn(State) -> T,
+        mut value: impl FnMut(usize, T, u16) -> f64,
     ) {
         let (simd, rules) = (self.simd, self.rules);
-        self.set(
-            Allowed::by_states(simd, rules, states),
-            #[inline(always)]
-            |_, ending| {
-                let mut values = S::f64s::splat(simd, CLOSED);
-                for (lane, state) in states.iter().enumerate() {
-                    if state.may_end(rules, ending) {
-                        let (after, gain) = state.after(rules, ending);
-                        values[lane] = value(lane, after, gain);
+        let closed = S::f64s::splat(simd, CLOSED);
+        self.set(Allowed::by_states(simd, rules, states), |_, _| closed);
+        let mut by_transition = vec![None; rules.transitions.len()];
+        for (lane, state) in states.iter().enumerate() {
+            // All the look-ups come first, so that their cache misses overlap.
+            state.each_successor(rules, state.writable(rules), |transition, after, bonus| {
+                by_transition[transition] = Some((look_up(after), bonus));
+            });
+            for row in rows_in(state.writable(rules)) {
+                for index in rules.rows[row].endings.clone() {
+                    let ending = rules.endings[index];
+                    if let Some((later, bonus)) = by_transition[usize::from(ending.transition)]
+                        && state.may_end(rules, ending)
+                    {
+                        self.values[index][lane] =
+                            value(lane, later, state.payment(ending) + bonus);
                     }
                 }
-                values
-            },
-        );
+            }
+        }
     }
 
     /// Sets each roll to the value of its best legal write.

@@ -55,8 +55,11 @@ impl Chase {
         let card = Card { scored: start, ..Card::default() };
         let game = |index| Game::new(rules, Rolls::new(*key, first + index, 0), card, false, 0);
         let mut games: Vec<_> = (0..totals.len() as u64).map(game).collect();
+        let mut order: Vec<_> = games.iter_mut().collect();
         for _ in 0..start.state.turns_left(rules) {
-            for games in games.chunks_mut(S::f64s::LEN) {
+            // Lanes with the same open rows make a shorter search.
+            order.sort_unstable_by_key(|game| game.scored().state.filled);
+            for games in order.chunks_mut(S::f64s::LEN) {
                 self.play_turn(simd, searches, expert, games);
             }
         }
@@ -71,19 +74,23 @@ impl Chase {
         _: S,
         [by_chance, by_mean]: &mut [Search<S>; 2],
         expert: &Level,
-        games: &mut [Game],
+        games: &mut [&mut Game],
     ) {
         let rules = expert.rules();
-        let players: Vec<_> = games.iter().map(Game::scored).collect();
+        let players: Vec<_> = games.iter().map(|game| game.scored()).collect();
         let states: Vec<_> = players.iter().map(|player| player.state).collect();
-        let mut decisions: Vec<_> = games.iter().map(Game::decision).collect();
+        let mut decisions: Vec<_> = games.iter().map(|game| game.decision()).collect();
         let mut playing: Vec<_> = (0..games.len()).collect();
         (by_chance.is_set, by_mean.is_set) = (false, false);
         while !playing.is_empty() {
             by_chance.examine(&decisions, self.terminal_fn(&players));
-            by_mean.examine(&decisions, expert.terminal_fn(&states));
+            if playing.iter().any(|&lane| only_best(&by_chance.choices[lane]).is_none()) {
+                by_mean.examine(&decisions, expert.terminal_fn(&states));
+            }
             playing.retain(|&lane| {
-                let action = best_action(&by_chance.choices[lane], &by_mean.choices[lane]);
+                let chances = &by_chance.choices[lane];
+                let action = only_best(chances)
+                    .unwrap_or_else(|| break_tie(chances, &by_mean.choices[lane]));
                 games[lane].play(rules, action);
                 let goes_on = action < rules.hand.holds();
                 if goes_on {
@@ -133,8 +140,15 @@ impl<'r, S: Simd> Search<'r, S> {
     }
 }
 
+/// An action with the best chance, unless a different move ties with it.
+fn only_best(choices: &[(usize, Choice)]) -> Option<usize> {
+    let &(action, best) = choices.iter().max_by_key(|(_, choice)| choice.key())?;
+    let ties = |choice: &Choice| choice.action != best.action && choice.loss(best) == 0.0;
+    choices.iter().all(|(_, choice)| !ties(choice)).then_some(action)
+}
+
 /// Of the actions that tie for the best chance, the one with the best mean.
-fn best_action(by_chance: &[(usize, Choice)], by_mean: &[(usize, Choice)]) -> usize {
+fn break_tie(by_chance: &[(usize, Choice)], by_mean: &[(usize, Choice)]) -> usize {
     let best = by_chance
         .iter()
         .zip(by_mean)

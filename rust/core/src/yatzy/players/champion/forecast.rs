@@ -14,6 +14,8 @@ use crate::memory;
 /// How many values are stored and multiplied together. A fixed width keeps the order of the sums
 /// the same on every instruction set.
 pub const CHUNK: usize = 8;
+/// The stride of a coarse forecast. It is odd, so that a stride has a middle.
+pub const COARSE_STRIDE: usize = 7;
 /// The stored value for a chance of 1.
 pub const CERTAIN: f32 = u16::MAX as f32;
 
@@ -21,7 +23,7 @@ pub type Chunk = [u16; CHUNK];
 
 #[derive(Clone, Copy)]
 pub struct Forecast<'f> {
-    /// The points between two values. It is odd, so that a stride has a middle.
+    /// The points between two values: 1 or [`COARSE_STRIDE`].
     pub stride: usize,
     /// Value `i` is the chance of more than `i` strides. Past the last it is 0.
     pub chunks: &'f [Chunk],
@@ -108,11 +110,15 @@ impl<'f> Mixture<'f> {
     #[inline(always)]
     pub fn add(&mut self, after: Forecast<'f>, gains: impl Iterator<Item = (u16, f32)>) {
         memory::prefetch_all(after.chunks);
-        let (stride, first) = (after.stride as u16, self.parts.len());
+        let first = self.parts.len();
         for (points, chance) in gains {
-            let strides = usize::from(points / stride);
-            let further = chance * f32::from(points % stride) / f32::from(stride);
-            let nearer = chance - further;
+            // With the stride as a constant, dividing by it is much faster.
+            const COARSE: u16 = COARSE_STRIDE as u16;
+            let (strides, further) = match after.stride {
+                1 => (points, 0.0),
+                _ => (points / COARSE, chance * f32::from(points % COARSE) / f32::from(COARSE)),
+            };
+            let (strides, nearer) = (usize::from(strides), chance - further);
             if let Some(part) = self.parts[first..].iter_mut().rfind(|part| part.strides == strides)
             {
                 part.nearer += nearer;

@@ -8,7 +8,7 @@
 use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::forecast::{CERTAIN, CHUNK, Chunk, Forecast, Mixture, rounded};
+use super::forecast::{CERTAIN, CHUNK, COARSE_STRIDE, Chunk, Forecast, Mixture, rounded};
 use crate::dice::FACES;
 use crate::yatzy::game::rules::Rules;
 use crate::yatzy::game::state::State;
@@ -22,7 +22,6 @@ use crate::{Error, Result, Runner, memory};
 
 /// With more turns left than this, a forecast is coarse.
 const FINE_TURNS: usize = 3;
-const COARSE_STRIDE: usize = 7;
 /// With this many turns left or fewer, a forecast is *aimed*: moved from Expert's chance of each
 /// number of points towards the best chance that any play has. A third such turn would cost several
 /// solves, for little gain.

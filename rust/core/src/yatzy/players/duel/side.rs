@@ -142,11 +142,14 @@ impl Side {
             for block in slice.chunks_mut(S::f64s::LEN) {
                 states.clear();
                 states.extend(block.iter().map(|bounds| bounds.state.saving(rules, 0)));
-                terminal.set_by_states(&states, |lane, after, gain| {
-                    let later = self.layers[written + 1][self.place(after)];
-                    block[lane].most = block[lane].most.max(gain + later.most);
-                    (gain + later.assured).into()
-                });
+                terminal.set_by_states(
+                    &states,
+                    |after| self.layers[written + 1][self.place(after)],
+                    |lane, later, gain| {
+                        block[lane].most = block[lane].most.max(gain + later.most);
+                        (gain + later.assured).into()
+                    },
+                );
                 terminal.best_writes(simd, rules.rolls == 1, &mut rolls);
                 let mut worst = rolls[0];
                 for &roll in &rolls {

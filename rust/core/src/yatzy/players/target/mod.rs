@@ -147,9 +147,11 @@ impl Chase {
         move |terminal: &mut TerminalValues<S>, rolls_left| {
             let saving = |player: &ScoredState| player.state.saving(&self.rules, rolls_left);
             let states: Vec<_> = players.iter().map(saving).collect();
-            terminal.set_by_states(&states, |lane, after, gain| {
-                self.curve(after).at(i32::from(players[lane].total) + i32::from(gain))
-            });
+            terminal.set_by_states(
+                &states,
+                |after| self.curve(after),
+                |lane, curve, gain| curve.at(i32::from(players[lane].total) + i32::from(gain)),
+            );
         }
     }
 }
