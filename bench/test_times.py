@@ -93,7 +93,7 @@ JOBS = [
     Job(
         "The reasons for all of Easy's mistakes in a game",
         "verdict = yatzy.judge(played(1, 'easy')).verdicts[0]",
-        "[mistake.reason().differences()[0] for mistake in verdict.mistakes]",
+        "[mistake.reason().other.rows for mistake in verdict.mistakes]",
         2,
         3,
     ),
@@ -101,7 +101,7 @@ JOBS = [
     Job("A target of 300", "", "yatzy.solve_target(300).probability()", 1, 1.1),
     Job(
         "2,000 games of a target's player",
-        "chase = yatzy.solve_target(300); chase.probability()",
+        f"{SOLVED}; chase = yatzy.solve_target(300); chase.probability()",
         "yatzy.simulate(chase, 2000, seed=1).totals",
         1,
         50,

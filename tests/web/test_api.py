@@ -165,8 +165,11 @@ def test_a_wrong_action_changes_nothing(shared, kind):
 
 def test_advice_is_what_hint_prints(shared):
     printed = json.loads(run("hint", CODE, "--json").stdout)
-    for position in (CODE, yatzy.Position.from_code(CODE).to_dict()):
+    # The second answer comes from the solver that the first request left.
+    for position in (CODE, CODE, yatzy.Position.from_code(CODE).to_dict()):
         assert shared.post("/api/advice", json={"position": position}).json() == printed
+    unrolled = {"position": yatzy.Game(["Ada"]).position.code}
+    assert failure(shared.post("/api/advice", json=unrolled)) == (400, "not_rolled")
 
 
 def test_advice_takes_rules_by_name_or_as_a_dict_but_never_a_file(shared):

@@ -10,6 +10,9 @@ def hint_data(
     position: yatzy.Position, solver: yatzy.Solver, chances: Sequence[yatzy.Chance] = ()
 ) -> dict[str, Any]:
     """Every move with its expected total, best first. With `chances`, those give the order."""
-    moves = {option.move: dict(option.to_dict()) for option in solver.advise(position)}
-    ranked = [moves[chance.move] | chance.to_dict() for chance in chances]
-    return {"moves": ranked or list(moves.values()), "code": position.code, "exact": solver.exact}
+    advice = solver.advise(position)
+    moves = [dict(option.to_dict()) for option in advice]
+    if chances:
+        by_move = dict(zip((option.move for option in advice), moves, strict=True))
+        moves = [by_move[chance.move] | chance.to_dict() for chance in chances]
+    return {"moves": moves, "code": position.code, "exact": solver.exact}

@@ -12,10 +12,37 @@ from .models import AdviceRequest, Data, Hint, HintRequest, Mistake, PlayerRevie
 _MISTAKES_SHOWN = 3
 
 
-def advise(request: AdviceRequest) -> Data:
-    """What `dicecore hint --json` prints for the position."""
-    position = _position(request)
-    return hint_data(position, _solver_for(position))
+class Adviser:
+    """Answers as `dicecore hint --json` does.
+
+    Once a game is solved, advice takes less time than handing the request to a thread. So it holds
+    on to the presets' solvers, and answers from those at once.
+    """
+
+    def __init__(self) -> None:
+        self._solvers: dict[yatzy.Rules, yatzy.Solver] = {}
+
+    def at_once(self, request: AdviceRequest) -> Data | None:
+        """The answer for a preset's position code, unless it would mean a wait."""
+        if not _is_preset_code(request):
+            return None
+        position = _position(request)
+        solver = self._solvers.get(position.rules)
+        return hint_data(_check_has_moves(position), solver) if solver else None
+
+    def solving(self, request: AdviceRequest) -> Data:
+        """The answer for any position, which may have to be solved first."""
+        position = _position(request)
+        if _is_preset_code(request):
+            whole_game = yatzy.solve(position.rules, exact=False)
+            # An estimate gives way to exact tables as the card fills, so it cannot serve all.
+            if whole_game.exact:
+                self._solvers[position.rules] = whole_game
+        return hint_data(position, _solver_for(position))
+
+
+def _is_preset_code(request: AdviceRequest) -> bool:
+    return isinstance(request.position, str) and request.rules is None
 
 
 def _position(request: AdviceRequest) -> yatzy.Position:
@@ -32,11 +59,15 @@ def _position(request: AdviceRequest) -> yatzy.Position:
 
 
 def _solver_for(position: yatzy.Position) -> yatzy.Solver:
+    return yatzy.solve(card=_check_has_moves(position).card, exact=False)
+
+
+def _check_has_moves(position: yatzy.Position) -> yatzy.Position:
     if position.over:
         raise IllegalMoveError("the game is over", code="game_over")
     if not position.dice:
         raise IllegalMoveError("roll the dice first", code="not_rolled")
-    return yatzy.solve(card=position.card, exact=False)
+    return position
 
 
 def hint(game_id: str, request: HintRequest) -> Hint:
@@ -61,7 +92,7 @@ def _yatzy_hint(position: yatzy.Position, *, why: bool) -> Hint:
     if why and others:
         comparison = solver.compare(position)
         other = move_words(comparison.other.move, position)
-        reason = f"Against the next best move, {other}, it gains: {comparison}."
+        reason = f"Compared with the next best move, {other}: {comparison}."
         if not comparison.loss:
             reason = f"It is just as good to {other}."
     elif why:

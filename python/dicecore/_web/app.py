@@ -1,9 +1,10 @@
-"""The routes. Each that does any work is a plain function, which gets a thread of its own."""
+"""The routes. Any work that can be slow runs on a thread, as FastAPI does for plain functions."""
 
 import mimetypes
 from pathlib import Path
 
 from fastapi import FastAPI
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 from pydantic_core import to_json
@@ -21,7 +22,7 @@ _LATEST_GAMES = 10
 
 def create_app(rules: yatzy.Rules | None = None) -> FastAPI:
     """The page and its API. `rules` are those of `--rules`."""
-    preferences = Preferences(rules)
+    preferences, adviser = Preferences(rules), advice.Adviser()
     app = FastAPI(
         title="dicecore",
         version=__version__,
@@ -40,11 +41,12 @@ def create_app(rules: yatzy.Rules | None = None) -> FastAPI:
         return {"version": __version__}
 
     @app.post("/api/advice", response_model=models.Advice)
-    def advise(request: models.AdviceRequest) -> Response:
+    async def advise(request: models.AdviceRequest) -> Response:
         """Every move in a Yatzy position, best first. It needs no game."""
+        answer = adviser.at_once(request) or await run_in_threadpool(adviser.solving, request)
         # Checking the library's answer against the model would take longer than finding it,
         # and so would writing its numbers with the standard library's JSON encoder.
-        return Response(to_json(advice.advise(request)), media_type="application/json")
+        return Response(to_json(answer), media_type="application/json")
 
     @app.get("/api/settings")
     def get_settings() -> models.Settings:
