@@ -30,7 +30,7 @@ def test_a_whole_game_against_champion_fits_in_1_gb(rules):
     shown = " ".join(result.stdout.split())
     assert (result.returncode, result.stderr, "memory" in shown) == (0, "", False)
     assert (shown.count("Expected total"), shown.count("Chance to win")) == (turns, turns)
-    assert len(re.findall("On average|no other move", shown)) == turns
+    assert len(re.findall("On average|only move", shown)) == turns
     assert f"{max(game.totals)} to {min(game.totals)}" in shown.split("Game over")[1]
     assert ("After round 0" in shown, "You played like" in shown) == (True, True)
 
