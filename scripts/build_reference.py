@@ -6,6 +6,7 @@ import sys
 import warnings
 from importlib import import_module
 from pathlib import Path
+from unittest.mock import patch
 
 import pdoc
 import pdoc.doc_ast
@@ -22,7 +23,7 @@ PUBLIC_MODULES = [
 
 
 def constants_docstrings() -> dict[str, str]:
-    """Those of constants and aliases, which pdoc does not follow to where they are exported."""
+    """Imports every module, and finds the docstrings of constants, which pdoc would miss."""
     found: dict[str, str] = {}
     for module in pkgutil.walk_packages(dicecore.__path__, "dicecore."):
         loaded = import_module(module.name)
@@ -42,7 +43,9 @@ def main(folder: Path) -> None:
     warnings.simplefilter("error", UserWarning)
     # It says this of a typed dict's inherited keys, but lists them rightly.
     warnings.filterwarnings("ignore", "Cannot determine where")
-    docstrings = constants_docstrings()
+    # pdoc resolves a name's types and source in its `__module__`, which `public` would change.
+    with patch("dicecore._public.public", lambda exported: exported):
+        docstrings = constants_docstrings()
     for module in map(pdoc.doc.Module.from_name, PUBLIC_MODULES):
         # Loads the exports that wait for their first use.
         inspect.getmembers(module.obj)
