@@ -27,9 +27,9 @@ const SLICE: usize = 256;
 const TURN_BYTES: usize = 192 << 20;
 const SPARSE_TURN_BYTES: usize = 48 << 20;
 
-/// The batch size if the cache has room for all policies. Later batches then reuse them, and a
-/// smaller batch leaves more of the CPU's cache for them.
-const CACHED_GAMES: usize = 1 << 17;
+/// The batch size if the cache has room for all policies. A larger batch only takes more memory. In
+/// a smaller one the new states share fewer open rows, so their policies take longer to compute.
+const CACHED_GAMES: usize = 1 << 19;
 
 /// One player's policies during one call.
 pub struct PolicyTable<'l> {
